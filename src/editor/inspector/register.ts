@@ -1,0 +1,103 @@
+import * as vscode from 'vscode';
+import type { InspectRequest } from '../../protocol/inspectRequest';
+import { readSavedState } from '../../protocol/savedState';
+import { inspectRequestAt } from '../documents';
+import { InspectorPanel } from './panel';
+import { variableMessage, type Variable } from './variable';
+
+const VIEW_TYPE = 'shaderBits.inspector';
+const MAX_FILE_BYTES = 64 * 2 ** 20;
+
+function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.getText(editor.selection) ?? '';
+}
+
+export function registerInspector(context: vscode.ExtensionContext): void {
+  let current: InspectorPanel | undefined;
+
+  function adopt(panel: vscode.WebviewPanel): InspectorPanel {
+    const inspector = (current = new InspectorPanel(panel, context.extensionUri));
+    panel.onDidDispose(() => {
+      if (current === inspector) current = undefined;
+    });
+    return inspector;
+  }
+
+  function show(): InspectorPanel {
+    current?.panel.reveal();
+    // The page is kept while hidden, because it holds the open list and the GPU device.
+    return (
+      current ??
+      adopt(
+        vscode.window.createWebviewPanel(VIEW_TYPE, 'Bit Inspector', vscode.ViewColumn.Beside, {
+          retainContextWhenHidden: true,
+        }),
+      )
+    );
+  }
+
+  const commands = {
+    // The editor's context menu passes the document's address.
+    inspect(argument?: InspectRequest | vscode.Uri): void {
+      if (argument && !(argument instanceof vscode.Uri)) return show().open(argument);
+      const editor = vscode.window.activeTextEditor;
+      const request = editor && inspectRequestAt(editor.document, editor.selection.start);
+      const text = selectedText().trim();
+      const selectsMore = text && !request?.source?.text.includes(text) && !(request && /^\w+$/.test(text));
+      if (selectsMore) show().openDetached({ type: 'openText', text });
+      else show().open(request ?? {});
+    },
+
+    async inspectClipboard(): Promise<void> {
+      const text = await vscode.env.clipboard.readText();
+      show().openDetached({ type: 'openText', text });
+    },
+
+    async inspectVariable(argument?: { variable: Variable }): Promise<void> {
+      if (!argument) throw new Error("Run this from a variable's context menu in the Variables view.");
+      const message = await variableMessage(argument.variable);
+      show().openDetached(message);
+    },
+
+    async inspectList(): Promise<void> {
+      const selection = selectedText();
+      const text = selection || (await vscode.env.clipboard.readText());
+      show().post({ type: 'openList', name: selection ? 'Selection' : 'Clipboard', text });
+    },
+
+    async inspectFile(given?: vscode.Uri): Promise<void> {
+      const uri = given ?? (await vscode.window.showOpenDialog({ openLabel: 'Inspect' }))?.[0];
+      if (!uri) return;
+      const name = uri.path.split('/').pop() ?? '';
+      if ((await vscode.workspace.fs.stat(uri)).size > MAX_FILE_BYTES) {
+        throw new Error(`${name} is larger than the inspector's limit of ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
+      }
+      // Copied because Node's Buffer would cross to the webview as JSON, and a plain array goes as bytes.
+      const inspector = show();
+      inspector.post({
+        type: 'openFile',
+        name,
+        bytes: new Uint8Array(await vscode.workspace.fs.readFile(uri)),
+      });
+    },
+
+    checkGpu: (): void => show().post({ type: 'sweep' }),
+    exportPage: (): void => show().post({ type: 'export' }),
+  };
+
+  context.subscriptions.push(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`shaderBits.${name}`, run),
+    ),
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      async deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+        // A hidden panel is revived only when shown, by which time a command may have opened another.
+        current?.panel.dispose();
+        const source = readSavedState(state)?.source;
+        const inspector = adopt(panel);
+        if (source) await inspector.restore(source);
+      },
+    }),
+  );
+}

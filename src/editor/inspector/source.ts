@@ -1,0 +1,111 @@
+import * as vscode from 'vscode';
+import type { SourceStatus } from '../../protocol/messages';
+import type { SavedSource } from '../../protocol/savedState';
+import type { Span } from '../../syntax/language';
+import { respell } from '../../syntax/literal';
+import { languageAt } from '../documents';
+import { checksum, follow, standsAlone } from './tracking';
+
+/** The literal that the inspector was opened on, followed through edits so that it can be written back. */
+export class Source {
+  private span: Span | undefined;
+  private saved: SavedSource;
+  /** Each spelling that the literal has had from us, and the word it stood for. Undo brings old ones back. */
+  private readonly spellings = new Map<string, string>();
+  /** The document's version at the last change seen. */
+  private version: number;
+
+  constructor(
+    private document: vscode.TextDocument,
+    saved: SavedSource,
+  ) {
+    this.saved = saved;
+    this.version = document.version;
+    this.spellings.set(saved.text, saved.word);
+    const span = { start: saved.start, end: saved.start + saved.text.length };
+    if (checksum(document.getText()) === saved.checksum) this.span = span;
+  }
+
+  is(uri: string, start: number): boolean {
+    return uri === this.saved.uri && start === this.span?.start;
+  }
+
+  /** Returns whether the event concerned this literal's document. */
+  track({ document, contentChanges }: vscode.TextDocumentChangeEvent): boolean {
+    if (document !== this.document || contentChanges.length === 0) return false;
+    // Changes to line ends come with no event of their own, and show as a skipped version.
+    if (document.version !== this.version + 1) this.span = undefined;
+    this.version = document.version;
+    for (const change of contentChanges) this.span &&= follow(this.span, change);
+    this.saved = { ...this.saved, checksum: checksum(document.getText()) };
+    return true;
+  }
+
+  status(): SourceStatus {
+    const name = this.document.uri.path.split('/').pop();
+    if (!this.span) return { label: `${name}` };
+    return { label: `${name}:${this.range(this.span).start.line + 1}`, saved: this.current() };
+  }
+
+  async reveal(): Promise<void> {
+    await this.reopen();
+    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === this.document);
+    await vscode.window.showTextDocument(this.document, {
+      viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
+      selection: this.span && this.range(this.span),
+    });
+  }
+
+  /** Resolves to the new text, or rejects with the reason for declining. */
+  async write(hexWord: string): Promise<string> {
+    await this.reopen();
+    const { document, span } = this;
+    const current = this.current();
+    if (!span || !current) {
+      throw new Error(
+        'the source has changed, and the literal is no longer where or what it was. Inspect it again.',
+      );
+    }
+    const range = this.range(span);
+    const language = languageAt(document, range.start);
+    const text = language && respell(current.text, literalBits(current, BigInt(hexWord)), language);
+    if (!text) throw new Error(`${hexWord} does not fit the type of ${current.text}.`);
+
+    this.spellings.set(text, hexWord);
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(document.uri, range, text);
+    if (!(await vscode.workspace.applyEdit(edit))) {
+      throw new Error('the editor refused the edit. The file may be read-only.');
+    }
+    return text;
+  }
+
+  private range({ start, end }: Span): vscode.Range {
+    return new vscode.Range(this.document.positionAt(start), this.document.positionAt(end));
+  }
+
+  /** Undefined if the literal has gone, or has been given another value by hand. */
+  private current(): SavedSource | undefined {
+    const whole = this.document.getText();
+    if (!this.span || !standsAlone(whole, this.span)) return undefined;
+    const text = whole.slice(this.span.start, this.span.end);
+    const word = this.spellings.get(text);
+    return word === undefined ? undefined : { ...this.saved, start: this.span.start, text, word };
+  }
+
+  /** A closed document sends no changes, so the position holds only if its text is as it was. */
+  private async reopen(): Promise<void> {
+    this.document = await vscode.workspace.openTextDocument(this.document.uri);
+    this.version = this.document.version;
+    if (checksum(this.document.getText()) !== this.saved.checksum) this.span = undefined;
+  }
+}
+
+function literalBits({ half, word: opened }: SavedSource, word: bigint): bigint {
+  if (!half) return word;
+  const shift = half === 'high' ? 32n : 0n;
+  if ((word ^ BigInt(opened)) & ~(0xffffffffn << shift)) {
+    throw new Error(`this literal holds only the ${half} 32 bits, and others have changed too.`);
+  }
+  return BigInt.asUintN(32, word >> shift);
+}
