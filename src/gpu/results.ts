@@ -1,3 +1,7 @@
+// What the entry points give. Each takes the page's one `GpuSession` (session.ts):
+//   checkValue(session, layout, word, vector?): Promise<ValueCheck | Unavailable>             check.ts
+//   sweep(session, { signal, onProgress }): Promise<SweepReport | Unavailable | undefined>    sweep.ts
+// Neither rejects. A cancelled sweep gives undefined. `reportToMarkdown(report)` is in markdown.ts.
 import type { Layout } from '../codec/layout';
 
 /** From best to worst. */
