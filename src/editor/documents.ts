@@ -1,0 +1,119 @@
+import * as vscode from 'vscode';
+import { analyse } from '../analysis/analyse';
+import type { Analysis, Finding, Snapshot } from '../analysis/findings';
+import { describeForInspector } from '../features/inspectFinding';
+import type { InspectRequest } from '../protocol/inspectRequest';
+import { type Language, type Span, languageOf } from '../syntax/language';
+import { IncludeLoader, fileChanged } from './includes';
+import { namedLayouts, onSettingChange } from './settings';
+
+interface Entry {
+  readonly language: Language;
+  readonly loader: IncludeLoader;
+  layouts: Snapshot['layouts'];
+  analysis?: Analysis;
+  /** The document version that `analysis` holds for; absent once its includes or settings change. */
+  version?: number;
+}
+
+const entries = new Map<vscode.TextDocument, Entry>();
+const contextChanged = new vscode.EventEmitter<vscode.TextDocument>();
+
+/** Fires when a document's findings may have changed although its text has not. */
+export const onDidChangeContext = contextChanged.event;
+
+function invalidate(document: vscode.TextDocument, entry: Entry): void {
+  entry.version = undefined;
+  contextChanged.fire(document);
+}
+
+function track(document: vscode.TextDocument): Entry | undefined {
+  const language = languageOf(document.languageId, document.uri.path);
+  if (!language || document.isClosed) return undefined;
+  const entry: Entry = {
+    language,
+    loader: new IncludeLoader(document, () => invalidate(document, entry)),
+    layouts: namedLayouts(document),
+  };
+  entries.set(document, entry);
+  return entry;
+}
+
+function release(document: vscode.TextDocument): void {
+  entries.get(document)?.loader.dispose();
+  entries.delete(document);
+}
+
+/** The analysis of the text as it stands, with the includes loaded so far. */
+export function analysisOf(document: vscode.TextDocument): Analysis | undefined {
+  const entry = entries.get(document) ?? track(document);
+  if (entry && entry.version !== document.version) {
+    const { language, layouts, loader } = entry;
+    const snapshot = { text: document.getText(), includes: loader.tree.includes, language, layouts };
+    entry.analysis = analyse(snapshot, entry.analysis);
+    entry.version = document.version;
+  }
+  return entry?.analysis;
+}
+
+/** Names the limit that has cut this document's analysis short, if one has. */
+export function limitNoteOf(document: vscode.TextDocument): string | undefined {
+  const entry = entries.get(document);
+  return entry?.analysis?.limitNote() ?? entry?.loader.tree.limitNote;
+}
+
+export function languageAt(document: vscode.TextDocument, position: vscode.Position): Language | undefined {
+  return analysisOf(document)?.languageAt(document.offsetAt(position));
+}
+
+export function findingAt(document: vscode.TextDocument, position: vscode.Position): Finding | undefined {
+  return analysisOf(document)?.at(document.offsetAt(position));
+}
+
+export function rangeOf(document: vscode.TextDocument, span: Span): vscode.Range {
+  return new vscode.Range(document.positionAt(span.start), document.positionAt(span.end));
+}
+
+export function inspectRequestFor(
+  document: vscode.TextDocument,
+  finding: Finding,
+): InspectRequest | undefined {
+  const request = describeForInspector(finding);
+  if (!('on' in finding) || finding.on !== 'literal') return request;
+  const { start, end } = finding;
+  const text = document.getText(rangeOf(document, finding));
+  const half = finding.role === 'value' ? finding.half : undefined;
+  return {
+    ...request,
+    source: { uri: document.uri.toString(), version: document.version, start, end, text, half },
+  };
+}
+
+export function inspectRequestAt(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+): InspectRequest | undefined {
+  const finding = findingAt(document, position);
+  return finding && inspectRequestFor(document, finding);
+}
+
+export function registerDocuments(context: vscode.ExtensionContext): void {
+  context.subscriptions.push(
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length) entries.get(document)?.loader.reload();
+      fileChanged(document.uri);
+    }),
+    // A change of language id also arrives as a close, followed by an open.
+    vscode.workspace.onDidCloseTextDocument((document) => {
+      release(document);
+      fileChanged(document.uri);
+    }),
+    onSettingChange('layouts', () => {
+      for (const [document, entry] of entries) {
+        entry.layouts = namedLayouts(document);
+        invalidate(document, entry);
+      }
+    }),
+    new vscode.Disposable(() => [...entries.keys()].forEach(release)),
+  );
+}

@@ -1,0 +1,168 @@
+import * as vscode from 'vscode';
+import { includePaths } from '../analysis/analyse';
+import {
+  type FoundFile,
+  type IncludeTree,
+  NO_INCLUDES,
+  loadIncludeTree,
+  nearestMatch,
+} from '../features/includeTree';
+
+const RELOAD_DELAY_MS = 150;
+const MAX_SEARCH_RESULTS = 50_000;
+
+const loaders = new Set<IncludeLoader>();
+/** The workspace's files by extension, then by lower-case name. Empty while the search runs. */
+const workspaceFiles = new Map<string, Map<string, vscode.Uri[]>>();
+let workspaceWatcher: vscode.Disposable | undefined;
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+}
+
+function extensionOf(path: string): string | undefined {
+  return /\.(\w+)$/.exec(path)?.[1];
+}
+
+/** Tells every document that includes a file of this name to read it again. */
+export function fileChanged(uri: vscode.Uri): void {
+  for (const loader of loaders) loader.forget(nameOf(uri.path));
+}
+
+function fileAddedOrRemoved(uri: vscode.Uri): void {
+  workspaceFiles.delete(extensionOf(uri.path) ?? '');
+  fileChanged(uri);
+}
+
+function watch(pattern: vscode.GlobPattern): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+  watcher.onDidChange(fileChanged);
+  watcher.onDidCreate(fileAddedOrRemoved);
+  watcher.onDidDelete(fileAddedOrRemoved);
+  return watcher;
+}
+
+/** Never waits: a search can be slow, and in a virtual workspace may not answer at all. */
+function workspaceFilesNamed(name: string, extension: string): vscode.Uri[] {
+  if (!workspaceFiles.has(extension)) {
+    const byName = new Map<string, vscode.Uri[]>();
+    workspaceFiles.set(extension, byName);
+    void vscode.workspace.findFiles(`**/*.${extension}`, undefined, MAX_SEARCH_RESULTS).then((uris) => {
+      for (const uri of uris) {
+        const key = nameOf(uri.path);
+        byName.set(key, [...(byName.get(key) ?? []), uri]);
+      }
+      for (const loader of loaders) loader.reload();
+    });
+  }
+  return workspaceFiles.get(extension)?.get(name) ?? [];
+}
+
+async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
+  const { fs } = vscode.workspace;
+  const stat = await fs.stat(uri).then(undefined, () => undefined);
+  if (!stat || !(stat.type & vscode.FileType.File)) return undefined;
+  let text: Thenable<string> | undefined;
+  const read = async (): Promise<string> =>
+    (text ??= fs.readFile(uri).then(
+      (bytes) => new TextDecoder().decode(bytes),
+      () => '',
+    ));
+  return { id: uri.toString(), size: stat.size, read };
+}
+
+/** Keeps one document's included files loaded, in the background. */
+export class IncludeLoader {
+  tree: IncludeTree = NO_INCLUDES;
+  /** What the disk answered, by file name and then by URI. A name is here once it has been looked for. */
+  private readonly lookedFor = new Map<string, Map<string, Promise<FoundFile | undefined>>>();
+  private readonly outsideWatchers = new Map<string, vscode.Disposable>();
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  /** Counts reloads, so that one that has been overtaken stops. */
+  private turn = 0;
+
+  constructor(
+    private readonly document: vscode.TextDocument,
+    private readonly onChange: () => void,
+  ) {
+    loaders.add(this);
+    this.reload(0);
+  }
+
+  reload(delay: number = RELOAD_DELAY_MS): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.load(++this.turn), delay);
+  }
+
+  forget(name: string): void {
+    const answers = this.lookedFor.get(name);
+    answers?.clear();
+    if (answers) this.reload();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.turn++;
+    loaders.delete(this);
+    for (const watcher of this.outsideWatchers.values()) watcher.dispose();
+    if (loaders.size) return;
+    workspaceWatcher?.dispose();
+    workspaceWatcher = undefined;
+    workspaceFiles.clear();
+  }
+
+  private async load(turn: number): Promise<void> {
+    const old = this.tree;
+    const tree = await loadIncludeTree(
+      this.document.uri.toString(),
+      includePaths(this.document.getText()),
+      async (from, path) => (turn === this.turn ? this.find(vscode.Uri.parse(from), path) : undefined),
+      old,
+    );
+    if (turn !== this.turn) return;
+    this.tree = tree;
+    if (tree.includes !== old.includes || tree.limitNote !== old.limitNote) this.onChange();
+  }
+
+  private async find(from: vscode.Uri, written: string): Promise<FoundFile | undefined> {
+    const path = written.replaceAll('\\', '/');
+    const extension = extensionOf(path);
+    // `<vector>` and three.js's `<common>` name no file of the project.
+    if (!extension) return undefined;
+    workspaceWatcher ??= watch('**/*');
+    // A `git:` URI repeats its path in the query, which would lead back to the same file.
+    const beside = await this.open(vscode.Uri.joinPath(from.with({ query: '' }), '..', path));
+    if (beside) return beside;
+    const candidates = workspaceFilesNamed(nameOf(path), extension);
+    const nearest = nearestMatch(
+      from.path,
+      path,
+      candidates.map((uri) => uri.path),
+    );
+    const match = candidates.find((uri) => uri.path === nearest);
+    return match && this.open(match);
+  }
+
+  private async open(uri: vscode.Uri): Promise<FoundFile | undefined> {
+    const id = uri.toString();
+    const name = nameOf(uri.path);
+    const answers = this.lookedFor.get(name) ?? new Map<string, Promise<FoundFile | undefined>>();
+    this.lookedFor.set(name, answers);
+    const unsaved = vscode.workspace.textDocuments.find((open) => open.isDirty && open.uri.toString() === id);
+    if (unsaved) {
+      const text = unsaved.getText();
+      return { id, size: text.length, read: async () => text };
+    }
+    if (!answers.has(id)) answers.set(id, findOnDisk(uri));
+    const found = await answers.get(id);
+    if (found && loaders.has(this) && !vscode.workspace.getWorkspaceFolder(uri)) this.watchFolderOf(uri);
+    return found;
+  }
+
+  private watchFolderOf(uri: vscode.Uri): void {
+    const folder = vscode.Uri.joinPath(uri, '..');
+    const key = folder.toString();
+    if (!this.outsideWatchers.has(key))
+      this.outsideWatchers.set(key, watch(new vscode.RelativePattern(folder, '*')));
+  }
+}

@@ -1,0 +1,23 @@
+import type { Layout } from '../codec/layout';
+
+/** A literal that the inspector can write back to. */
+export interface LiteralSource {
+  readonly uri: string;
+  /** The version of the document that the offsets refer to. */
+  readonly version: number;
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+  /** The literal holds only these 32 bits of a 64-bit word. */
+  readonly half?: 'low' | 'high';
+}
+
+/** The optional argument of `shaderBits.inspect`. Plain data, so it survives JSON. */
+export interface InspectRequest {
+  /** Hex, with `0x`. */
+  readonly word?: string;
+  readonly layout?: Layout;
+  /** What was typed, or passed to the pack call. */
+  readonly vector?: string[];
+  readonly source?: LiteralSource;
+}
