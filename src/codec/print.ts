@@ -1,0 +1,107 @@
+import { decode, fieldBits, fieldCode } from './decode';
+import { BF16, floatMagnitude, floatParts } from './floats';
+import { codeRange, isNormalised, isPlainInteger, needsDouble } from './integers';
+import type { BitRange, Field, FloatField, IntegerField, Layout } from './layout';
+import { SHARED_EXPONENT_BIAS } from './steps';
+
+export function hex(word: bigint, width: number): string {
+  const digits = word.toString(16).toUpperCase();
+  return `0x${digits.padStart(Math.ceil(width / 4), '0')}`;
+}
+
+function readsBackAs(decimal: number, single: number): boolean {
+  if (Math.fround(decimal) !== single) return false;
+  // 7.038531e-26 is no tie, but becomes one as a double, so that a C compiler would read another f32.
+  const mirrored = 2 * decimal - single;
+  return decimal === single || decimal > 1 || Math.fround(mirrored) !== mirrored;
+}
+
+function shortestSingle(single: number): number {
+  for (let digits = 0; ; digits++) {
+    const text = single.toExponential(digits);
+    if (readsBackAs(Number(text), single)) return Number(text);
+    // At a power of two the gap above is twice the gap below, so the decimal above may fit instead.
+    const [lead, exponent] = text.replace('.', '').split('e').map(Number);
+    const above = Number(`${lead + 1}e${exponent - digits}`);
+    if (readsBackAs(above, single)) return above;
+  }
+}
+
+/** The shortest decimal that reads back as the same f32, or the same f64 if `double`. */
+export function shortest(value: number, double: boolean = false): string {
+  const rounded = double ? value : Math.fround(value);
+  if (Object.is(rounded, -0)) return '-0';
+  if (double || !Number.isFinite(rounded)) return String(rounded);
+  return String(Math.sign(rounded) * shortestSingle(Math.abs(rounded)));
+}
+
+export function printComponents(layout: Layout, word: bigint): string[] {
+  return decode(layout, word).map((value, index) => {
+    if (layout.step) return shortest(value);
+    const field = layout.fields[index];
+    return isPlainInteger(field) ? String(fieldCode(field, word)) : shortest(value, needsDouble(field));
+  });
+}
+
+/** A lone component has no brackets. */
+export function printVector(layout: Layout, word: bigint): string {
+  const components = printComponents(layout, word);
+  return components.length === 1 ? components[0] : `(${components.join(', ')})`;
+}
+
+export function printBitRange({ offset, width }: BitRange): string {
+  return width === 1 ? String(offset) : `${offset}–${offset + width - 1}`;
+}
+
+function printScaling(
+  { scale = 1, bias = 0 }: IntegerField,
+  times: string,
+  plus: string,
+  minus: string,
+): string {
+  const scaled = scale === 1 ? '' : times + String(scale);
+  return bias === 0 ? scaled : scaled + (bias < 0 ? minus : plus) + String(Math.abs(bias));
+}
+
+/** As layout text spells it, with any scale and bias: `unorm10*2-1`. */
+export function printKind(field: Field): string {
+  if (field.kind !== 'float') return `${field.kind}${field.width}${printScaling(field, '*', '+', '-')}`;
+  const { signed, exponentBits, fractionBits } = field.float;
+  if (field.width === 8) return `fp8e${exponentBits}m${fractionBits}`;
+  return `${!signed ? 'u' : fractionBits === BF16.fractionBits ? 'b' : ''}float${field.width}`;
+}
+
+function floatArithmetic({ float }: FloatField, bits: bigint): string {
+  const parts = floatParts(bits, float);
+  const sign = parts.sign ? '-' : '';
+  if (parts.class === 'nan') return 'NaN';
+  if (parts.class === 'infinity') return `${sign}Infinity`;
+  if (parts.class === 'zero') return `${sign}0`;
+  const fraction = `${parts.fraction} / ${2 ** float.fractionBits}`;
+  const power = floatMagnitude(parts, float).power + float.fractionBits;
+  return `${sign}(${parts.class === 'normal' ? '1 + ' : ''}${fraction}) × 2^${power}`;
+}
+
+function integerArithmetic(field: IntegerField, word: bigint): string {
+  const code = fieldCode(field, word);
+  if (!isNormalised(field)) {
+    const wrapped = code < 0n && isPlainInteger(field);
+    return wrapped ? `${fieldBits(field, word)} - ${1n << BigInt(field.width)}` : String(code);
+  }
+  const { min, max } = codeRange(field);
+  const quotient = `${code} / ${max}`;
+  if (field.kind === 'srgb') return `linear(${quotient})`;
+  return code < min ? `max(${quotient}, -1)` : quotient;
+}
+
+/** How the field's bits become its value. Pass `layout` to have a shared exponent taken into account. */
+export function arithmetic(field: Field, word: bigint, layout?: Layout): string {
+  const bits = fieldBits(field, word);
+  if (field.kind === 'float') return floatArithmetic(field, bits);
+  if (layout?.step === 'sharedExponent') {
+    const exponent = layout.fields[3];
+    if (field.offset === exponent.offset) return `2^(${bits} - ${SHARED_EXPONENT_BIAS})`;
+    return `${bits} × 2^${Number(fieldBits(exponent, word)) - SHARED_EXPONENT_BIAS}`;
+  }
+  return integerArithmetic(field, word) + printScaling(field, ' × ', ' + ', ' - ');
+}
