@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { Change, Fault } from '../analysis/findings';
+import { ignoreEdit } from '../features/ignoreComment';
+import { faultsOf, toDiagnostic } from './diagnostics';
+import { analysisOf, rangeOf } from './documents';
+import { ALL_LANGUAGES } from './selectors';
+
+function toAction(
+  document: vscode.TextDocument,
+  { title, edits }: Change,
+  kind: vscode.CodeActionKind,
+): vscode.CodeAction {
+  const action = new vscode.CodeAction(title, kind);
+  action.edit = new vscode.WorkspaceEdit();
+  for (const edit of edits) action.edit.replace(document.uri, rangeOf(document, edit), edit.text);
+  return action;
+}
+
+function quickFixes(document: vscode.TextDocument, fault: Fault): vscode.CodeAction[] {
+  const line = document.lineAt(document.positionAt(fault.start));
+  const { column, text } = ignoreEdit(line.text, fault.kind);
+  const start = document.offsetAt(line.range.start) + column;
+  const ignore = { title: `Ignore ${fault.kind} on this line`, edits: [{ start, end: start, text }] };
+  return (fault.fix ? [fault.fix, ignore] : [ignore]).map((change) => {
+    const action = toAction(document, change, vscode.CodeActionKind.QuickFix);
+    action.diagnostics = [toDiagnostic(document, fault)];
+    action.isPreferred = change !== ignore;
+    return action;
+  });
+}
+
+function provideCodeActions(
+  document: vscode.TextDocument,
+  range: vscode.Range,
+  { only }: vscode.CodeActionContext,
+): vscode.CodeAction[] {
+  const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
+  const wanted = (kind: vscode.CodeActionKind): boolean => !only || only.intersects(kind);
+  const [start, end] = [range.start, range.end].map((position) => document.offsetAt(position));
+  const faults = wanted(QuickFix)
+    ? faultsOf(document).filter((fault) => fault.start <= end && start <= fault.end)
+    : [];
+  const refactorings = (wanted(RefactorRewrite) && analysisOf(document)?.refactorings(start)) || [];
+  return [
+    ...faults.flatMap((fault) => quickFixes(document, fault)),
+    ...refactorings.map((change) => toAction(document, change, RefactorRewrite)),
+  ];
+}
+
+export function registerCodeActions(context: vscode.ExtensionContext): void {
+  const providedCodeActionKinds = [vscode.CodeActionKind.QuickFix, vscode.CodeActionKind.RefactorRewrite];
+  context.subscriptions.push(
+    vscode.languages.registerCodeActionsProvider(
+      ALL_LANGUAGES,
+      { provideCodeActions },
+      { providedCodeActionKinds },
+    ),
+  );
+}

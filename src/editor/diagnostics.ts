@@ -1,0 +1,74 @@
+import * as vscode from 'vscode';
+import type { Fault } from '../analysis/findings';
+import { analysisOf, onDidChangeContext, rangeOf } from './documents';
+import { showLimitNote } from './limitNote';
+import { ALL_LANGUAGES } from './selectors';
+import { disabledFaults, onSettingChange } from './settings';
+
+const TYPING_PAUSE_MS = 250;
+/** Lets the hover and lenses of a file that has just opened go first. */
+const OPENING_DELAY_MS = 50;
+/** VS Code shows no more than this for one file. */
+const MAX_DIAGNOSTICS = 1000;
+
+/** The document's faults, without the kinds that are turned off. */
+export function faultsOf(document: vscode.TextDocument): Fault[] {
+  const disabled = disabledFaults(document);
+  return (
+    analysisOf(document)
+      ?.faults()
+      .filter((fault) => !disabled.includes(fault.kind)) ?? []
+  );
+}
+
+export function toDiagnostic(document: vscode.TextDocument, fault: Fault): vscode.Diagnostic {
+  const { Information, Warning } = vscode.DiagnosticSeverity;
+  const severity = fault.kind === 'word-in-float' ? Information : Warning;
+  const diagnostic = new vscode.Diagnostic(rangeOf(document, fault), fault.message, severity);
+  diagnostic.source = 'Shader Bits';
+  diagnostic.code = fault.kind;
+  return diagnostic;
+}
+
+export function registerDiagnostics(context: vscode.ExtensionContext): void {
+  const collection = vscode.languages.createDiagnosticCollection('shaderBits');
+  const timers = new Map<vscode.TextDocument, ReturnType<typeof setTimeout>>();
+
+  function publish(document: vscode.TextDocument): void {
+    timers.delete(document);
+    const faults = faultsOf(document).slice(0, MAX_DIAGNOSTICS);
+    collection.set(
+      document.uri,
+      faults.map((fault) => toDiagnostic(document, fault)),
+    );
+    showLimitNote();
+  }
+
+  function schedule(document: vscode.TextDocument, delay: number = OPENING_DELAY_MS): void {
+    // An old revision in a diff would list each problem a second time.
+    if (document.uri.scheme === 'git' || !vscode.languages.match(ALL_LANGUAGES, document)) return;
+    clearTimeout(timers.get(document));
+    timers.set(document, setTimeout(publish, delay, document));
+  }
+
+  function scheduleAll(): void {
+    for (const document of vscode.workspace.textDocuments) schedule(document);
+  }
+
+  context.subscriptions.push(
+    collection,
+    vscode.workspace.onDidOpenTextDocument((document) => schedule(document)),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length) schedule(document, TYPING_PAUSE_MS);
+    }),
+    vscode.workspace.onDidCloseTextDocument((document) => {
+      clearTimeout(timers.get(document));
+      timers.delete(document);
+      collection.delete(document.uri);
+    }),
+    onDidChangeContext((document) => schedule(document)),
+    onSettingChange('diagnostics', scheduleAll),
+    new vscode.Disposable(() => timers.forEach((timer) => clearTimeout(timer))),
+  );
+  scheduleAll();
+}

@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import type { Analysis, Finding } from '../analysis/findings';
+import { COPY_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
+import { hoverText } from '../features/hover/hover';
+import { commandLink } from '../features/hover/markdown';
+import { analysisOf, inspectRequestAt, rangeOf } from './documents';
+import { showLimitNote } from './limitNote';
+import { ALL_LANGUAGES } from './selectors';
+
+/** The mouse tends to come back to the same place, so each analysis keeps its latest hover. */
+const latest = new WeakMap<Analysis, { finding: Finding; hover: vscode.Hover }>();
+
+function buildHover(document: vscode.TextDocument, finding: Finding, offset: number): vscode.Hover {
+  const range = rangeOf(document, finding);
+  const markdown = new vscode.MarkdownString(
+    hoverText(finding, {
+      source: document.getText(range),
+      inspectLink: commandLink('Inspect', INSPECT_AT_COMMAND, document.uri.toString(), offset),
+      lineOf: (at) => document.positionAt(at).line + 1,
+    }),
+  );
+  markdown.isTrusted = { enabledCommands: [INSPECT_AT_COMMAND, COPY_COMMAND] };
+  return new vscode.Hover(markdown, range);
+}
+
+function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
+  const analysis = analysisOf(document);
+  const offset = document.offsetAt(position);
+  const finding = analysis?.at(offset);
+  showLimitNote();
+  if (!analysis || !finding) return undefined;
+  const kept = latest.get(analysis);
+  if (kept?.finding === finding) return kept.hover;
+  const hover = buildHover(document, finding, offset);
+  latest.set(analysis, { finding, hover });
+  return hover;
+}
+
+async function inspectAt(uri: string, offset: number): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  await vscode.commands.executeCommand(
+    'shaderBits.inspect',
+    inspectRequestAt(document, document.positionAt(offset)),
+  );
+}
+
+async function copy(text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  vscode.window.setStatusBarMessage('Shader Bits: copied', 2000);
+}
+
+export function registerHover(context: vscode.ExtensionContext): void {
+  context.subscriptions.push(
+    vscode.languages.registerHoverProvider(ALL_LANGUAGES, { provideHover }),
+    vscode.commands.registerCommand(INSPECT_AT_COMMAND, inspectAt),
+    vscode.commands.registerCommand(COPY_COMMAND, copy),
+  );
+}

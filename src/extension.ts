@@ -1,0 +1,26 @@
+import type * as vscode from 'vscode';
+import { registerCodeActions } from './editor/codeActions';
+import { registerColours } from './editor/colours';
+import { registerCompletion } from './editor/completion';
+import { registerConverter } from './editor/converter';
+import { registerDiagnostics } from './editor/diagnostics';
+import { registerDocuments } from './editor/documents';
+import { registerHover } from './editor/hover';
+import { registerInsertCode } from './editor/insertCode';
+import { registerInspector } from './editor/inspector/register';
+import { registerLens } from './editor/lens';
+import { registerLimitNote } from './editor/limitNote';
+
+export function activate(context: vscode.ExtensionContext): void {
+  registerDocuments(context);
+  registerHover(context);
+  registerLens(context);
+  registerCompletion(context);
+  registerDiagnostics(context);
+  registerCodeActions(context);
+  registerColours(context);
+  registerLimitNote(context);
+  registerConverter(context);
+  registerInspector(context);
+  registerInsertCode(context);
+}

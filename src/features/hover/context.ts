@@ -1,0 +1,19 @@
+import { commandLink } from './markdown';
+
+export const COPY_COMMAND = 'shaderBits.copy';
+/** Takes a document and an offset: a whole layout in every link would triple the size of a hover. */
+export const INSPECT_AT_COMMAND = 'shaderBits.inspectAt';
+
+/** What a hover needs to know of the document, beyond the finding. */
+export interface HoverContext {
+  /** The source text under the finding. */
+  readonly source: string;
+  /** A link that opens the inspector on the finding. */
+  readonly inspectLink: string;
+  /** Counted from 1. */
+  lineOf(offset: number): number;
+}
+
+export function copyLink(label: string, text: string): string {
+  return commandLink(label, COPY_COMMAND, text);
+}

@@ -1,0 +1,27 @@
+import type { Finding } from '../../analysis/findings';
+import type { HoverContext } from './context';
+import { builtinHover, layoutHover } from './layout';
+import { plain } from './markdown';
+import { maskHover } from './mask';
+import { floatsHover, numberHover } from './number';
+import { valueHover } from './value';
+
+/** Markdown that fits VS Code's smallest hover, which is 250 pixels high. */
+export function hoverText(finding: Finding, context: HoverContext): string {
+  switch (finding.role) {
+    case 'value':
+      return valueHover(finding, context);
+    case 'mask':
+      return maskHover(finding, context);
+    case 'number':
+      return numberHover(finding, context);
+    case 'floats':
+      return floatsHover(finding, context);
+    case 'builtin':
+      return builtinHover(finding, context);
+    case 'layout':
+      return layoutHover(finding, context);
+    case 'invalid':
+      return `Shader Bits: ${plain(finding.message, 300)}`;
+  }
+}

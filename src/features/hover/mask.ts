@@ -1,0 +1,62 @@
+import type { MaskFinding } from '../../analysis/findings';
+import type { Field, Layout } from '../../codec/layout';
+import { hex, printKind } from '../../codec/print';
+import { type NamedRange, maskOf, partsOfField, printBits, runsOf } from './bitRanges';
+import { type HoverContext, copyLink } from './context';
+import { printValueRange } from './fieldTable';
+import { code, dotted, paragraphs, plain } from './markdown';
+import { maskDiagram } from './pictures';
+
+const ACTIONS = { select: '', clear: 'cleared', set: 'set', flip: 'flipped', test: 'tested' };
+const MAX_NAMED_PARTS = 4;
+
+/** What the bits are in the subject's layout: `the sign`, `part of the fraction`, `g and b`. */
+function nameBits(bits: bigint, { fields }: Layout): string {
+  const describe = (part: NamedRange, name: string): string[] => {
+    const covered = bits & maskOf(part);
+    return covered ? [covered === maskOf(part) ? name : `part of ${name}`] : [];
+  };
+  const names = fields.flatMap((field) => {
+    const whole = (bits & maskOf(field)) === maskOf(field);
+    if (field.kind !== 'float' || (whole && fields.length > 1)) return describe(field, field.name);
+    const owner = fields.length > 1 ? `${field.name}'s` : 'the';
+    return partsOfField(field).flatMap((part) => describe(part, `${owner} ${part.name}`));
+  });
+  return names.length > MAX_NAMED_PARTS ? '' : names.join(', ').replace(/, (?=[^,]*$)/, ' and ');
+}
+
+/** Plain text: `bits 10–19 of p`, `bit 31 of x: the sign`. */
+export function maskSummary(
+  { bits, subject, subjectLayout }: MaskFinding,
+  quote: (text: string) => string,
+): string {
+  const named = subjectLayout && nameBits(bits, subjectLayout);
+  return printBits(bits) + (subject ? ` of ${quote(subject)}` : '') + (named ? `: ${quote(named)}` : '');
+}
+
+function describeMeaning(field: Field): string {
+  const range = printValueRange(field);
+  return `read as **${plain(printKind(field))}**${range && `, ${range}`}`;
+}
+
+export function maskHover(finding: MaskFinding, context: HoverContext): string {
+  const runs = runsOf(finding.bits);
+  const count = runs.reduce((sum, run) => sum + run.width, 0);
+  const extent =
+    runs.length === 1
+      ? `${count} bit${count > 1 ? 's' : ''} wide, ${printValueRange({ ...runs[0], name: '', kind: 'uint' })}`
+      : `${count} of ${finding.subjectWidth} bits`;
+  const inPlace = hex(finding.bits, finding.subjectWidth);
+  const meaning = finding.meaning?.fields[0];
+  return paragraphs(
+    dotted(`**${maskSummary(finding, plain)}**`, ACTIONS[finding.action]),
+    dotted(extent, meaning && describeMeaning(meaning)),
+    maskDiagram(finding.subjectWidth, runs, finding.subjectLayout),
+    dotted(
+      `${code(hex(finding.word, finding.width))} = ${finding.word}`,
+      finding.bits !== finding.word && `these bits are ${code(inPlace)}`,
+      context.inspectLink,
+      copyLink('Copy', inPlace),
+    ),
+  );
+}

@@ -1,0 +1,113 @@
+import type { Finding, ValueFinding } from '../analysis/findings';
+import type { Layout } from '../codec/layout';
+import { layoutLabel } from '../codec/layoutText';
+import { hex, printComponents } from '../codec/print';
+import { BIT_FIELD_CAVEAT } from './hover/layout';
+import { bracketed, clip, dotted } from './hover/markdown';
+import { maskSummary } from './hover/mask';
+import { hexDigitCount, plausibleLayouts } from './hover/readings';
+
+export type LensMode = 'confident' | 'all' | 'off';
+
+export const MAX_LENSES = 500;
+const MAX_TITLE_LENGTH = 160;
+
+export interface Lens {
+  /** Counted from 0. */
+  readonly line: number;
+  readonly title: string;
+  /** What a click opens. */
+  readonly finding: Finding;
+}
+
+/** Which finding gets a line's lens: the lowest rank. Only the first three are confident. */
+enum Rank {
+  Known,
+  Layout,
+  Guess,
+  Literal,
+}
+
+function rankOf(finding: Finding, source: string): Rank | undefined {
+  if (finding.role === 'layout') return finding.notable ? Rank.Layout : undefined;
+  if (!('on' in finding) || finding.on === 'name' || finding.on === 'operator') return undefined;
+  if (finding.role !== 'value') return Rank.Literal;
+  if (finding.evidence.kind !== 'name') return Rank.Known;
+  return hexDigitCount(source) === 8 ? Rank.Guess : Rank.Literal;
+}
+
+/** Three decimals, or three digits when small, unless that would pass a fraction off as an integer. */
+function abbreviate(component: string): string {
+  const value = Number(component);
+  const short = Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(3));
+  return Number.isInteger(short) ? component : `${short}`;
+}
+
+function reading(layout: Layout, word: bigint): string {
+  const components = printComponents(layout, word);
+  return `${layoutLabel(layout)} ${bracketed(components.length > 1 ? components.map(abbreviate) : components)}`;
+}
+
+function valueTitle({ layout, word, input, evidence }: ValueFinding): string {
+  return dotted(
+    reading(layout, word) + (input ? ` = ${hex(word, layout.width)}` : ''),
+    evidence.kind === 'name' && 'a guess',
+  );
+}
+
+function titleOf(finding: Finding, source: string): string | undefined {
+  switch (finding.role) {
+    case 'value':
+      return valueTitle(finding);
+    case 'layout':
+      return dotted(
+        clip(layoutLabel(finding.layout), MAX_TITLE_LENGTH),
+        finding.origin === 'bitFields' && BIT_FIELD_CAVEAT,
+      );
+    case 'mask':
+      return maskSummary(finding, (text) => clip(text, 40));
+    case 'number': {
+      const [layout] = finding.use ? [] : plausibleLayouts(finding.word, source);
+      return dotted(`${finding.value}`, finding.use, layout && `${reading(layout, finding.word)} · a guess`);
+    }
+    default:
+      return undefined;
+  }
+}
+
+interface Candidate {
+  readonly finding: Finding;
+  readonly rank: Rank;
+  /** How many more of the same rank this lens stands for. */
+  more: number;
+}
+
+/** At most one lens for a line, and one for a whole table. `lineAt` counts from 0. */
+export function lensesFor(
+  findings: readonly Finding[],
+  mode: Exclude<LensMode, 'off'>,
+  text: string,
+  lineAt: (offset: number) => number,
+): Lens[] {
+  const sourceOf = ({ start, end }: Finding): string => text.slice(start, end);
+  const byLine = new Map<number, Candidate>();
+  for (const finding of findings) {
+    const rank = rankOf(finding, sourceOf(finding));
+    if (rank === undefined || (rank === Rank.Literal && mode !== 'all')) continue;
+    const line = lineAt(((finding.role === 'value' && finding.table) || finding).start);
+    const held = byLine.get(line);
+    if (!held || rank < held.rank) byLine.set(line, { finding, rank, more: 0 });
+    else if (rank === held.rank) held.more++;
+  }
+  const leftOut = byLine.size - MAX_LENSES;
+  return [...byLine].slice(0, MAX_LENSES).map(([line, { finding, more }], index) => {
+    const title = dotted(
+      titleOf(finding, sourceOf(finding)),
+      more > 0 && `${more} more`,
+      leftOut > 0 &&
+        index === MAX_LENSES - 1 &&
+        `limit of ${MAX_LENSES} lenses reached, ${leftOut} not shown`,
+    );
+    return { line, title, finding };
+  });
+}
