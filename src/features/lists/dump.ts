@@ -1,0 +1,208 @@
+import { Unreadable } from '../paste/reading';
+import { MAX_BAD_CELLS, MAX_LIST_BYTES, TOO_LARGE } from './limits';
+import type { BadCell, List } from './list';
+import { type Memory, memoryColumn } from './memory';
+
+/** An address, perhaps with a debugger's `<symbol+16>` and a colon. */
+const ADDRESS = /^\s*(?:0x)?([\da-f`]{4,17})(?: <[^>]*>)?(:|(?=\s|$))/i;
+const GROUP = /^(?:0x)?(?:[\da-f]{2}|[\da-f]{4}|[\da-f]{8}|[\da-f]{16})$/i;
+const PROBE_LINES = 40;
+
+interface Line {
+  readonly address: string;
+  readonly colon: boolean;
+  readonly rest: string;
+}
+
+/** What every full line of one dump has in common. */
+interface Shape {
+  readonly groupBytes: number;
+  readonly groups: number;
+  /** Where the groups end after the address. A text column may follow. */
+  readonly end: number;
+  readonly radix: number;
+}
+
+function splitLine(line: string): Line | undefined {
+  const match = ADDRESS.exec(line);
+  if (!match) return undefined;
+  return { address: match[1].replace('`', ''), colon: match[2] === ':', rest: line.slice(match[0].length) };
+}
+
+/** WinDbg puts a dash between bytes 7 and 8, and a backtick inside 64-bit values. */
+function groupsOf(rest: string): string[] {
+  return rest.replaceAll('`', '').match(/[^\s-]+/g) ?? [];
+}
+
+/** The groups on a line, found without knowing the dump's shape. */
+function measure({ rest }: Line): Omit<Shape, 'radix'> | undefined {
+  let size = 0;
+  let groups = 0;
+  let end = 0;
+  for (const { 0: token, index } of rest.matchAll(/[^\s-]+/g)) {
+    const digits = token.replace('`', '').replace(/^0x/i, '').length;
+    size ||= digits;
+    const isText =
+      groups > 0 && index - end > 1 && rest.slice(index).trimEnd().length === (groups * size) / 2;
+    if (isText || digits !== size || !GROUP.test(token.replace('`', '').replaceAll('?', '0'))) break;
+    groups++;
+    end = index + token.length;
+  }
+  return groups ? { groupBytes: size / 2, groups, end } : undefined;
+}
+
+/** A dump is told from a table by its addresses, which go up by the bytes on each line. */
+function findShape(lines: readonly (Line | undefined)[]): (Shape & { first: number }) | undefined {
+  for (const [at, line] of lines.entries()) {
+    const shape = line && measure(line);
+    const next = lines.slice(at + 1).find(Boolean);
+    if (!shape || !next) continue;
+    const step = (radix: number): number => parseInt(next.address, radix) - parseInt(line.address, radix);
+    const radix = [16, 8, 10].find((base) => step(base) === shape.groups * shape.groupBytes);
+    const first = lines.findIndex((other) => other?.rest && other.address.length === line.address.length);
+    if (radix) return { ...shape, radix, first };
+  }
+  const first = lines.findIndex(Boolean);
+  const line = lines[first];
+  const shape = line && measure(line);
+  if (!shape) return undefined;
+  // With one line of data there is no step to go by, so the line itself must look like a dump.
+  const isAlone = lines.filter((other) => other?.rest.trim()).length === 1;
+  const isPlain = line.colon || line.address.length > shape.groupBytes * 2 || /\|$/.test(line.rest);
+  return isAlone && isPlain && shape.groups > 1 ? { ...shape, radix: 16, first } : undefined;
+}
+
+function readLines(
+  lines: readonly string[],
+  shape: Shape & { first: number },
+  littleEndian: boolean,
+): Memory {
+  const { groupBytes, radix } = shape;
+  const lineBytes = shape.groups * groupBytes;
+  const bad = new Map<number, BadCell>();
+  let bytes = new Uint8Array(Math.min(lines.length * lineBytes, MAX_LIST_BYTES));
+  let length = 0;
+  const grow = (by: number): void => {
+    if (length + by > MAX_LIST_BYTES) throw new Unreadable(TOO_LARGE);
+    if (length + by > bytes.length) {
+      const larger = new Uint8Array(Math.max(length + by, bytes.length * 2));
+      larger.set(bytes);
+      bytes = larger;
+    }
+    length += by;
+  };
+  const addBad = (count: number, cell: BadCell): void => {
+    if (bad.size + count > MAX_BAD_CELLS)
+      throw new Unreadable(`The dump breaks off at row ${cell.row}, which ${cell.problem}.`);
+    for (let done = 0; done < count; done++) bad.set(Math.floor(length / groupBytes) + done, cell);
+    grow(count * groupBytes);
+  };
+
+  let expected = NaN;
+  let repeats = false;
+  let previousRow = 0;
+  for (let at = shape.first; at < lines.length; at++) {
+    const line = splitLine(lines[at]);
+    const text = lines[at].trim();
+    repeats ||= text === '*';
+    if (!line) {
+      if (/^(?:\*?|\(?\w*db\)? .*|[\d: ]+\w*> .*|.*[$>] ?)$/.test(text)) continue;
+      addBad(1, { row: at + 1, text, problem: 'is not a line of the dump' });
+      expected += groupBytes;
+      continue;
+    }
+    const address = parseInt(line.address.slice(-12), radix);
+    const gap = address - expected;
+    const groups = groupsOf(line.rest.slice(0, shape.end));
+    if (repeats && gap > 0 && length >= lineBytes) {
+      const from = length - lineBytes;
+      grow(gap);
+      for (let to = length - gap; to < length; to++) bytes[to] = bytes[from + ((to - from) % lineBytes)];
+    } else if (gap > 0 && gap <= lineBytes * 64) {
+      const problem = 'is followed by a gap in the addresses';
+      addBad(Math.ceil(gap / groupBytes), { row: previousRow + 1, text: lines[previousRow].trim(), problem });
+    } else if (!groups[0] && gap < 0 && gap > -groupBytes) {
+      // `od` and `hexdump` pad the last group, then give the true length.
+      length += gap;
+    }
+    const start = length;
+    for (const group of groups) {
+      const digits = group[1] === 'x' ? group.slice(2) : group;
+      const size = digits.length / 2;
+      const isShortEnd = size < groupBytes && Number.isInteger(size) && group === groups.at(-1);
+      if ((size !== groupBytes && !isShortEnd) || !/^[\da-f]+$/i.test(digits)) {
+        addBad(1, { row: at + 1, text: group, problem: `is not ${groupBytes * 2} hex digits` });
+        continue;
+      }
+      grow(size);
+      for (let byte = 0; byte < size; byte++) {
+        const value = hexDigit(digits.charCodeAt(byte * 2)) * 16 + hexDigit(digits.charCodeAt(byte * 2 + 1));
+        bytes[littleEndian ? length - 1 - byte : length - size + byte] = value;
+      }
+    }
+    expected = address + length - start;
+    repeats = false;
+    previousRow = at;
+  }
+  return { bytes: bytes.subarray(0, length), elementBytes: groupBytes, bad };
+}
+
+function hexDigit(code: number): number {
+  return (code & 15) + (code >> 6) * 9;
+}
+
+/** Whether a line's text column shows the bytes of each group in the order printed. */
+function textAgrees(line: Line, { end }: Shape, reversed: boolean): boolean {
+  const bytes = groupsOf(line.rest.slice(0, end)).flatMap((group) => {
+    const pairs = group.match(/../g) ?? [];
+    return reversed ? pairs.reverse() : pairs;
+  });
+  const shown = bytes.map((pair) => String.fromCharCode(parseInt(pair, 16)).replace(/[^ -~]/, '.'));
+  return line.rest.slice(end).includes(shown.join('').trim());
+}
+
+/** `xxd -p` and the like: nothing but long lines of hex digits. */
+function readPlainHex(text: string): List | undefined {
+  if (!/^\s*(?:[\da-f]{2}){11}/i.test(text) || /[^\da-f\s]/i.test(text) || !/[a-f]|^\s*0/i.test(text))
+    return undefined;
+  const digits = text.replace(/\s/g, '');
+  if (digits.length % 2) throw new Unreadable('The hex has an odd number of digits, so a byte is cut short.');
+  const load = (): Memory => {
+    const bytes = new Uint8Array(digits.length / 2).map(
+      (_, at) => hexDigit(digits.charCodeAt(at * 2)) * 16 + hexDigit(digits.charCodeAt(at * 2 + 1)),
+    );
+    return { bytes, elementBytes: 1, bad: new Map() };
+  };
+  return { form: 'hex dump', columns: [memoryColumn('Bytes', 32, load)], likeliest: 0, notes: [] };
+}
+
+/** A hex dump with addresses, as command-line tools, debuggers and hex editors print it. */
+export function readDump(text: string): List | undefined {
+  const probe = text.slice(0, 20_000).split('\n', PROBE_LINES).map(splitLine);
+  const shape = findShape(probe);
+  if (!shape) return readPlainHex(text);
+  const width = shape.groupBytes >= 4 ? shape.groupBytes * 8 : 32;
+  const column = (name: string, littleEndian: boolean): ReturnType<typeof memoryColumn> =>
+    memoryColumn(name, width, () => readLines(text.split('\n'), shape, littleEndian));
+  const dump = { form: 'hex dump', likeliest: 0, notes: [] };
+  const lines = probe
+    .slice(shape.first)
+    .filter((line) => line !== undefined)
+    .filter(({ rest }) => rest);
+  if (shape.groupBytes === 1) return { ...dump, columns: [column('Bytes', true)] };
+
+  const columns = [
+    column('Groups as little-endian numbers', true),
+    column('Bytes in the order printed', false),
+  ];
+  const hasText = lines.some(({ rest }) => rest.slice(shape.end).trim());
+  if (!hasText && (!lines[0].colon || /0x/i.test(text.slice(0, 200))))
+    return { ...dump, columns: [columns[0]] };
+  // xxd prints both orders alike. Only its text column can tell them apart.
+  const [asNumbers, asBytes] = [true, false].map(
+    (reversed) => lines.filter((line) => textAgrees(line, shape, reversed)).length,
+  );
+  if (asNumbers !== asBytes) return { ...dump, columns, likeliest: Number(asBytes > asNumbers) };
+  const notes = ['The dump does not show the byte order within its groups. Both orders are offered.'];
+  return { ...dump, columns, likeliest: Number(shape.groupBytes === 2 || !lines[0].colon), notes };
+}

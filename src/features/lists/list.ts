@@ -1,0 +1,79 @@
+import { Unreadable } from '../paste/reading';
+
+/** How cells with no prefix are read. `float` stores each number as a float of the word's width. */
+export type Notation = 'decimal' | 'hex' | 'float';
+
+export interface ReadOptions {
+  /** The layout's width in bits. */
+  readonly width: number;
+  /** Overrides the guess, for a column that has a `notation`. */
+  readonly notation?: Notation;
+  /** Bytes before the first word, for a column that is `memory`. */
+  readonly offset?: number;
+  /** Bytes from one word to the next, for a column that is `memory`. By default the words touch. */
+  readonly stride?: number;
+  readonly bigEndian?: boolean;
+}
+
+export interface BadCell {
+  /** From 1, as an editor or a spreadsheet numbers the source. */
+  readonly row: number;
+  readonly text: string;
+  /** Completes a sentence about the text: `is not a number`. */
+  readonly problem: string;
+}
+
+export interface WordList {
+  readonly count: number;
+  readonly width: number;
+  /** One element a word, or low and high halves in turn when `width` is over 32. A bad cell holds 0. */
+  readonly words: Uint32Array;
+  /** By index in the list, in order. A bad cell keeps its place. */
+  readonly bad: ReadonlyMap<number, BadCell>;
+  /** The notation that was used, where the column has one. */
+  readonly notation?: Notation;
+  /** Sentences on anything that was assumed or left over. */
+  readonly notes: readonly string[];
+}
+
+export interface Failure {
+  readonly error: string;
+}
+
+export interface Column {
+  readonly name: string;
+  /** The word size that the source suggests: 8, 16, 32 or 64. */
+  readonly width: number;
+  /** The guess from the first cells. Absent where the source leaves no choice. */
+  readonly notation?: Notation;
+  /** The values lie in memory, so they can be cut into words of any size, with an offset and a stride. */
+  readonly memory: boolean;
+  readonly read: (options: ReadOptions) => WordList | Failure;
+}
+
+export interface List {
+  /** What was recognised: `table`, `array`, `hex dump` or `binary file`. */
+  readonly form: string;
+  /** Never empty. */
+  readonly columns: readonly Column[];
+  /** The index of the column that most likely holds the packed words. */
+  readonly likeliest: number;
+  readonly notes: readonly string[];
+}
+
+export function wordAt({ words, width }: WordList, index: number): bigint {
+  return width > 32 ? (BigInt(words[2 * index + 1]) << 32n) | BigInt(words[2 * index]) : BigInt(words[index]);
+}
+
+export function orFailure<T>(read: () => T): T | Failure {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) return { error: error.message };
+    throw error;
+  }
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,112 @@
+import { decodeBulk, type Values } from '../../codec/bulk';
+import { componentNames, decodeField } from '../../codec/decode';
+import { decodeFloat, largestFiniteBits } from '../../codec/floats';
+import { codeRange, isPlainInteger, isSigned } from '../../codec/integers';
+import type { Layout } from '../../codec/layout';
+import { sharedExponentUnit } from '../../codec/steps';
+import type { WordList } from './list';
+
+export interface ComponentSummary {
+  readonly name: string;
+  /** Over finite values. Both are NaN when there is none. */
+  readonly min: number;
+  readonly max: number;
+  readonly mean: number;
+  readonly nan: number;
+  readonly infinite: number;
+  /** Values at the largest that the field holds, or at the most negative. Zero never counts. */
+  readonly saturated: number;
+  /** Counts of finite values in equal bins from `min` to `max`. Few distinct codes give fewer bins. */
+  readonly histogram: Uint32Array;
+}
+
+/** The components of each word in turn. */
+export function decodeList(list: WordList, layout: Layout): Values {
+  return decodeBulk(layout, list.words);
+}
+
+/** The values that clamping would give. NaN, which equals nothing, stands for no such value. */
+function limitsOf(layout: Layout, component: number): [number, number] {
+  if (layout.step) return [NaN, layout.step === 'octahedral' ? NaN : 511 * sharedExponentUnit(31)];
+  const field = layout.fields[component];
+  if (field.kind === 'float') {
+    const largest = decodeFloat(largestFiniteBits(field.float), field.float);
+    return [-largest, largest];
+  }
+  const { min, max } = codeRange(field);
+  const valueOf = (code: bigint): number => decodeField({ ...field, offset: 0 }, code);
+  return [isSigned(field) || field.bias ? valueOf(min) : NaN, valueOf(max)];
+}
+
+/** Bins of whole codes, so that an 8-bit field shows no comb of empty or doubled bins. */
+function binning(
+  layout: Layout,
+  component: number,
+  span: number,
+  bins: number,
+): { count: number; size: number; margin: number } {
+  const field = layout.fields[component];
+  if (layout.step || field.kind === 'float' || field.kind === 'srgb' || span === 0) {
+    return { count: span ? bins : 1, size: span / bins || 1, margin: 0 };
+  }
+  const valueOf = (code: bigint): number => decodeField({ ...field, offset: 0 }, code);
+  const { min, max } = codeRange(field);
+  const step = isPlainInteger(field) ? 1 : Math.abs(valueOf(max) - valueOf(min)) / Number(max - min);
+  const codes = Math.round(span / step) + 1;
+  const perBin = Math.ceil(codes / bins);
+  return { count: Math.ceil(codes / perBin), size: perBin * step, margin: step / 2 };
+}
+
+/** Each component's range, special values and histogram. Bad cells count nowhere. */
+export function summarise(
+  list: WordList,
+  layout: Layout,
+  values: Values = decodeList(list, layout),
+  bins: number = 64,
+): ComponentSummary[] {
+  const names = componentNames(layout);
+  const step = names.length;
+  const runs: [start: number, end: number][] = [];
+  let from = 0;
+  for (const index of [...list.bad.keys(), list.count]) {
+    runs.push([from * step, index * step]);
+    from = index + 1;
+  }
+  return names.map((name, component) => {
+    const [lowest, highest] = limitsOf(layout, component);
+    let min = Infinity;
+    let max = -Infinity;
+    let sum = 0;
+    let nan = 0;
+    let infinite = 0;
+    let saturated = 0;
+    for (const [start, end] of runs) {
+      for (let at = start + component; at < end; at += step) {
+        const value = values[at];
+        if (Number.isFinite(value)) {
+          if (value < min) min = value;
+          if (value > max) max = value;
+          if (value === highest || value === lowest) saturated++;
+          sum += value;
+        } else if (Number.isNaN(value)) nan++;
+        else infinite++;
+      }
+    }
+    const finite = list.count - list.bad.size - nan - infinite;
+    const counts = { name, nan, infinite, saturated, mean: sum / finite };
+    if (!finite) return { ...counts, min: NaN, max: NaN, histogram: new Uint32Array(0) };
+
+    // Halved, because the span of two doubles may overflow.
+    const { count, size, margin } = binning(layout, component, Math.min(max - min, Number.MAX_VALUE), bins);
+    const histogram = new Uint32Array(count);
+    const perValue = max - min === Infinity ? 0.5 / size : 1 / size;
+    const origin = (min - margin) * perValue;
+    for (const [start, end] of runs) {
+      for (let at = start + component; at < end; at += step) {
+        const value = values[at];
+        if (Number.isFinite(value)) histogram[Math.min((value * perValue - origin) | 0, count - 1)]++;
+      }
+    }
+    return { ...counts, min, max, histogram };
+  });
+}
