@@ -1,0 +1,131 @@
+import * as vscode from 'vscode';
+import { formats } from '../codec/catalogue';
+import type { Layout } from '../codec/layout';
+import { parseLayout, printBitRanges } from '../codec/layoutText';
+import { generate, TARGET_NAMES, type Generated, type Target } from '../codegen/generate';
+import { inspectRequestAt, languageAt } from './documents';
+import { namedLayouts } from './settings';
+
+const TITLE = 'Insert Pack and Unpack Functions';
+
+/** A row without a layout says what is wrong with one. */
+interface LayoutRow extends vscode.QuickPickItem {
+  readonly layout?: Layout;
+}
+
+function layoutRow(label: string, layout: Layout): LayoutRow {
+  return { label, description: printBitRanges(layout), layout };
+}
+
+function parsedRows(text: string, named: Record<string, string>): LayoutRow[] {
+  const parsed = parseLayout(text, named);
+  if ('error' in parsed) return [{ label: '$(error) Not a layout', detail: parsed.error.message }];
+  return parsed.layouts.map((layout) => layoutRow(layout.id ?? 'These fields', layout));
+}
+
+function pickLayout({ document, selection }: vscode.TextEditor): Promise<Layout | undefined> {
+  const named = namedLayouts(document);
+  const atCursor = inspectRequestAt(document, selection.active)?.layout;
+  const offered = [
+    ...(atCursor ? [layoutRow('Layout at the cursor', atCursor)] : []),
+    ...Object.keys(named).flatMap((name) => parsedRows(name, named).map((row) => ({ ...row, label: name }))),
+    ...formats().map((format) => layoutRow(format.id, format)),
+  ];
+  const picker = vscode.window.createQuickPick<LayoutRow>();
+  picker.title = TITLE;
+  picker.placeholder = 'A format, an API name, or fields such as x:snorm10 y:snorm10 flags:uint12';
+  picker.ignoreFocusOut = true;
+  picker.items = offered;
+  picker.onDidChangeValue((value) => {
+    const text = value.trim().toLowerCase();
+    const partial = offered.filter(({ label }) => label.toLowerCase().includes(text));
+    // Part of a name is not yet an error.
+    const typed = parsedRows(value, named).filter(({ layout }) => layout ?? partial.length === 0);
+    const others = partial.filter(({ label }) => !typed.some((row) => row.label === label));
+    picker.items = [...typed, ...others].map((row) => ({ ...row, alwaysShow: true }));
+  });
+  return new Promise((resolve) => {
+    picker.onDidAccept(() => {
+      const layout = picker.selectedItems[0]?.layout;
+      if (!layout) return;
+      resolve(layout);
+      picker.hide();
+    });
+    picker.onDidHide(() => {
+      resolve(undefined);
+      picker.dispose();
+    });
+    picker.show();
+  });
+}
+
+/** Whole functions go between lines: at the cursor, or after its line if code comes before it. */
+function insertionPoint({ document, selection: { active } }: vscode.TextEditor): vscode.Position {
+  const line = document.lineAt(active);
+  return active.character > line.firstNonWhitespaceCharacterIndex ? line.range.end : line.range.start;
+}
+
+async function pickTarget(editor: vscode.TextEditor): Promise<Target | undefined> {
+  const language = languageAt(editor.document, insertionPoint(editor));
+  if (language === 'script') return 'typescript';
+  if (language === 'slang') return 'hlsl';
+  if (language && language !== 'cpp') return language;
+  const rows = Object.entries(TARGET_NAMES).map(([target, label]) => ({ label, target: target as Target }));
+  return (await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder: 'Language' }))?.target;
+}
+
+/** Numbers the name if the document already defines it. */
+function generateFor(
+  document: vscode.TextDocument,
+  layout: Layout,
+  target: Target,
+  spelledOut: boolean,
+): string {
+  const text = document.getText();
+  const options = { spelledOut, untyped: document.languageId.startsWith('javascript') };
+  const defined = ({ packName, unpackName }: Generated): boolean =>
+    new RegExp(String.raw`\b(?!return\b)\w+[ \t]+(${packName}|${unpackName})\s*\(`).test(text);
+  let generated = generate(layout, target, options);
+  const { stem } = generated;
+  for (let count = 2; defined(generated); count++) {
+    generated = generate(layout, target, { ...options, name: `${stem}V${count}` });
+  }
+  return generated.code;
+}
+
+async function pickCode(
+  document: vscode.TextDocument,
+  layout: Layout,
+  target: Target,
+): Promise<string | undefined> {
+  const [builtIn, spelledOut] = [false, true].map((form) => generateFor(document, layout, target, form));
+  if (builtIn === spelledOut) return builtIn;
+  const rows = [
+    { label: 'Built-in', description: `Calls ${TARGET_NAMES[target]}'s packing functions`, code: builtIn },
+    { label: 'Spelled out', description: 'Shifts and masks, for targets that lack them', code: spelledOut },
+  ];
+  return (await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder: 'Form' }))?.code;
+}
+
+async function insertCode(): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) {
+    void vscode.window.showInformationMessage(
+      'Open a file and put the cursor where the functions should go.',
+    );
+    return;
+  }
+  const layout = await pickLayout(editor);
+  const target = layout && (await pickTarget(editor));
+  const code = layout && target && (await pickCode(editor.document, layout, target));
+  if (!code) return;
+  const at = insertionPoint(editor);
+  const text = at.character > 0 ? `\n\n${code}` : code;
+  if (!(await editor.edit((edit) => edit.insert(at, text)))) {
+    void vscode.window.showErrorMessage('The functions were not inserted: this file cannot be edited.');
+  }
+}
+
+export function registerInsertCode(context: vscode.ExtensionContext): void {
+  context.subscriptions.push(vscode.commands.registerCommand('shaderBits.insertCode', insertCode));
+}
