@@ -1,9 +1,23 @@
-const { statSync } = require('node:fs');
+const { readFileSync, statSync, writeFileSync } = require('node:fs');
 const { parseArgs } = require('node:util');
 const esbuild = require('esbuild');
+const { globSync } = require('glob');
 
 const HOST_BUNDLE = 'dist/extension.js';
 const HOST_LIMIT_BYTES = 150_000;
+
+/** The licences of the bundled libraries ask for their text to travel with them. */
+function writeLicences(builds) {
+  const inputs = builds.flatMap((build) => Object.keys(build.metafile.inputs));
+  const libraries = new Set(
+    inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
+  );
+  const notices = [...libraries].map((folder) => {
+    const [licence] = globSync(`${folder}/LICENSE*`);
+    return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(licence, 'utf8')}`;
+  });
+  writeFileSync('dist/third-party-licenses.txt', notices.join('\n\n'));
+}
 
 async function main() {
   const { production } = parseArgs({ options: { production: { type: 'boolean', default: false } } }).values;
@@ -14,9 +28,10 @@ async function main() {
     target: 'es2023',
     minify: production,
     sourcemap: !production,
+    metafile: true,
     logLevel: 'warning',
   };
-  await Promise.all([
+  const builds = await Promise.all([
     esbuild.build({
       ...shared,
       entryPoints: ['src/extension.ts'],
@@ -31,6 +46,7 @@ async function main() {
       format: 'iife',
     }),
   ]);
+  writeLicences(builds);
 
   const { size } = statSync(HOST_BUNDLE);
   if (production && size > HOST_LIMIT_BYTES) {

@@ -2,12 +2,14 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { globSync } from 'glob';
+import { EDITORS } from '../test/installed/editors';
 import { assertWebGpu, closeBrowser } from '../test/support/browser';
 import { runMocha, type Tally } from '../test/support/mocha';
 import { buildExtension } from './lib/build';
 import { main, messageOf } from './lib/command';
 import { runInEditor, type EditorOptions } from './lib/editor';
-import { glslangPath } from './lib/tools';
+import { temporaryFolder } from './lib/paths';
+import { buildVsix } from './lib/vsix';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -25,6 +27,10 @@ function inEditor(files: string[], options?: EditorOptions): Promise<Tally> {
   return runInEditor({ entry: 'test/support/editorSuite.ts', files, argument }, options);
 }
 
+function sum(tallies: readonly Tally[]): Tally {
+  return tallies.reduce((a, b) => ({ passed: a.passed + b.passed, failed: a.failed + b.failed }));
+}
+
 /** By their folder under test/. */
 const STAGES: Record<string, (files: string[]) => Promise<Tally>> = {
   unit: (files) => inNode(files, 60_000),
@@ -35,6 +41,12 @@ const STAGES: Record<string, (files: string[]) => Promise<Tally>> = {
   editor: (files) => {
     if (!flags['no-build']) buildExtension('development');
     return inEditor(files);
+  },
+  installed: async (files) => {
+    const vsix = await buildVsix(temporaryFolder());
+    const tallies: Tally[] = [];
+    for (const file of files) tallies.push(await inEditor([file], { vsix, ...EDITORS[path.basename(file)] }));
+    return sum(tallies);
   },
 };
 
@@ -52,20 +64,18 @@ main(async () => {
   const stray = files.find((file) => !(stageOf(file) in STAGES));
   if (stray) throw new Error(`${stray} is in none of test/{${Object.keys(STAGES).join()}}.`);
 
-  const total: Tally = { passed: 0, failed: 0 };
-  glslangPath();
+  const tallies: Tally[] = [];
   for (const [stage, runStage] of Object.entries(STAGES)) {
     const own = files.filter((file) => stageOf(file) === stage);
     if (own.length === 0) continue;
     try {
-      const { passed, failed } = await runStage(own);
-      total.passed += passed;
-      total.failed += failed;
+      tallies.push(await runStage(own));
     } catch (error) {
       console.error(`The ${stage} tests could not run. ${messageOf(error)}`);
-      total.failed++;
+      tallies.push({ passed: 0, failed: 1 });
     }
   }
+  const total = sum(tallies);
   console.log(`${total.passed} passed, ${total.failed} failed`);
   process.exitCode = total.failed > 0 || total.passed === 0 ? 1 : 0;
 });

@@ -9,20 +9,21 @@ export interface CodeServer {
   /** Such as `127.0.0.1:8080`. */
   readonly host: string;
   readonly stop: () => void;
+  readonly exited: Promise<unknown>;
 }
 
-function invocation(password?: string): { program: string; config: string; env: NodeJS.ProcessEnv } {
-  const bin = codeServerFolder();
+/** Calls its entry point directly: the launcher script splits paths that contain spaces. */
+function invocation(password?: string): { program: string; args: string[]; env: NodeJS.ProcessEnv } {
+  const prefix = codeServerFolder();
   const config = path.join(temporaryFolder(), 'config.yaml');
   // JSON is YAML. The file keeps the password out of the process list.
   const auth = password === undefined ? { auth: 'none' } : { auth: 'password', password };
   writeFileSync(config, JSON.stringify({ 'bind-addr': '127.0.0.1:0', ...auth }));
   return {
-    program: path.join(bin, 'code-server'),
-    config: `--config=${config}`,
+    // Its extension host needs the newer Node that is installed beside it.
+    program: path.join(prefix, 'bin', 'node'),
+    args: [path.join(prefix, 'share/code-server/out/node/entry.js'), `--config=${config}`],
     env: {
-      // Its extension host needs the newer Node that is installed beside it.
-      PATH: bin + path.delimiter + process.env.PATH,
       EXTENSIONS_GALLERY: '{}',
       // These would outrank the file.
       CODE_SERVER_HOST: undefined,
@@ -34,8 +35,8 @@ function invocation(password?: string): { program: string; config: string; env: 
 }
 
 export function installInCodeServer(vsix: string, profile: readonly string[]): void {
-  const { program, config, env } = invocation();
-  run(program, [config, ...profile, '--log=error', `--install-extension=${vsix}`], env);
+  const { program, args, env } = invocation();
+  run(program, [...args, ...profile, '--log=error', `--install-extension=${vsix}`], env);
 }
 
 /** Starts code-server on a free loopback port. It is stopped when this process exits, at the latest. */
@@ -43,8 +44,8 @@ export function startCodeServer(
   flags: readonly string[],
   options: { env?: NodeJS.ProcessEnv; password?: string },
 ): Promise<CodeServer> {
-  const { program, config, env } = invocation(options.password);
-  const child = spawn(program, [config, '--disable-telemetry', '--disable-update-check', ...flags], {
+  const { program, args, env } = invocation(options.password);
+  const child = spawn(program, [...args, '--disable-telemetry', '--disable-update-check', ...flags], {
     env: { ...process.env, ...env, ...options.env },
     stdio: ['ignore', 'pipe', 'pipe'],
     // A process group of its own, so that its extension hosts end with it.
@@ -55,14 +56,16 @@ export function startCodeServer(
     if (child.pid && child.exitCode === null && child.signalCode === null)
       process.kill(-child.pid, 'SIGKILL');
   };
-  process.on('exit', stop);
+  // First, so that it has stopped writing when its folders are removed.
+  process.prependListener('exit', stop);
+  const exited = new Promise((resolve) => child.on('exit', resolve));
 
   return new Promise((resolve, reject) => {
     let log = '';
     const read = (chunk: Buffer): void => {
       log += chunk.toString();
       const host = /listening on http:\/\/(127\.0\.0\.1:\d+)\//.exec(log)?.[1];
-      if (host) resolve({ host, stop });
+      if (host) resolve({ host, stop, exited });
     };
     child.stdout.on('data', read);
     child.stderr.on('data', read);

@@ -6,6 +6,7 @@ import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { chromiumOptions, freePort, WEBGPU_FLAG } from './chromium';
 import { installInCodeServer, startCodeServer } from './codeServer';
+import { run } from './command';
 import { desktopEditor } from './desktop';
 import { CACHE, ROOT, temporaryFolder } from './paths';
 import { cleanProfile } from './profile';
@@ -31,6 +32,9 @@ interface Launch extends EditorOptions {
 /** A crashed extension host never reports that it has ended. */
 const DEADLINE_MINUTES = 20;
 
+const WORKBENCH_NOISE =
+  /^(Ignoring fetching|Creating a socket|Canceled|Resolv\w+ connection|\[reconnection|\[Service Worker|Updating additional)/;
+
 async function launchDesktop(vscodeExecutablePath: string, launch: Launch): Promise<void> {
   const { vsix, profile, extensionDevelopmentPath, extensionTestsPath } = launch;
   if (vsix) {
@@ -38,12 +42,21 @@ async function launchDesktop(vscodeExecutablePath: string, launch: Launch): Prom
       cachePath: path.join(CACHE, 'vscode'),
     });
   }
+  const launchArgs = [launch.workspace, WEBGPU_FLAG, ...profile, ...launch.browserFlags];
+  if (launch.untrusted) {
+    // runTests always turns workspace trust off.
+    const paths = [
+      `--extensionDevelopmentPath=${extensionDevelopmentPath}`,
+      `--extensionTestsPath=${extensionTestsPath}`,
+    ];
+    return run(vscodeExecutablePath, [...launchArgs, ...paths, '--no-sandbox', '--skip-welcome'], launch.env);
+  }
   await runTests({
     vscodeExecutablePath,
     extensionDevelopmentPath,
     extensionTestsPath,
     extensionTestsEnv: launch.env,
-    launchArgs: [launch.workspace, WEBGPU_FLAG, ...profile, ...launch.browserFlags],
+    launchArgs,
   });
 }
 
@@ -79,8 +92,6 @@ async function launchCodeServer(launch: Launch): Promise<void> {
     stop();
   }
 }
-
-const WORKBENCH_NOISE = /^(Ignoring fetching additional|Creating a socket|Canceled)/;
 
 /** The suite must lie inside an extension that is under development, to be given the `vscode` API. */
 function hostExtension(vsix: string | undefined): { extension: string; suiteFolder: string } {

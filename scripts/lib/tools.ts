@@ -1,11 +1,13 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { globSync } from 'glob';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { run } from './command';
 import { CACHE } from './paths';
 
 const CODE_SERVER_VERSION = '4.114.0';
+const GLSLANG_VERSION = '16.6.0';
 
 function onPath(...names: string[]): string | undefined {
   return names.map((name) => which.sync(name, { nothrow: true })).find((found) => found !== null);
@@ -18,17 +20,17 @@ function installDebianPackage(name: string): void {
   else run('sudo', ['sh', '-c', command]);
 }
 
-/** Returns the `bin` folder of a conda-forge package, installed in the cache on first use. */
-function condaPackage(name: string, version: string, program: string): string {
+/** Returns the folder of a conda-forge package, which is installed in the cache on first use. */
+function condaPackage(name: string, version: string): string {
   const prefix = path.join(CACHE, `${name}-${version}`);
-  const bin = path.join(prefix, process.platform === 'win32' ? 'Library/bin' : 'bin');
-  if (which.sync(program, { path: bin, nothrow: true })) return bin;
+  // This record is written once the package's files are in place.
+  if (globSync(`conda-meta/${name}-${version}-*.json`, { cwd: prefix }).length > 0) return prefix;
 
   const installer = onPath('micromamba', 'mamba', 'conda');
   if (!installer)
-    throw new Error(`${program} is needed. Install micromamba, which will get it from conda-forge.`);
+    throw new Error(`${name} is needed. Install micromamba, which will get it from conda-forge.`);
   console.log(`Installing ${name} ${version} in ${prefix}.`);
-  mkdirSync(CACHE, { recursive: true });
+  rmSync(prefix, { recursive: true, force: true });
   run(installer, [
     'create',
     '-qy',
@@ -39,17 +41,18 @@ function condaPackage(name: string, version: string, program: string): string {
     'conda-forge',
     `${name}=${version}`,
   ]);
-  return bin;
+  return prefix;
 }
 
 export function codeServerFolder(): string {
-  return condaPackage('code-server', CODE_SERVER_VERSION, 'code-server');
+  return condaPackage('code-server', CODE_SERVER_VERSION);
 }
 
 export function chromiumPath(): string {
   const found = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
   if (found) return found;
-  if (existsSync('/etc/debian_version') && onPath('apt-get')) {
+  // Ubuntu's package is only a stub for a snap.
+  if (onPath('apt-get') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'))) {
     installDebianPackage('chromium');
     return which.sync('chromium');
   }
@@ -63,11 +66,10 @@ export function chromiumPath(): string {
 export function glslangPath(): string {
   const found = onPath('glslangValidator');
   if (found) return found;
-  if (!onPath('apt-get')) {
-    throw new Error(
-      'glslangValidator is needed on PATH. It comes with the Vulkan SDK, or `brew install glslang`.',
-    );
+  if (onPath('apt-get')) {
+    installDebianPackage('glslang-tools');
+    return which.sync('glslangValidator');
   }
-  installDebianPackage('glslang-tools');
-  return which.sync('glslangValidator');
+  const bin = process.platform === 'win32' ? 'Library/bin' : 'bin';
+  return which.sync('glslang', { path: path.join(condaPackage('glslang', GLSLANG_VERSION), bin) });
 }
