@@ -1,0 +1,124 @@
+import { formatById } from '../../codec/catalogue';
+import { displayColour } from '../../codec/colour';
+import { fieldBits } from '../../codec/decode';
+import { otherEncoding } from '../../codec/encode';
+import type { Layout } from '../../codec/layout';
+import { parseLayout, printBitRanges, printLayout } from '../../codec/layoutText';
+import { hex, printVector } from '../../codec/print';
+import { bracketed, dotted } from '../hover/markdown';
+import { type Reading, readPasted, wordIn } from '../paste/read';
+import { type Choice, choicesIn, rankedChoices } from './choices';
+
+export interface Row {
+  readonly label: string;
+  readonly description: string;
+  /** A second line, for the few rows that need one. */
+  readonly detail?: string;
+  /** What accepting the row copies. */
+  readonly text: string;
+  readonly layout: Layout;
+  /** Absent when only a layout was typed. */
+  readonly choice?: Choice;
+  readonly colour?: readonly number[];
+}
+
+export interface Conversion {
+  /** How the text was read. */
+  readonly title: string;
+  readonly rows: readonly Row[];
+  readonly error?: string;
+}
+
+/** The top of the list is shared out among the readings, so that none hides below the fold. */
+const TOP_ROWS = 6;
+
+function describeReading(reading: Reading): string {
+  if (reading.kind === 'word') return `${reading.label}: ${hex(reading.word, reading.width)}`;
+  const values = reading.colour
+    ? reading.values.map((value) => Number(value.toFixed(3)))
+    : reading.components;
+  return `${reading.label}: ${bracketed(values)}`;
+}
+
+function noteOn({ layout, word, vector }: Choice): string | undefined {
+  const other = vector && otherEncoding(layout, vector.map(Number));
+  if (other) {
+    return `${other.cause === 'tie' ? 'A rounding tie' : 'An overflow'}: some GPUs give ${hex(other.word, layout.width)}.`;
+  }
+  for (const field of layout.fields) {
+    const spare = 1n << BigInt(field.width - 1);
+    if (field.kind === 'snorm' && fieldBits(field, word) === spare) {
+      return `${hex(spare, field.width)} and ${hex(spare + 1n, field.width)} both give -1.`;
+    }
+  }
+  return undefined;
+}
+
+function apiNames(layout: Layout): string {
+  const known = formatById(layout.id ?? '');
+  return known === layout ? dotted(...Object.values(known.names).map((names) => names[0])) : '';
+}
+
+function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
+  const { layout, word, reading, loss } = choice;
+  const value = printVector(layout, word);
+  const unpacks = reading.kind === 'word';
+  const text = unpacks ? value : hex(word, layout.width);
+  const halves =
+    layout.id === 'float64' && `low, high (${hex(word & 0xffffffffn, 32)}, ${hex(word >> 32n, 32)})`;
+  return {
+    label: `${layout.id ?? 'layout'}\u2003${text}`,
+    description: dotted(
+      isAmbiguous && `as ${reading.label}`,
+      loss,
+      !unpacks && value,
+      halves,
+      layout.fields.length > 1 && printBitRanges(layout),
+    ),
+    detail: dotted(noteOn(choice), isNamed && apiNames(layout)) || undefined,
+    text,
+    layout,
+    choice,
+    colour: displayColour(layout, word),
+  };
+}
+
+function layoutRow(layout: Layout): Row {
+  const label = layout.id ?? 'layout';
+  const detail = apiNames(layout) || undefined;
+  return { label, description: printBitRanges(layout), detail, text: printLayout(layout), layout };
+}
+
+/** A broken entry is reported when it is asked for by name. An alias of a format adds no row. */
+function ownLayouts(named: Record<string, string>): Layout[] {
+  return Object.keys(named).flatMap((name) => {
+    const parsed = parseLayout(name, named);
+    return 'layouts' in parsed ? parsed.layouts.filter(({ id }) => id === name && !formatById(id)) : [];
+  });
+}
+
+function whyNoRows(reading: Reading, layout?: Layout): string {
+  const packed = layout && wordIn(reading, layout);
+  if (packed && 'error' in packed) return packed.error;
+  return 'No format has that many components. Type a layout beside them, or open them as a list.';
+}
+
+/** The converter's rows for what has been typed. `named` holds the user's own layouts. */
+export function convert(text: string, named: Record<string, string> = {}): Conversion {
+  const { readings, layouts, error } = readPasted(text, named);
+  if (!readings[0]) return { title: '', rows: layouts.map(layoutRow), error };
+  const own = ownLayouts(named);
+  const groups = readings
+    .map((reading) => (layouts[0] ? choicesIn(reading, layouts) : rankedChoices(reading, own)))
+    .filter((choices) => choices[0]);
+  if (!groups[0]) return { title: '', rows: [], error: whyNoRows(readings[0], layouts[0]) };
+  const share = groups.length > 3 ? 1 : TOP_ROWS / groups.length;
+  const choices = [
+    ...groups.flatMap((group) => group.slice(0, share)),
+    ...groups.flatMap((group) => group.slice(share)),
+  ];
+  return {
+    title: groups.map(([{ reading }]) => describeReading(reading)).join('\u2003or\u2003'),
+    rows: choices.map((choice) => rowOf(choice, groups.length > 1, layouts.length > 0 && layouts.length < 3)),
+  };
+}
