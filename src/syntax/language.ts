@@ -6,3 +6,40 @@ export interface Span {
   readonly start: number;
   readonly end: number;
 }
+
+const LANGUAGES: readonly (readonly [Language, RegExp, RegExp])[] = [
+  ['script', /^(?:type|java)script(?:react)?$/, /\.(?:[cm]?[jt]s|[jt]sx)$/i],
+  ['glsl', /^glsl/, /\.(?:glsl[fvi]?|vert|frag|comp|geom|tes[ce]|rgen|r[ca]hit|rmiss|rint|rcall)$/i],
+  ['wgsl', /^w[ge]sl/, /\.w[ge]sl$/i],
+  ['slang', /^slang$/, /\.slangh?$/i],
+  ['hlsl', /^(?:hlsl|shaderlab)$/, /\.(?:hlsli?|fxh?|cginc|compute|shader|us[fh])$/i],
+  ['metal', /^metal$/, /\.metal$/i],
+  ['cpp', /^(?:c|(?:cuda-|objective-)?cpp|objective-c)$/, /\.(?:[ch](?:pp|xx)?|cc|hh|inl|cuh?)$/i],
+];
+
+/** The editor's language id decides, except that a shader's extension outranks a borrowed C mode. */
+export function languageOf(languageId: string, path: string): Language | undefined {
+  const byId = LANGUAGES.find(([, id]) => id.test(languageId))?.[0];
+  if (byId && byId !== 'cpp') return byId;
+  const byPath = LANGUAGES.find(([, , extension]) => extension.test(path))?.[0];
+  return byId && byPath === 'script' ? byId : (byPath ?? byId);
+}
+
+const METAL =
+  /<metal_\w+>|\bmetal(?:::|;)|\[\[(?:buffer|thread_\w+)\b|\bMETAL_FUNC\b|\bas_type<|\bthreadgroup /;
+const HLSL =
+  /\b(?:cbuffer \w|SV_[A-Z]|RW(?:Texture|Structured|ByteAddress)|as(?:uint|float)\(|f16tof32\(|f32tof16\()/;
+const GLSL = /^#version \d|\blayout ?\((?:location|binding|set|std\d)|\bgl_[A-Z]/m;
+const HOST_ONLY = /\bstd::|\bglm\b|#include <(?:std\w+\.h|windows\.h|d3d|vector|string)/;
+const GRAPHICS =
+  /\b(?:[iu]?vec[234]|(?:float|half|uint)[234]|glm|gl[A-Z]\w+|(?:GL|VK|DXGI)_\w+|Vk[A-Z]\w+|I?D3D\w+|(?:MTL|WGPU)\w+)\b|[sS]hader|[tT]exel|[tT]exture|[pP]ixel|[vV]ertex|[cC]olou?r|COLOU?R|rgb|RGB|ack(?:[US]norm|Half)|@bits/;
+
+/** What a C or C++ file really is, as shaders often live in `.h` files. Undefined if it is not graphics. */
+export function languageOfHeader(text: string): Language | undefined {
+  if (!HOST_ONLY.test(text)) {
+    if (METAL.test(text)) return 'metal';
+    if (HLSL.test(text)) return 'hlsl';
+    if (GLSL.test(text)) return 'glsl';
+  }
+  return GRAPHICS.test(text) || METAL.test(text) ? 'cpp' : undefined;
+}

@@ -1,0 +1,56 @@
+import type { Language } from './language';
+import type { StringNode } from './tree';
+
+/** A shader inside a script's string. */
+export interface EmbeddedShader {
+  readonly language: Language;
+  /** As long as the string in the script, so that offsets carry over. Each hole is a name with a `$`. */
+  readonly text: string;
+}
+
+const MARKER = /(?:\/\*\s*|\b)(glsl|wgsl|hlsl|metal|vert|frag)\s*(?:\*\/\s*)?$/i;
+const SIGNS: readonly (readonly [Language, RegExp])[] = [
+  [
+    'wgsl',
+    /\bfn [\w$]+\s*\(|@(?:group|vertex|fragment|compute)\b|\bvar<|\bvec[234](?:[fiuh]\b|<)|: ?[fiu]32\b|\b(?:bitcast<|(?:un)?pack[24]x\w+\(|[fiu]32\()|\b(?:let|var|const) [\w$]+ ?=[^;\n]*\d[a-fA-F]*u\b/,
+  ],
+  ['metal', /\bmetal_stdlib\b|\[\[\w+|\bas_type</],
+  ['hlsl', /\b(?:float|uint|half)[234][ (]|\bSV_\w|\bas(?:float|uint)\(/],
+  [
+    'glsl',
+    /#version \d|\bgl_[A-Z]|\b[iu]?vec[234][ (]|\b(?:void|u?int|float) [\w$]+\s*[=(;]|#define \w+[ (]|\b(?:un)?pack(?:[US]norm|Half)\w+\(|BitsTo\w+\(|[&|<>] ?(?:0x[\da-fA-F]+|\d+)u\b/,
+  ],
+];
+
+function holeName(source: string, node: StringNode, hole: StringNode['holes'][number]): string {
+  const before = source.slice(Math.max(node.start, hole.start - 200), hole.start);
+  const after = source.slice(hole.end, hole.end + 200);
+  // A hole that stands for whole statements must not join the declaration after it.
+  const standsAlone = /(?:[;{}`]|^|\n\s*(?:#|\/\/).*)\s*$/.test(before) && /^[ \t]*(?:\r?\n|`)/.test(after);
+  const written = source.slice(hole.start, hole.end);
+  return standsAlone ? ' '.repeat(written.length) : written.replace(/[^\w]/g, '$');
+}
+
+function unescape(text: string): string {
+  return text.replace(/\\[^]/g, (escape) => (escape === '\\n' ? ' \n' : escape === '\\\\' ? ' \\' : '  '));
+}
+
+/** The shader in a string, recognised by a tag, a comment or its content. */
+export function embeddedShader(source: string, node: StringNode): EmbeddedShader | undefined {
+  if (!node.pieces.length || node.end - node.start < 12) return undefined;
+  let text = '';
+  let hole = 0;
+  for (const piece of node.pieces) {
+    const position = node.start + text.length;
+    if (node.holes.at(hole)?.start === position) text += holeName(source, node, node.holes[hole++]);
+    else text += (node.lines ? '\n' : ' ').padStart(piece.start - position);
+    text += unescape(source.slice(piece.start, piece.end));
+  }
+  const marker = MARKER.exec(source.slice(Math.max(0, node.start - 24), node.start))?.[1].toLowerCase();
+  if (marker)
+    return { text, language: marker === 'vert' || marker === 'frag' ? 'glsl' : (marker as Language) };
+  // Prose may name a function, but it has no statements.
+  if (!/;\s*(?:$|\n|[}/])|;.*;|^\s*#(?:define|version)|^\s*[\w<>]+\(.*\)\s*$/m.test(text)) return undefined;
+  const language = SIGNS.find(([, sign]) => sign.test(text))?.[0];
+  return language && { text, language };
+}

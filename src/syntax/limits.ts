@@ -1,0 +1,15 @@
+export const LIMITS = {
+  fileCharacters: 4_000_000,
+  nesting: 400,
+  /** Calls and macros followed one inside another. */
+  callDepth: 8,
+  /** Expressions evaluated inside calls and macros, for one function. */
+  expansion: 20_000,
+} as const;
+
+/** Stops work on one declaration. Its message names the limit. */
+export class LimitError extends Error {}
+
+export function tooDeep(): LimitError {
+  return new LimitError(`Code nested more than ${LIMITS.nesting} levels deep is not analysed.`);
+}

@@ -1,0 +1,248 @@
+import type { Language, Span } from './language';
+import { Char, hashName, Kind, Scanner } from './scanner';
+
+/** One top-level declaration, directive or run of statements, with the comments before it. */
+export interface Unit extends Span {
+  /** It may pack or unpack, so a full analysis must evaluate it. */
+  readonly hot: boolean;
+  /** It stands directly inside a script's class. */
+  readonly member: boolean;
+  /** Hashes of the names that it mentions, and of those that it may declare. */
+  readonly names: readonly number[];
+  readonly declares: readonly number[];
+  /** Offsets of `@bits` in its comments, from its start. */
+  readonly annotations: readonly number[];
+}
+
+/** Whether the scanner's current token is a sign of packing code. */
+export type HotTest = (scanner: Scanner) => boolean;
+
+const enum Word {
+  Container = 1,
+  Separator,
+  Enum,
+  Class,
+  Declarer,
+  Struct,
+}
+
+/** Scripts' plain statements share a unit up to this size, so that values flow between them. */
+const STATEMENT_RUN = 4000;
+const keywordTables = new Map<Language, Map<number, Word>>();
+
+function keywordsOf(language: Language): Map<number, Word> {
+  let table = keywordTables.get(language);
+  if (table) return table;
+  const rows: [Word, string][] =
+    language === 'script'
+      ? [
+          [Word.Class, 'class'],
+          [Word.Declarer, 'const let var function export import static'],
+        ]
+      : [
+          [Word.Container, 'namespace cbuffer tbuffer extern Shader SubShader Pass Category'],
+          [Word.Separator, 'CGPROGRAM CGINCLUDE ENDCG HLSLPROGRAM HLSLINCLUDE ENDHLSL GLSLPROGRAM ENDGLSL'],
+          [Word.Struct, 'struct class union uniform buffer'],
+        ];
+  table = new Map([[hashName('enum'), Word.Enum]]);
+  for (const [word, names] of rows) for (const name of names.split(' ')) table.set(hashName(name), word);
+  keywordTables.set(language, table);
+  return table;
+}
+
+/** Reads units one at a time. Between two units its only state is `member`. */
+class Outliner {
+  private readonly scanner: Scanner;
+  private readonly keywords: Map<number, Word>;
+  private readonly script: boolean;
+
+  constructor(
+    private readonly text: string,
+    private readonly language: Language,
+    private readonly isHot: HotTest,
+    public position: number,
+    public member: boolean,
+  ) {
+    this.scanner = new Scanner(text, language, position, true);
+    this.keywords = keywordsOf(language);
+    this.script = language === 'script';
+    this.scanner.next();
+  }
+
+  read(): Unit {
+    const { scanner, script, member, position: start } = this;
+    const names: number[] = [];
+    const declares: number[] = [];
+    const depthsAtIf: number[] = [];
+    const directive = scanner.kind === Kind.Directive;
+    let end = this.text.length;
+    let hot = false;
+    let braces = 0;
+    let parens = 0;
+    let keyword: Word | undefined;
+    let initialiser = false;
+    let hasBody = false;
+    let lastName = -1;
+    let last = 0;
+    let annotationCount = scanner.annotations.length;
+    for (let kind = scanner.kind, done = false; !done && kind !== Kind.End; kind = scanner.next()) {
+      const code = scanner.code;
+      hot ||= this.isHot(scanner);
+      if (kind === Kind.Name) {
+        names.push(code);
+        if (braces === 0 && parens === 0) {
+          const word = this.keywords.get(code);
+          // Without semicolons, a declaration on a new line is the only sign that a statement has ended.
+          if (
+            word === Word.Declarer &&
+            scanner.newline &&
+            (hasBody || end - start > STATEMENT_RUN) &&
+            names.length > 1
+          ) {
+            if (!scanner.inHole)
+              return this.finish({ start, end, hot, member, names, declares }, annotationCount);
+          }
+          if (word === Word.Declarer) initialiser = false;
+          else if (word && last !== Char.Dot) keyword = word;
+          done = word === Word.Separator;
+          if (directive && names.length === 1) declares.push(code);
+        } else if (keyword === Word.Enum && braces === 1) declares.push(code);
+        if (kind === Kind.Name && last === -1 && script && braces === 0) initialiser &&= !scanner.newline;
+      } else if (kind === Kind.Punctuation && !directive) {
+        const top = braces === 0 && parens === 0 && !scanner.inHole;
+        if (top && last === -1 && !initialiser) declares.push(lastName);
+        if (code === Char.OpenParen || code === Char.OpenBracket) {
+          if (braces === 0) parens++;
+          if (top && code === Char.OpenParen && keyword !== Word.Class) keyword = undefined;
+        } else if (code === Char.CloseParen || code === Char.CloseBracket) {
+          if (braces === 0 && parens > 0) parens--;
+        } else if (code === Char.OpenBrace) {
+          done = top && !initialiser && (keyword === Word.Container || keyword === Word.Class);
+          if (done) this.member = script;
+          hasBody ||=
+            last === Char.CloseParen ||
+            last === Char.Equals + Char.Greater ||
+            (top && !initialiser && last === -1);
+          braces++;
+        } else if (code === Char.CloseBrace) {
+          if (braces === 0) this.member = false;
+          done =
+            braces === 0 ||
+            (braces === 1 &&
+              parens === 0 &&
+              !initialiser &&
+              !scanner.inHole &&
+              this.endsAtBrace(keyword, hasBody));
+          if (braces > 0) braces--;
+        } else if (code === Char.Semicolon && braces === 0 && (top || !script)) {
+          done = !script || member || hasBody || scanner.end - start > STATEMENT_RUN;
+          initialiser = false;
+          keyword = undefined;
+        } else if (top && (code === Char.Comma || code === Char.Equals)) initialiser = code === Char.Equals;
+      } else if (kind === Kind.Directive && !directive) {
+        // Both sides of a conditional may open the same brace.
+        const word = this.text.slice(scanner.start + 1, scanner.end).trim();
+        if (word.startsWith('if')) depthsAtIf.push(braces);
+        else if (word.startsWith('el')) braces = depthsAtIf.at(-1) ?? 0;
+        else if (word === 'endif') depthsAtIf.pop();
+        else if (word === 'define' && scanner.next() === Kind.Name) declares.push(scanner.code);
+      } else if (kind === Kind.DirectiveEnd) done = directive;
+      if (kind === Kind.Name) lastName = code;
+      last =
+        kind === Kind.Name
+          ? -1
+          : code === Char.Equals && scanner.end - scanner.start > 1
+            ? code + Char.Greater
+            : code;
+      end = scanner.end;
+      annotationCount = scanner.annotations.length;
+      if (done) {
+        scanner.next();
+        return this.finish({ start, end, hot, member, names, declares }, annotationCount);
+      }
+    }
+    return this.finish(
+      { start, end: this.text.length, hot, member, names, declares },
+      scanner.annotations.length,
+    );
+  }
+
+  private endsAtBrace(keyword: Word | undefined, hasBody: boolean): boolean {
+    if (this.language === 'wgsl') return true;
+    if (!this.script) return keyword !== Word.Struct && keyword !== Word.Enum;
+    // What follows on the same line, such as `else` or the body after a return type, belongs to it.
+    return (
+      hasBody &&
+      /^[ \t]*(?:\r?\n|\/\/|function\b)(?!\s*(?:else|catch|finally)\b)/.test(
+        this.text.slice(this.scanner.end, this.scanner.end + 40),
+      )
+    );
+  }
+
+  private finish(unit: Omit<Unit, 'annotations'>, annotationCount: number): Unit {
+    const { start, end, hot, member, names, declares } = unit;
+    const annotations = annotationCount
+      ? this.scanner.annotations.splice(0, annotationCount).map((at) => at - start)
+      : NONE;
+    this.position = end;
+    return { start, end, hot, member, names, declares, annotations };
+  }
+}
+
+const NONE: readonly number[] = [];
+
+export interface Outline {
+  readonly text: string;
+  readonly language: Language;
+  /** They cover the text without gaps. */
+  readonly units: readonly Unit[];
+}
+
+/** The longest length, up to `limit`, for which `same(from, to)` holds on every stretch below it. */
+function commonLength(limit: number, same: (from: number, to: number) => boolean): number {
+  let low = 0;
+  for (let high = limit; low < high;) {
+    const middle = Math.ceil((low + high) / 2);
+    if (same(low, middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** The index of the unit that holds `offset`. */
+export function unitIndexAt(units: readonly Unit[], offset: number): number {
+  return commonLength(units.length - 1, (_, index) => units[index].start <= offset);
+}
+
+/** Splits a text into units. Given the outline of an earlier version, it scans only what changed. */
+export function outline(text: string, language: Language, isHot: HotTest, previous?: Outline): Outline {
+  const old = previous?.language === language ? previous : { text: '', units: [] };
+  const shortest = Math.min(text.length, old.text.length);
+  const prefix = commonLength(shortest, (from, to) => text.slice(from, to) === old.text.slice(from, to));
+  const tail = (of: string, from: number, to: number): string => of.slice(of.length - to, of.length - from);
+  const suffix = commonLength(
+    shortest - prefix,
+    (from, to) => tail(text, from, to) === tail(old.text, from, to),
+  );
+  const growth = text.length - old.text.length;
+
+  // Where a unit ends can depend on the text just after it, so the rescan begins a little earlier.
+  let reusable = unitIndexAt(old.units, prefix - 64);
+  reusable = Math.max(0, reusable - 1);
+  const units = old.units.slice(0, reusable);
+  const first = old.units.at(reusable);
+  const outliner = new Outliner(text, language, isHot, first?.start ?? 0, first?.member ?? false);
+  while (outliner.position < text.length) {
+    units.push(outliner.read());
+    if (outliner.position <= text.length - suffix) continue;
+    while (reusable < old.units.length && old.units[reusable].start + growth < outliner.position) reusable++;
+    const next = old.units.at(reusable);
+    if (!next || next.start + growth !== outliner.position || next.member !== outliner.member) continue;
+    for (; reusable < old.units.length; reusable++) {
+      const { start, end, hot, member, names, declares, annotations } = old.units[reusable];
+      units.push({ start: start + growth, end: end + growth, hot, member, names, declares, annotations });
+    }
+    break;
+  }
+  return { text, language, units };
+}

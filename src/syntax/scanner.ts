@@ -1,0 +1,325 @@
+import type { Language } from './language';
+import { MarkupScanner, type OpenText } from './markup';
+
+export const enum Kind {
+  End,
+  Name,
+  Number,
+  /** A whole string, or the last piece of one with holes. JSX elements count as strings. */
+  String,
+  /** A piece of a string that a hole follows. */
+  StringOpen,
+  Punctuation,
+  /** `#` and its word. The rest of the line follows as tokens, then `DirectiveEnd`. */
+  Directive,
+  DirectiveEnd,
+}
+
+export const enum Char {
+  Newline = 10,
+  Space = 32,
+  Bang = 33,
+  Quote = 34,
+  Hash = 35,
+  Percent = 37,
+  Ampersand = 38,
+  Apostrophe = 39,
+  OpenParen = 40,
+  CloseParen = 41,
+  Star = 42,
+  Plus = 43,
+  Comma = 44,
+  Minus = 45,
+  Dot = 46,
+  Slash = 47,
+  Zero = 48,
+  Nine = 57,
+  Colon = 58,
+  Semicolon = 59,
+  Less = 60,
+  Equals = 61,
+  Greater = 62,
+  Question = 63,
+  OpenBracket = 91,
+  Backslash = 92,
+  CloseBracket = 93,
+  Caret = 94,
+  Backtick = 96,
+  OpenBrace = 123,
+  Bar = 124,
+  CloseBrace = 125,
+}
+
+function isNameCharacter(code: number): boolean {
+  if (code >= 97) return code <= 122 || (code > 160 && code !== 0xfeff && (code < 0x2000 || code > 0x3000));
+  return code >= 65 ? code <= 90 || code === 95 : code >= 48 ? code <= 57 : code === 36;
+}
+
+/** The hash that the scanner gives a name. It stays a small integer, which V8 stores unboxed. */
+export function hashName(name: string): number {
+  let hash = 0;
+  for (let at = 0; at < name.length; at++) hash = (Math.imul(hash, 31) + name.charCodeAt(at)) | 0;
+  return hash & 0x3fffffff;
+}
+
+const C_NUMBER =
+  /0[xX](?:[\da-fA-F]|'(?=[\da-fA-F]))*(?:\.(?![rgxyzw])[\da-fA-F]*)?(?:[pP][+-]?\d+)?\w*|(?:\d|'(?=\d))*(?:\.(?![rgbaxyzw]+\b)\d*)?(?:[eE][+-]?\d+)?(?:\w|'(?=\d))*/y;
+const SCRIPT_NUMBER = /0[xXbBoO]\w*|[\d_]*(?:\.[\d_]*)?(?:[eE][+-]?\d+)?\w*/y;
+const REGULAR_EXPRESSION = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,500}\]){1,2000}\/[a-z]*/y;
+const KEYWORD_BEFORE_VALUE =
+  /(?<![\w$.])(?:return|typeof|case|yield|await|in|of|void|throw|else|default)\s*$/;
+const LINE_CONTINUES = /\\\r?$/;
+
+/** Splits any of the languages into tokens, one `next()` at a time, without allocating. */
+export class Scanner {
+  kind: Kind = Kind.End;
+  start = 0;
+  end: number;
+  /** A name's hash, or the first character of any other token. */
+  code = 0;
+  /** A line break comes before this token. */
+  newline = false;
+  /** Where `@bits` stands in the comments passed so far. */
+  readonly annotations: number[] = [];
+
+  private readonly script: boolean;
+  private readonly wgsl: boolean;
+  private readonly markup: MarkupScanner | undefined;
+  /** Strings whose holes are being scanned, innermost last. */
+  private readonly open: OpenText[] = [];
+  private inDirective = false;
+  private afterValue = false;
+  private nextAnnotation: number;
+
+  constructor(
+    readonly text: string,
+    language: Language,
+    start: number,
+    private readonly annotated: boolean,
+  ) {
+    this.end = start;
+    this.script = language === 'script';
+    this.wgsl = language === 'wgsl';
+    this.markup = this.script ? new MarkupScanner(text) : undefined;
+    this.nextAnnotation = annotated ? text.indexOf('@bits', start) : -1;
+  }
+
+  get inHole(): boolean {
+    return this.open.length > 0;
+  }
+
+  next(): Kind {
+    const text = this.text;
+    const length = text.length;
+    let at = this.end;
+    let code = 0;
+    this.newline = at === 0;
+    for (; at < length; at++) {
+      code = text.charCodeAt(at);
+      if (code === Char.Space) continue;
+      if (isNameCharacter(code))
+        return code <= Char.Nine && code >= Char.Zero ? this.number(at) : this.name(at);
+      if (code === Char.Newline) {
+        if (this.inDirective) break;
+        this.newline = true;
+      } else if (code === Char.Slash) {
+        const after = this.skipComment(at);
+        if (after === at) return this.punctuation(at, code);
+        at = after - 1;
+      } else if (code === Char.Backslash) {
+        if (text.charCodeAt(at + 1) === 13) at++;
+        if (text.charCodeAt(at + 1) === Char.Newline) at++;
+      } else if (code > Char.Space && code < 127) return this.punctuation(at, code);
+    }
+    const kind = this.inDirective ? Kind.DirectiveEnd : Kind.End;
+    this.inDirective = false;
+    return this.emit(kind, at, at, 0, false);
+  }
+
+  private emit(kind: Kind, start: number, end: number, code: number, value: boolean): Kind {
+    this.start = start;
+    this.end = end;
+    this.code = code;
+    this.afterValue = value;
+    return (this.kind = kind);
+  }
+
+  private name(start: number): Kind {
+    const text = this.text;
+    let hash = text.charCodeAt(start);
+    let at = start + 1;
+    for (const length = text.length; at < length; at++) {
+      const code = text.charCodeAt(at);
+      if (!isNameCharacter(code)) break;
+      hash = (Math.imul(hash, 31) + code) | 0;
+    }
+    if (!this.script && text[at] === '"' && text[at - 1] === 'R' && at - start <= 3) {
+      const delimiter = /^"([^(\s]*)\(/.exec(text.slice(at, at + 18));
+      if (delimiter) return this.emit(Kind.String, start, this.after(`)${delimiter[1]}"`, at), 0, true);
+    }
+    return this.emit(Kind.Name, start, at, hash & 0x3fffffff, true);
+  }
+
+  private number(start: number): Kind {
+    const pattern = this.script ? SCRIPT_NUMBER : C_NUMBER;
+    pattern.lastIndex = start;
+    pattern.test(this.text);
+    return this.emit(Kind.Number, start, pattern.lastIndex, this.text.charCodeAt(start), true);
+  }
+
+  private after(needle: string, from: number): number {
+    const found = this.text.indexOf(needle, from);
+    return found < 0 ? this.text.length : found + needle.length;
+  }
+
+  /** Returns where a comment that begins at `start` ends, or `start` if none does. */
+  private skipComment(start: number): number {
+    const text = this.text;
+    const second = text.charCodeAt(start + 1);
+    let end = start;
+    if (second === Char.Slash) {
+      do {
+        end = text.indexOf('\n', end + 1);
+        if (end < 0) end = text.length;
+      } while (
+        end < text.length &&
+        !this.script &&
+        !this.wgsl &&
+        LINE_CONTINUES.test(text.slice(end - 2, end))
+      );
+    } else if (second === Char.Star) {
+      end = this.wgsl ? this.skipNestedComment(start) : this.after('*/', start + 2);
+    }
+    while (this.annotated && this.nextAnnotation >= 0 && this.nextAnnotation < end) {
+      if (this.nextAnnotation > start) this.annotations.push(this.nextAnnotation);
+      this.nextAnnotation = text.indexOf('@bits', this.nextAnnotation + 1);
+    }
+    return end;
+  }
+
+  private skipNestedComment(start: number): number {
+    const marks = /\/\*|\*\//g;
+    marks.lastIndex = start;
+    for (let depth = 0, mark; (mark = marks.exec(this.text));) {
+      depth += mark[0] === '/*' ? 1 : -1;
+      if (depth === 0) return marks.lastIndex;
+    }
+    return this.text.length;
+  }
+
+  private quoted(start: number, quote: number): Kind {
+    const text = this.text;
+    let at = start + 1;
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === quote) return this.emit(Kind.String, start, at + 1, quote, true);
+      if (code === Char.Newline) break;
+      if (code === Char.Backslash) at += text.charCodeAt(at + 1) === 13 ? 2 : 1;
+    }
+    return this.emit(Kind.String, start, Math.min(at, text.length), quote, true);
+  }
+
+  private piece(start: number, open: OpenText): Kind {
+    const end = this.markup!.scan(open, start + 1);
+    if (!open.closed) this.open.push(open);
+    return this.emit(
+      open.closed ? Kind.String : Kind.StringOpen,
+      start,
+      end,
+      this.text.charCodeAt(start),
+      open.closed,
+    );
+  }
+
+  private expectsValue(at: number): boolean {
+    if (!this.afterValue) return true;
+    return (
+      this.kind === Kind.Name && KEYWORD_BEFORE_VALUE.test(this.text.slice(Math.max(0, this.start - 1), at))
+    );
+  }
+
+  private hash(start: number): Kind {
+    if (this.script) return this.name(start);
+    // Bevy's `#{NAME}` stands for a value.
+    const word = /^#(?:\{\w+\}|[ \t]*\w*)/.exec(this.text.slice(start, start + 80))![0];
+    if (word[1] === '{' || this.inDirective || !this.newline) {
+      return this.emit(Kind.Name, start, start + word.length, 0, true);
+    }
+    this.inDirective = true;
+    return this.emit(Kind.Directive, start, start + word.length, Char.Hash, false);
+  }
+
+  private punctuation(start: number, code: Char): Kind {
+    const text = this.text;
+    const second: Char = start + 1 < text.length ? text.charCodeAt(start + 1) : Char.Space;
+    let end = start + 1;
+    let value = false;
+    switch (code) {
+      case Char.OpenParen:
+      case Char.Comma:
+      case Char.Semicolon:
+      case Char.OpenBracket:
+        break;
+      case Char.CloseParen:
+      case Char.CloseBracket:
+        value = true;
+        break;
+      case Char.OpenBrace:
+        if (this.inHole) this.open[this.open.length - 1].braces++;
+        break;
+      case Char.CloseBrace:
+        if (!this.inHole) break;
+        if (this.open[this.open.length - 1].braces === 0) return this.piece(start, this.open.pop()!);
+        this.open[this.open.length - 1].braces--;
+        break;
+      case Char.Dot:
+        if (second >= Char.Zero && second <= Char.Nine) return this.number(start);
+        if (second === Char.Dot && text[start + 2] === '.') end += 2;
+        break;
+      case Char.Quote:
+      case Char.Apostrophe:
+        return this.quoted(start, code);
+      case Char.Backtick:
+        if (this.markup) return this.piece(start, this.markup.template());
+        break;
+      case Char.Hash:
+        return this.hash(start);
+      case Char.Colon:
+        if (second === code) end++;
+        break;
+      default: {
+        if (this.markup && code === Char.Slash && this.expectsValue(start)) {
+          REGULAR_EXPRESSION.lastIndex = start;
+          if (REGULAR_EXPRESSION.test(text))
+            return this.emit(Kind.String, start, REGULAR_EXPRESSION.lastIndex, code, true);
+        }
+        const element =
+          code === Char.Less && this.markup && this.expectsValue(start) && this.markup.element(start);
+        if (element) return this.piece(start, element);
+        end = this.operatorEnd(start, code, second);
+        // A postfix `!` or `++` leaves a value behind, so a slash after it divides.
+        const postfix =
+          end === start + 1 ? code === Char.Bang : second === code && code <= Char.Minus && code >= Char.Plus;
+        value = postfix && this.afterValue && !this.newline && (code !== Char.Bang || this.end === start);
+      }
+    }
+    return this.emit(Kind.Punctuation, start, end, code, value);
+  }
+
+  private operatorEnd(start: number, code: Char, second: Char): number {
+    const text = this.text;
+    let end = start + 1;
+    if (second === Char.Greater && (code === Char.Minus ? !this.script : code === Char.Equals))
+      return end + 1;
+    if (code === Char.Question && second === Char.Dot && this.script && !/\d/.test(text[end + 1] ?? ''))
+      return end + 1;
+    if (second === code && (code === Char.Star ? this.script : '&|<>+-=^?'.includes(text[start]))) {
+      end++;
+      if (code === Char.Plus || code === Char.Minus) return end;
+      if (code === Char.Greater && text[end] === '>' && this.script) end++;
+    }
+    if (text[end] === '=') end++;
+    if (code === Char.Bang && text[end] === '=') end++;
+    return end;
+  }
+}

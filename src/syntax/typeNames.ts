@@ -1,0 +1,58 @@
+import { ANY, BOOL, DOUBLE, FLOAT, HALF, I32, intType, U32, type ScalarType } from './scalarType';
+
+/** A scalar, with `size` 1, or a vector. */
+export interface NumericType {
+  readonly scalar: ScalarType;
+  readonly size: number;
+}
+
+let table: Map<string, NumericType> | undefined;
+
+function buildTable(): Map<string, NumericType> {
+  const rows: [ScalarType, string, string][] = [
+    [FLOAT, 'float f32 float32_t FLOAT GLfloat min16float', 'vec# vec#f f32vec# XMFLOAT#'],
+    [HALF, 'half f16 float16_t', 'vec#h f16vec#'],
+    [DOUBLE, 'double float64_t', 'dvec# f64vec#'],
+    [BOOL, 'bool', 'bvec#'],
+    [U32, 'unsigned,int unsigned UINT DWORD dword GLuint min16uint', 'uvec# vec#u'],
+    [I32, 'INT GLint min16int', 'ivec# vec#i'],
+    [intType(8, false), 'BYTE GLubyte', ''],
+    [intType(16, false), 'WORD', ''],
+    [intType(64, false), 'size_t unsigned,long,long', ''],
+    [intType(64, true), 'long,long', ''],
+  ];
+  ['char', 'short', 'int', 'long'].forEach((name, index) => {
+    const width = 8 << index;
+    rows.push([intType(width, true), `${name} i${width} int${width} int${width}_t`, `i${width}vec#`]);
+    rows.push([
+      intType(width, false),
+      `u${name} unsigned,${name} u${width} uint${width} uint${width}_t UINT${width}`,
+      `u${width}vec#`,
+    ]);
+  });
+  const types = new Map<string, NumericType>();
+  for (const [scalar, scalars, vectors] of rows) {
+    for (const name of scalars.split(' ')) {
+      types.set(name.replaceAll(',', ' '), { scalar, size: 1 });
+      for (const size of [2, 3, 4]) {
+        const names = [...vectors.split(' '), `${name}#`, `packed_${name}#`].filter(
+          (each) => /\D#/.test(each) || each.includes('vec'),
+        );
+        for (const each of names) types.set(each.replace('#', `${size}`), { scalar, size });
+      }
+    }
+  }
+  return types;
+}
+
+/** The built-in numeric type that these words name, in any of the shader languages. */
+export function namedType(words: readonly string[]): NumericType | undefined {
+  table ??= buildTable();
+  const name = words[0];
+  const type = table.get(name);
+  if (words.length === 1) return type;
+  const scalar = table.get(words[1])?.scalar ?? ANY;
+  if (type) return { scalar, size: type.size };
+  const size = Number(words[2]);
+  return (name === 'vector' || name === 'vec') && size >= 1 && size <= 4 ? { scalar, size } : undefined;
+}
