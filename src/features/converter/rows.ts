@@ -1,4 +1,4 @@
-import { formatById } from '../../codec/catalogue';
+import { formatById, isColour } from '../../codec/catalogue';
 import { displayColour } from '../../codec/colour';
 import { fieldBits } from '../../codec/decode';
 import { otherEncoding } from '../../codec/encode';
@@ -108,11 +108,18 @@ export function convert(text: string, named: Record<string, string> = {}): Conve
   const { readings, layouts, error } = readPasted(text, named);
   if (!readings[0]) return { title: '', rows: layouts.map(layoutRow), error };
   const own = ownLayouts(named);
+  const seen = new Set<string>();
+  const isNew = ({ layout, word, reading }: Choice): boolean =>
+    seen.size < seen.add([layout.id, word, reading.kind].join()).size;
   const groups = readings
-    .map((reading) => (layouts[0] ? choicesIn(reading, layouts) : rankedChoices(reading, own)))
+    .map((reading, index) => {
+      // A colour is only a second thought on whole numbers, and is no use to other layouts.
+      const fitting = index && 'colour' in reading ? layouts.filter(isColour) : layouts;
+      return (layouts[0] ? choicesIn(reading, fitting) : rankedChoices(reading, own)).filter(isNew);
+    })
     .filter((choices) => choices[0]);
   if (!groups[0]) return { title: '', rows: [], error: whyNoRows(readings[0], layouts[0]) };
-  const share = groups.length > 3 ? 1 : TOP_ROWS / groups.length;
+  const share = Math.ceil(TOP_ROWS / groups.length);
   const choices = [
     ...groups.flatMap((group) => group.slice(0, share)),
     ...groups.flatMap((group) => group.slice(share)),

@@ -1,4 +1,4 @@
-import { Unreadable } from '../paste/reading';
+import { attempt, Unreadable } from '../paste/reading';
 
 /** How cells with no prefix are read. `float` stores each number as a float of the word's width. */
 export type Notation = 'decimal' | 'hex' | 'float';
@@ -66,12 +66,8 @@ export function wordAt({ words, width }: WordList, index: number): bigint {
 }
 
 export function orFailure<T>(read: () => T): T | Failure {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Unreadable) return { error: error.message };
-    throw error;
-  }
+  const result = attempt(read);
+  return result instanceof Unreadable ? { error: result.message } : result;
 }
 
 export function counted(count: number, noun: string): string {

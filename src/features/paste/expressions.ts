@@ -7,6 +7,8 @@ import { literalReadings } from './words';
 function evaluate(text: string): { word: bigint; width: 32 | 64 } | { number: number } {
   const result = evaluateConstant(text);
   if (!('error' in result)) return result;
+  const unclosed = text.split(/[([{]/).length - text.split(/[)\]}]/).length;
+  if (unclosed) throw new Unreadable(`${unclosed > 0 ? 'A closing' : 'An opening'} bracket is missing.`);
   const badDigit = /^0x[\da-f]*([^\W\da-f])\w*$/i.exec(text)?.[1];
   if (badDigit) throw new Unreadable(`${quote(badDigit)} is not a hex digit.`);
   if (/^0[xb]$/i.test(text)) throw new Unreadable(`Type the digits after ${text}.`);

@@ -12,7 +12,11 @@ export interface LayoutAndValue {
 type Named = Record<string, string>;
 
 /** One or more `name:kindWIDTH` fields. The kind may be mistyped, so that the layout reader can say so. */
-const FIELDS = /(?<!\S)(?:(?:[^\s:=({[]+:[a-z]+\d*(?:[-+*][^\s,]*)?|_:\d+)(?:,?\s+|$))+/i;
+const FIELDS =
+  /(?<![^\s,;])(?:(?:[^\s:=,;({[]+ ?: ?[a-z]\w*(?: ?\* ?[-\d./e]+(?: [-+] [\d./]+)?)?(?:[-+][\d./e]+)*|_:\d+)(?:[\s,;]+|$))+/i;
+const KNOWN_KIND = /\w ?: ?(?:[us]int|[us]norm|srgb|[ub]?float|fp)\d\w*\b(?! ?[(=])/i;
+/** GL names a format by a pair, as in `GL_RGBA8 + GL_BGRA`. */
+const NAME = String.raw`([\p{L}_][\p{L}\w.-]*(?: ?\+ ?[gG][lL][_.]\w+)?)`;
 
 function parsed(text: string, named: Named): Layout[] {
   const result = parseLayout(text, named);
@@ -20,10 +24,13 @@ function parsed(text: string, named: Named): Layout[] {
   return result.layouts;
 }
 
-function exactName(name: string, named: Named): Layout[] {
+function exactName(name: string, value: string, named: Named): Layout[] {
   if (Object.hasOwn(named, name) || findFormats(name)[0]) return parsed(name, named);
-  const builtin = builtins().find((row) => row.name === name);
-  return builtin ? parsed(builtin.layout, {}) : [];
+  // A call that is part of an expression, or has rules of its own, is left to the evaluator.
+  const builtin = /^\((?:[^()]|\([^()]*\))*\)$|^$/.test(value) && builtins().find((row) => row.name === name);
+  const isOwnRule =
+    builtin && builtin.direction === 'encode' && (builtin.form === 'wraps' || name === 'f32tof16');
+  return builtin && !isOwnRule ? parsed(builtin.layout, {}) : [];
 }
 
 function partOfName(part: string, named: Named): Layout[] {
@@ -36,15 +43,20 @@ function partOfName(part: string, named: Named): Layout[] {
   ];
 }
 
-function nameAtEitherEnd(text: string, find: (name: string) => Layout[]): LayoutAndValue | undefined {
-  const first = /^([\p{L}_][\p{L}\w-]*)(?:\s*[:=,]\s*|\s+|(?=[([{])|$)(.*)$/su.exec(text);
-  const last = /^(.*?)(?:\s+(?:as|to|in|->|=>)\s+|[\s,;:]+)\(?([\p{L}_][\p{L}\w-]*)\)?$/su.exec(text);
-  for (const [name, value] of [
+function nameAtEitherEnd(
+  text: string,
+  find: (name: string, value: string) => Layout[],
+): LayoutAndValue | undefined {
+  const first = new RegExp(String.raw`^${NAME}(?:\s*[:=,]\s*|\s+|(?=[([{])|$)(.*)$`, 'su').exec(text);
+  const last = new RegExp(String.raw`^(.*?)(?:\s(?:as|to|in|->|=>)\s|[\s,;:])\(?${NAME}\)?$`, 'su').exec(
+    text,
+  );
+  for (const [name, value = ''] of [
     [first?.[1], first?.[2]],
     [last?.[2], last?.[1]],
   ]) {
-    const layouts = name ? find(name) : [];
-    if (layouts[0]) return { layouts, value: value! };
+    const layouts = name ? find(name, value) : [];
+    if (layouts[0]) return { layouts, value };
   }
   return undefined;
 }
@@ -58,11 +70,14 @@ function fieldsBeside(text: string, named: Named): LayoutAndValue | undefined {
 export function splitLayout(text: string, named: Named): LayoutAndValue | undefined {
   const comment = /^(.*?)(?:\/\/|\/\*)?\s*@bits\s(.*?)(?:\*\/|\n|$)(.*)$/s.exec(text);
   if (comment) return { layouts: parsed(comment[2].trim(), named), value: comment[1] + comment[3] };
-  if (/\w:(?:[us]int|[us]norm|srgb|u?float)\d+\b(?!\()/.test(text)) return fieldsBeside(text, named);
-  return nameAtEitherEnd(text, (name) => exactName(name, named));
+  if (KNOWN_KIND.test(text)) return fieldsBeside(text, named);
+  return nameAtEitherEnd(text, (name, value) => exactName(name, value, named));
 }
 
 /** For text that made no sense otherwise: a half-typed name, or fields that hold a mistake. */
 export function splitUnfinishedLayout(text: string, named: Named): LayoutAndValue | undefined {
-  return fieldsBeside(text, named) ?? nameAtEitherEnd(text, (part) => partOfName(part, named));
+  const find = (part: string, value: string): Layout[] =>
+    text === part + value && value ? [] : partOfName(part, named);
+  // `color: nonsense` is a labelled value, not a field.
+  return (/\w:\w/.test(text) && fieldsBeside(text, named)) || nameAtEitherEnd(text, find);
 }

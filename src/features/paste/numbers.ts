@@ -7,7 +7,7 @@ export const INTEGER_SUFFIX = /(?<=[\da-f])(?:_?[ui](?:8|16|32|64|size)|u?(?:ll?
 /** Gives typographic signs, odd spaces and full-width characters their ASCII form. */
 export function plain(text: string): string {
   return text
-    .normalize('NFKC')
+    .replace(/[\p{Zs}！-～]/gu, (character) => character.normalize('NFKC'))
     .replace(/[−‐-—]/g, '-')
     .replace(/’/g, "'")
     .replace(/\p{Cf}/gu, '')

@@ -2,7 +2,7 @@ import { colourReadings } from './colours';
 import { expressionReadings } from './expressions';
 import { type LayoutAndValue, splitLayout, splitUnfinishedLayout } from './layoutName';
 import { decimalText, plain } from './numbers';
-import { type Expected, type Pasted, type Reading, Unreadable, vector } from './reading';
+import { attempt, type Expected, type Pasted, type Reading, Unreadable, vector } from './reading';
 import { vectorReadings } from './vectors';
 import { literalReadings, memoryReadings } from './words';
 
@@ -11,65 +11,55 @@ export type { Expected, Pasted, Reading, VectorReading, WordReading } from './re
 
 export const MAX_PASTED_LENGTH = 2000;
 
-/** Drops what is copied along with a value: comments, quotes, closing punctuation and the name it is given. */
+/** The name in `const uint SKY = …`, `color: …` and lldb's `(float2) $0 = …`. */
+const DECLARATION = /^(?:\([\w\s:<>,]+\) )?[\p{L}\w\s$.:<>@*&"[\]]+?(?:=(?!=)|:\s(?!.*=))\s*/u;
+
+/** Drops what is copied along with a value: comments, quotes, closing punctuation, and its name and type. */
 function bareValue(text: string): string {
   const value = text
     .replace(/\/\/.*|\/\*.*?\*\//g, ' ')
     .replace(/[\s;,]+$/, '')
     .trim()
-    .replace(/^#define \w+\s+|^return\s+/, '');
-  const isOneAssignment = value.replace(/::|[([{].*[)\]}]/gs, '').split(/[=:]\s*[-+.\d]/).length <= 2;
-  const declaration = /^(?:\([\w\s:<>,]+\) )?[\p{L}\w\s$.:<>@*&"[\]]+?(?:\s*=(?!=)\s*|:\s+(?!.*=))/u;
-  return (isOneAssignment ? value.replace(declaration, '') : value)
-    .replace(/^(["'`“])(.*)["'`”]$/s, '$2')
+    .replace(/^#define \w+\s+|^return\s+|^[a-z_]\S*\t(.+)\t(?!nan|inf)[a-z_][^\t]{2,}$/i, '$1')
+    .replace(/^-?\d+ \((0x\w+)\)$/, '$1');
+  // `x=1 y=2` is a vector.
+  const isOneAssignment =
+    value.replace(/::|[([{].*[)\]}]/gs, '').split(/[=:]\s*(?:[-+.\d]|nan|inf)/i).length <= 2;
+  return (isOneAssignment ? value.replace(DECLARATION, '') : value)
+    .replace(/^["'`“](.*)["'`”]$/s, '$1')
     .trim();
 }
 
-/** Runs a reader whose failure only matters when nothing else could read the text. */
-function attempt<T>(read: () => T): T | Unreadable {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Unreadable) return error;
-    throw error;
-  }
-}
-
 function scalarReadings(text: string, expected?: Expected): Reading[] {
-  const decimal =
-    decimalText(text) ?? decimalText(text.replace(/(?<=^-?[1-9][\d,]*),(?=\d{3}(?:,\d{3})*\.)/g, ''));
+  const grouped = /^-?[1-9]\d{0,2}(?:,\d{3})+(\.|$)/.exec(text);
+  const decimal = decimalText(
+    grouped && (grouped[1] || expected === 'number') ? text.replaceAll(',', '') : text,
+  );
   const words = literalReadings(text, expected);
   if (!decimal) return words;
   const number = vector('number', [decimal]);
-  const isWholeWord = words[0] && /^[\da-f]{8}$|^0[\da-f]|^\d+[un]/i.test(text) && !/^[1-9]\d*$/.test(text);
-  if (isWholeWord && expected !== 'number') return words;
-  const isFloatLiteral = /[.]|^-0$|^-?\d(?:e\d\d?|f)$/.test(text);
-  return isFloatLiteral ? [number, ...words] : [...words, number];
+  // Nobody means a float by `4286578943`, `007` or `5u`.
+  if (words[0] && expected !== 'number' && /^[-+]?(?:[\w']{8,}$|0\w|\d+[un])/i.test(text)) return words;
+  return /\.|^-0$|^-?\d(?:e\d\d?|f)$/.test(text) ? [number, ...words] : [...words, number];
 }
+
+/** `255,128,100`, `1000 2000` and `1f, 0f` can be words, but seldom are. */
+const LIKELY_VECTOR = /^(?:[12]\d\d[, ]){2}[12]\d\d$|^(?:\d{3}[, ]){3}|^\d{4}\s|^\df,/;
 
 function valueReadings(text: string, expected?: Expected): Reading[] {
   const colours = colourReadings(text);
   if (colours) return colours;
-  const scalars = scalarReadings(text, expected);
-  const memory = memoryReadings(text);
-  const words = [...scalars, ...memory];
-  // `FF 00`, `00 80` and `1,000` are no lists of decimals.
-  if (words[0] && /(?<![\w.])(?:0\d|\d*[a-f])/i.test(text)) {
-    const commas = /^-?\d+,\d+$/.test(text) ? vectorReadings(text) : [];
-    return [...words, ...commas];
-  }
-  const vectors = attempt(() => vectorReadings(text));
+  const words = [...scalarReadings(text, expected), ...memoryReadings(text)];
+  // `00 80` and `4,000,000` are no lists of decimals.
+  const isPadded = words[0] && /(?<![\w.])0\d/.test(text) && !/^-?\d+,\d+$/.test(text);
+  const vectors = isPadded ? [] : attempt(() => vectorReadings(text));
   if (vectors instanceof Unreadable) {
-    if (words[0]) return words;
-    throw vectors;
+    const readings = words[0] ? words : attempt(() => expressionReadings(text));
+    if (readings instanceof Unreadable) throw vectors;
+    return readings;
   }
-  // `255,128,100,255` would be a word of 38 bits, and `1000 2000` is seldom hex.
-  const isUnlikelyWord =
-    words[0]?.kind === 'word' &&
-    !/x/i.test(text) &&
-    (words[0].word >> 32n > 0n || /^\d{4}\s/.test(text)) &&
-    !/^[01 ]+$/.test(text);
-  const readings = isUnlikelyWord ? [...vectors, ...words] : [...words, ...vectors];
+  const vectorsLead = LIKELY_VECTOR.test(text) && words[0]?.label !== 'binary';
+  const readings = vectorsLead ? [...vectors, ...words] : [...words, ...vectors];
   if (readings[0]) return readings;
   const inside = /^\(([^()]*)\)$/.exec(text)?.[1].trim();
   return inside ? valueReadings(inside, expected) : expressionReadings(text);
@@ -88,7 +78,7 @@ function read({ layouts, value }: LayoutAndValue, expected?: Expected): Pasted {
   const meant = readings.filter(({ kind, label }) =>
     expected === 'number' ? kind === 'vector' && label !== 'vector' : label === expected,
   );
-  return { layouts, readings: meant[0] ? meant.slice(0, 1) : distinct(readings) };
+  return { layouts, readings: distinct(meant[0] ? meant : readings) };
 }
 
 /**

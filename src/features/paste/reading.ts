@@ -33,11 +33,21 @@ export interface Pasted {
   readonly error?: string;
 }
 
-/** What a field is meant for. Text that can be read that way then has that reading alone. */
+/** What a field is meant for. Text that can be read that way is not read in any other. */
 export type Expected = 'hex' | 'decimal' | 'number';
 
-/** Thrown inside the reader, with a message for the user. It never leaves `readPasted`. */
+/** Thrown inside the reader, with a message for the user. It never reaches the callers of a reader. */
 export class Unreadable extends Error {}
+
+/** Gives the failure as a value, for when other readers may still succeed. */
+export function attempt<T>(read: () => T): T | Unreadable {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) return error;
+    throw error;
+  }
+}
 
 export function vector(label: string, components: readonly string[]): VectorReading {
   return { kind: 'vector', label, components, values: components.map(Number) };

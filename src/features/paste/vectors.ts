@@ -61,32 +61,35 @@ function namedVector(text: string): VectorReading | undefined {
     .replace(/\bis\w+: true/, '')
     .split(MEMBER);
   if (before.trim() || !pieces.length) return undefined;
-  const members = new Map<string, string>();
-  for (let index = 0; index < pieces.length; index += 2) {
-    const value = pieces[index + 1].trim().replace(/\s*[,;]$/, '');
-    if (value) members.set(pieces[index] ?? String(index), componentText(withDecimalPoint(value)));
-  }
-  const names = [...members.keys()];
-  if (!names[0]) return undefined;
+  const names: string[] = [];
+  const values: string[] = [];
   const lanes: string[] = [];
-  for (const [name, value] of members) {
-    const lane = /^_?([xyzwrgbastpq])$/i.exec(name)?.[1].toLowerCase();
-    if (!lane) return { ...vector('vector', [...members.values()]), names };
-    lanes['xyzwrgbastpq'.indexOf(lane) % 4] ??= value;
+  let isLanes = true;
+  for (let index = 0; index < pieces.length; index += 2) {
+    const cell = pieces[index + 1].trim().replace(/\s*[,;]$/, '');
+    if (!cell) continue;
+    const name = pieces[index] ?? '';
+    const value = componentText(withDecimalPoint(cell));
+    const lane = /^_?\w$/.test(name) ? 'xyzwrgbastpq'.indexOf(name.at(-1)!.toLowerCase()) : -1;
+    isLanes &&= lane >= 0 && (lanes[lane % 4] ??= value) === value;
+    names.push(name);
+    values.push(value);
   }
-  return vector('vector', lanes.filter(Boolean));
+  if (!values[0]) return undefined;
+  const isWhole = isLanes && lanes.filter(Boolean).length === lanes.length;
+  return isWhole ? vector('vector', lanes) : { ...vector('vector', values), names };
 }
 
 /** The ways in which a list splits into components, likelier first. */
 function splits(text: string, isCode: boolean): [label: string, parts: string[]][] {
-  const atCommas = (): string[] => split(text, /[,;]/).flatMap(splitAtSpaces);
+  const atCommas = (): string[] => split(text, /[,;]/).flatMap((part) => (part ? splitAtSpaces(part) : ''));
   const separator = /;/.test(text) ? /;/ : /\s/;
   const cells = split(text.replace(/,\s+/g, ' '), separator).filter(Boolean).flatMap(splitAtSpaces);
   const pointed = cells.map(withDecimalPoint);
   const hasDecimalCommas = pointed.join() !== cells.join() && pointed.every(decimalText);
   if (isCode || !hasDecimalCommas) return [['vector', atCommas()]];
   const decimals: [string, string[]] = ['decimal comma', pointed];
-  if (/[;\t]|,0\d/.test(text)) return [decimals];
+  if (/[;\t.]|,0\d/.test(text)) return [decimals];
   const list: [string, string[]] = ['vector', atCommas()];
   return cells.length > 1 || /^-?0,\d*[1-9]/.test(text) ? [decimals, list] : [list, decimals];
 }
@@ -104,7 +107,7 @@ function withIntegerReadings(reading: VectorReading, type: string): Reading[] {
     if (Math.max(largest, -smallest) > 0xffff && (isUnsigned || !type)) return [...pair, reading];
     return isUnsigned ? [reading, ...pair] : [reading];
   }
-  const isFloatType = /^(?:[df]?vec|float|half)/.test(type);
+  const isFloatType = /^(?!.*colou?r)(?:d?vec(?!\d[iu])|.*(?:float|half|vector))/i.test(type);
   if (isFloatType || values.length < 3 || values.length > 4 || smallest < 0 || largest < 2 || largest > 255) {
     return [reading];
   }
@@ -116,16 +119,16 @@ function withIntegerReadings(reading: VectorReading, type: string): Reading[] {
 export function vectorReadings(text: string): Reading[] {
   const { type, inside } = unwrap(text) ?? { type: '', inside: text };
   if (/\.{3}|…/.test(inside))
-    throw new Unreadable('The value was cut short at “…”. Expand it and copy again.');
+    throw new Unreadable('The value is cut short at "...". Expand it and copy it again.');
   const named = namedVector(inside);
   if (named) return withIntegerReadings(named, type);
   if (!inside) throw new Unreadable(`${quote(text)} has no components.`);
-  return splits(inside, /^[a-z]/.test(type)).flatMap(([label, cells]) => {
-    const parts = sized(type, flatten(cells));
+  return splits(inside, /^[a-z]/.test(type)).flatMap(([label, cells], _, all) => {
+    const parts = sized(type, flatten(cells.filter((cell) => !/^(?:dtype|device)=/.test(cell))));
     if (parts.length === 1 && label === 'vector' && !type && !/^[[{]/.test(text)) return [];
     const real = parts.map(withRealDivision);
     const reading = vector(label, real.map(componentText));
-    if (real.join() === parts.join()) return withIntegerReadings(reading, type);
+    if (real.join() === parts.join()) return all.length > 1 ? [reading] : withIntegerReadings(reading, type);
     return [{ ...reading, label: 'fractions' }, vector('integer division', parts.map(componentText))];
   });
 }

@@ -32,7 +32,7 @@ function bareDigits(digits: string, expected?: Expected): WordReading[] {
   const binary = /^[01]{8,}$/.test(digits) ? binaryReading(digits) : [];
   const hex = length <= 8 || length === 16 || expected === 'hex' ? hexReading(digits) : [];
   const decimal = decimalReading(digits);
-  if (digits[0] === '0')
+  if (digits[0] === '0' && length > 1)
     return length > 8 ? [...binary, ...hex, ...decimal] : [...hex, ...binary, ...decimal];
   if (length > 10 && binary[0]) return [...binary, ...hex, ...decimal];
   // Round float bits and high flags, such as 42280000 and 80000000.
@@ -42,7 +42,10 @@ function bareDigits(digits: string, expected?: Expected): WordReading[] {
 function unsignedLiteral(text: string, expected?: Expected): WordReading[] | undefined {
   const joined = withoutSeparators(text);
   const body = joined.replace(INTEGER_SUFFIX, '');
-  const hex = /^(?:0x|\$|&h) ?([\da-f]+(?: [\da-f]+)*)$|^([\da-f]+)h$/i.exec(body);
+  const hex =
+    /^(?:0x|\$|&h) ?([\da-f]+|[\da-f]{1,4}(?: [\da-f]{4})+|[\da-f]{8} [\da-f]{8})$|^(?:0(?=[a-f]))?([\da-f]+)h$/i.exec(
+      body,
+    );
   if (hex) return hexReading((hex[1] ?? hex[2]).replaceAll(' ', ''));
   if (/^0b[01]+(?: [01]+)*$/i.test(body) || /^[01]{4}(?:[01]{4})?(?: (?:[01]{4})+)+$/.test(body)) {
     const alsoHex = /^0b(?:\d\d|\d{6})$/i.test(text) ? hexReading(text) : [];
@@ -98,8 +101,8 @@ export function memoryReadings(text: string): WordReading[] {
     .replace(/(?<=^[\da-f]{2}(?:[-:][\da-f]{2})*)[-:]|\\(?=x)/gi, ' ')
     .trim()
     .split(/[\s,]+/);
-  const prefixed = groups.every((group) => /^0?x/i.test(group));
-  const digits = groups.map((group) => (prefixed ? group.replace(/^0?x|u$/gi, '') : group));
+  const prefixed = /^0?x/i.test(groups[0]);
+  const digits = groups.map((group) => group.replace(/^0?x|(?<=x\w+)u$/gi, ''));
   const size = digits[0].length;
   const all = digits.join('');
   const isMemory =
