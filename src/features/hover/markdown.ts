@@ -36,7 +36,7 @@ export function dotted(...parts: Optional[]): string {
 
 export function table([header, ...rows]: readonly (readonly string[])[]): string {
   // A hover's cells have no padding of their own.
-  const row = (cells: readonly string[]): string => `|${cells.join('\u2003|')}|`;
+  const row = (cells: readonly string[]): string => `|${cells.join('&emsp;|')}|`;
   return [row(header), `|${':-|'.repeat(header.length)}`, ...rows.map(row)].join('\n');
 }
 

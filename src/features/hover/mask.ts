@@ -25,7 +25,7 @@ function nameBits(bits: bigint, { fields }: Layout): string {
   return names.length > MAX_NAMED_PARTS ? '' : names.join(', ').replace(/, (?=[^,]*$)/, ' and ');
 }
 
-/** Plain text: `bits 10–19 of p`, `bit 31 of x: the sign`. */
+/** `bits 10–19 of p`, `bit 31 of x: the sign`. Text from the source goes through `quote`. */
 export function maskSummary(
   { bits, subject, subjectLayout }: MaskFinding,
   quote: (text: string) => string,
@@ -43,8 +43,8 @@ export function maskHover(finding: MaskFinding, context: HoverContext): string {
   const runs = runsOf(finding.bits);
   const count = runs.reduce((sum, run) => sum + run.width, 0);
   const extent =
-    runs.length === 1
-      ? `${count} bit${count > 1 ? 's' : ''} wide, ${printValueRange({ ...runs[0], name: '', kind: 'uint' })}`
+    runs.length === 1 && count > 1
+      ? `${count} bits wide, ${printValueRange({ ...runs[0], name: '', kind: 'uint' })}`
       : `${count} of ${finding.subjectWidth} bits`;
   const inPlace = hex(finding.bits, finding.subjectWidth);
   const meaning = finding.meaning?.fields[0];

@@ -4,7 +4,7 @@ import { type NamedRange, partsOf } from './bitRanges';
 
 // An image can't see the theme, so every colour is a mid tone that stands out from light and dark.
 const PALETTE = ['#d9534f', '#2f9449', '#3b82e0', '#9a68d1', '#b87a14', '#1a929c'];
-const GREY = '#858585';
+const GREY = '#888888';
 const CHARACTER_WIDTH = 6.7;
 
 function image(width: number, height: number, body: string): string {
@@ -64,7 +64,7 @@ function diagram({ width, runs, parts, colourOf, word }: Diagram): string {
     0,
     width - 1,
   ]) {
-    if (numbered.every((other) => Math.abs(other - bit) * cell > 12)) numbered.push(bit);
+    if (numbered.every((other) => Math.abs(other - bit) * cell > 14)) numbered.push(bit);
   }
   const numbers = numbered.map(
     (offset) => `<text x="${centre({ offset, width: 1 })}" y="9">${offset}</text>`,

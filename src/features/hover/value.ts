@@ -4,6 +4,7 @@ import { otherEncoding } from '../../codec/encode';
 import { floatParts } from '../../codec/floats';
 import type { Field, Layout } from '../../codec/layout';
 import { arithmetic, hex, printVector } from '../../codec/print';
+import { partsOfField } from './bitRanges';
 import { type HoverContext, copyLink } from './context';
 import { type Row, fieldTable } from './fieldTable';
 import { layoutTitle } from './layout';
@@ -13,28 +14,30 @@ import { readingLine } from './readings';
 
 const MAX_ALTERNATIVES = 3;
 
-function printFloatParts(field: Field, word: bigint): string {
+/** Sign, exponent and fraction as raw numbers, each after its name if `named`, and then the class. */
+function printFloatParts(field: Field, word: bigint, named: boolean): string {
   if (field.kind !== 'float') return '';
-  const parts = floatParts(fieldBits(field, word), field.float);
-  return dotted(
-    field.float.signed && `sign ${parts.sign}`,
-    `exponent ${parts.exponent}`,
-    `fraction ${hex(BigInt(parts.fraction), field.float.fractionBits)}`,
-    parts.class === 'nan' ? 'NaN' : parts.class,
-  );
+  const parts = partsOfField(field).map((part) => {
+    const bits = fieldBits(part, word);
+    return `${named ? `${part.name} ` : ''}${part.name === 'fraction' ? hex(bits, part.width) : bits}`;
+  });
+  return dotted(...parts, floatParts(fieldBits(field, word), field.float).class.replace('nan', 'NaN'));
 }
 
 function describeFields(layout: Layout, word: bigint): string {
-  const [first] = layout.fields;
-  if (layout.fields.length === 1 && first.kind === 'float') {
-    return lines(layoutDiagram(layout, word), printFloatParts(first, word), arithmetic(first, word));
+  const floats = layout.fields.filter((field) => field.kind === 'float');
+  const float = floats.find((field) => field.float.signed) ?? floats.at(0);
+  if (float && layout.fields.length === 1) {
+    return lines(layoutDiagram(layout, word), printFloatParts(float, word, true), arithmetic(float, word));
   }
   const rows: Row[] = [
     ['raw', (field) => hex(fieldBits(field, word), field.width)],
     ['value', (field) => arithmetic(field, word, layout)],
   ];
-  if (layout.fields.some((field) => field.kind === 'float'))
-    rows.push(['float', (field) => printFloatParts(field, word)]);
+  if (float) {
+    const label = dotted(...partsOfField(float).map((part) => part.name));
+    rows.push([label, (field) => printFloatParts(field, word, false)]);
+  }
   return fieldTable(layout, rows);
 }
 
@@ -91,6 +94,7 @@ export function valueHover(finding: ValueFinding, context: HoverContext): string
   const width = spare ? finding.width : layout.width;
   const digits = hex(word, width);
   const vector = printVector(layout, word);
+  const signed = BigInt.asIntN(Math.max(width, finding.width), word);
   const guess = evidence.kind === 'name';
   const others = alternatives
     .slice(0, MAX_ALTERNATIVES)
@@ -107,7 +111,7 @@ export function valueHover(finding: ValueFinding, context: HoverContext): string
     describeFields(layout, word),
     lines(
       ...others,
-      dotted(`unsigned ${word}`, `signed ${BigInt.asIntN(Math.max(width, finding.width), word)}`),
+      signed === word ? `unsigned and signed ${word}` : `unsigned ${word} · signed ${signed}`,
       dotted(
         context.inspectLink,
         copyLink('Copy hex', digits),
