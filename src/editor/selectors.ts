@@ -5,7 +5,7 @@ export const SHADERS: vscode.DocumentFilter[] = [
   ...['glsl', 'wgsl', 'wesl', 'hlsl', 'shaderlab', 'slang', 'metal'].map((language) => ({ language })),
   {
     pattern:
-      '**/*.{glsl,glsli,glslinc,vert,frag,geom,comp,tesc,tese,rgen,rint,rahit,rchit,rmiss,rcall,' +
+      '**/*.{glsl,glsli,glslf,glslv,vert,frag,geom,comp,tesc,tese,rgen,rint,rahit,rchit,rmiss,rcall,' +
       'wgsl,wesl,hlsl,hlsli,fx,fxh,cginc,compute,usf,ush,shader,slang,slangh,metal}',
   },
 ];
@@ -16,10 +16,12 @@ export const ALL_LANGUAGES: vscode.DocumentFilter[] = [
     'c',
     'cpp',
     'cuda-cpp',
+    'objective-c',
     'objective-cpp',
     'javascript',
     'javascriptreact',
     'typescript',
     'typescriptreact',
   ].map((language) => ({ language })),
+  { pattern: '**/*.{c,cc,cpp,cxx,cu,cuh,h,hh,hpp,hxx,inl,js,jsx,cjs,mjs,ts,tsx,cts,mts}' },
 ];
