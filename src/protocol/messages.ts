@@ -3,7 +3,7 @@ import type { InspectRequest } from './inspectRequest';
 import { HexWord, SavedState, type SavedSource } from './savedState';
 
 const FromWebview = v.union([
-  v.object({ type: v.picklist(['ready', 'revealSource']) }),
+  v.object({ type: v.picklist(['ready', 'revealSource', 'detach']) }),
   v.object({ type: v.picklist(['copy', 'insert', 'saveCsv']), text: v.string() }),
   v.object({ type: v.literal('follow'), follow: v.boolean() }),
   v.object({ type: v.literal('writeBack'), word: HexWord }),

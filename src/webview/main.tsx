@@ -1,3 +1,6 @@
 import { render } from 'preact';
+import { GpuSession } from '../gpu/session';
+import { App } from './App';
+import { connect } from './host';
 
-render(<main />, document.body);
+render(<App host={connect()} gpu={new GpuSession()} />, document.getElementById('root')!);

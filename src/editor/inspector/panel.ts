@@ -124,6 +124,8 @@ export class InspectorPanel {
       case 'follow':
         this.following = message.follow;
         return;
+      case 'detach':
+        return this.setSource(undefined);
       case 'revealSource':
         return this.source?.reveal();
       case 'writeBack':
@@ -156,7 +158,13 @@ export class InspectorPanel {
     const last = this.editor;
     if (!last || last.document.isClosed) throw new Error('Put the cursor in a file first.');
     const editor = await vscode.window.showTextDocument(last.document, last.viewColumn);
-    await editor.insertSnippet(new vscode.SnippetString().appendText(code), editor.selection.active);
+    const { active } = editor.selection;
+    const line = editor.document.lineAt(active);
+    const midLine = active.character > line.firstNonWhitespaceCharacterIndex;
+    const done = await editor.edit((edit) =>
+      midLine ? edit.insert(line.range.end, `\n\n${code}`) : edit.insert(line.range.start, code),
+    );
+    if (!done) throw new Error('Not inserted: this file cannot be edited.');
   }
 
   private async save(name: string, text: string): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { MAX_LIST_BYTES, TOO_LARGE } from '../../features/lists/limits';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readSavedState } from '../../protocol/savedState';
 import { inspectRequestAt } from '../documents';
@@ -6,7 +7,6 @@ import { InspectorPanel } from './panel';
 import { variableMessage, type Variable } from './variable';
 
 const VIEW_TYPE = 'shaderBits.inspector';
-const MAX_FILE_BYTES = 64 * 2 ** 20;
 
 function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
@@ -70,9 +70,7 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       const uri = given ?? (await vscode.window.showOpenDialog({ openLabel: 'Inspect' }))?.[0];
       if (!uri) return;
       const name = uri.path.split('/').pop() ?? '';
-      if ((await vscode.workspace.fs.stat(uri)).size > MAX_FILE_BYTES) {
-        throw new Error(`${name} is larger than the inspector's limit of ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
-      }
+      if ((await vscode.workspace.fs.stat(uri)).size > MAX_LIST_BYTES) throw new Error(TOO_LARGE);
       // Copied because Node's Buffer would cross to the webview as JSON, and a plain array goes as bytes.
       const inspector = show();
       inspector.post({

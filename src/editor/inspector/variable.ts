@@ -35,7 +35,7 @@ export async function variableMessage(variable: Variable): Promise<ToWebview> {
       variables.filter((v) => pattern.test(v.name)).map(numberText);
     const elements = named(/^\[?\d+\]?$/);
     if (elements.length > 0) return { type: 'openList', name, text: elements.join('\n') };
-    const lanes = [...'xyzw', ...'rgba'].map((lane) => named(RegExp(`^${lane}$`, 'i')));
+    const lanes = 'xyzwrgba'.split('').map((lane) => named(RegExp(`^${lane}$`, 'i')));
     const components = (lanes[0].length > 0 ? lanes.slice(0, 4) : lanes.slice(4)).flat();
     if (components.length > 1) return { type: 'openText', text: `(${components.join(', ')})` };
   }

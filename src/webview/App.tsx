@@ -1,0 +1,146 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { readFile, readList } from '../features/lists/read';
+import { reportToMarkdown } from '../gpu/markdown';
+import type { GpuSession } from '../gpu/session';
+import type { Notice, SourceStatus, ToWebview } from '../protocol/messages';
+import { InspectorContext, type Inspector } from './context';
+import { Header, type View } from './Header';
+import type { Host } from './host';
+import { ListView } from './list/ListView';
+import { asList, layoutForColumn, type OpenedList } from './list/opened';
+import { SweepView } from './sweep/SweepView';
+import { useSweep } from './sweep/useSweep';
+import { Toast } from './Toast';
+import { useShortcuts } from './useShortcuts';
+import { openedReader, requestedValue } from './value/entry';
+import { useEditor } from './value/useEditor';
+import { emptyValue, fromSavedState, toSavedState, withLayout, type NamedLayouts } from './value/value';
+import { ValueView } from './value/ValueView';
+import { HEX_INPUT, OPENED_TEXT } from './value/Word';
+
+export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSession }): VNode {
+  const { restored } = host;
+  const [{ history, draft }, actions] = useEditor(() => (restored ? fromSavedState(restored) : emptyValue()));
+  const [view, setView] = useState<View>('value');
+  const [named, setNamed] = useState<NamedLayouts>({});
+  const [source, setSource] = useState<SourceStatus>();
+  const [follow, setFollow] = useState(restored?.follow ?? false);
+  const [lists, setLists] = useState<{ opened?: OpenedList; serial: number }>({ serial: 0 });
+  const [notice, setNotice] = useState<Notice>();
+  const [focusWanted, setFocusWanted] = useState<object>();
+  const sweep = useSweep(gpu);
+  const value = history.present;
+
+  function changeView(next: View): void {
+    if (next === 'sweep' && sweep.state.stage === 'idle') sweep.start();
+    if (next !== view) scrollTo(0, 0);
+    setView(next);
+  }
+
+  function openList(opened: OpenedList | undefined): void {
+    setLists(({ serial }) => ({ opened, serial: serial + 1 }));
+    changeView('list');
+    const list = opened?.list;
+    if (!list || 'error' in list) return;
+    actions.edit((old) => {
+      const layout = layoutForColumn(list, list.columns[list.likeliest], old.layout);
+      return layout === old.layout ? old : withLayout(old, layout);
+    });
+  }
+
+  const inspector: Inspector = {
+    ...actions,
+    host,
+    gpu,
+    named,
+    value,
+    draft,
+    show(shown): void {
+      host.send({ type: 'detach' });
+      actions.edit(() => shown);
+      changeView('value');
+      setFocusWanted({});
+    },
+    openIfList(text): boolean {
+      const list = asList(text, named);
+      if (list) openList({ name: 'Pasted list', list });
+      return list !== undefined;
+    },
+    exportPage(): void {
+      const report = sweep.state.stage === 'done' ? reportToMarkdown(sweep.state.report) : undefined;
+      host.send({ type: 'exportPage', state: toSavedState(value), report });
+    },
+  };
+
+  function receive(message: ToWebview): void {
+    switch (message.type) {
+      case 'settings':
+        return setNamed(message.layouts);
+      case 'source':
+        return setSource(message.source);
+      case 'notice':
+        return setNotice(message);
+      case 'open': {
+        const { request, followed } = message;
+        actions.edit((old) => requestedValue(request, old));
+        setNotice(undefined);
+        // A layout with no value is for whatever is open, be it a list.
+        const forList = view === 'list' && request.layout && !request.word && !request.vector;
+        if (!forList) changeView('value');
+        return followed ? undefined : setFocusWanted({});
+      }
+      case 'openText':
+        if (inspector.openIfList(message.text)) return;
+        actions.type(OPENED_TEXT, message.text, openedReader, named);
+        actions.endTyping();
+        changeView('value');
+        return setFocusWanted({});
+      case 'openList':
+        return openList(
+          message.text.trim() ? { name: message.name, list: readList(message.text) } : undefined,
+        );
+      case 'openFile':
+        return openList({ name: message.name, list: readFile(message.name, message.bytes) });
+      case 'sweep':
+        sweep.start();
+        return setView('sweep');
+      case 'export':
+        return inspector.exportPage();
+    }
+  }
+
+  const latestReceive = useRef(receive);
+  latestReceive.current = receive;
+  useLayoutEffect(() => host.listen((message) => latestReceive.current(message)), [host]);
+  useLayoutEffect(() => host.send({ type: 'follow', follow }), [host, follow]);
+  useLayoutEffect(
+    () => host.save({ ...toSavedState(value), source: source?.saved, follow }),
+    [host, value, source, follow],
+  );
+  useLayoutEffect(() => {
+    const input = focusWanted && document.querySelector<HTMLInputElement>(`#${HEX_INPUT}`);
+    input?.focus();
+    input?.select();
+  }, [focusWanted]);
+  useShortcuts(actions);
+
+  return (
+    <InspectorContext.Provider value={inspector}>
+      <Header
+        view={view}
+        onView={changeView}
+        canUndo={history.past.length > 0}
+        canRedo={history.future.length > 0}
+      />
+      <main>
+        <div role="tabpanel" aria-labelledby={`tab-${view}`}>
+          {view === 'value' && <ValueView source={source} follow={follow} onFollow={setFollow} />}
+          <ListView active={view === 'list'} opened={lists.opened} serial={lists.serial} onOpen={openList} />
+          {view === 'sweep' && <SweepView {...sweep} />}
+        </div>
+      </main>
+      <Toast notice={notice} onDismiss={setNotice} />
+    </InspectorContext.Provider>
+  );
+}

@@ -1,0 +1,26 @@
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { GpuSession } from '../gpu/session';
+import type { Host } from './host';
+import type { Actions, Draft } from './value/useEditor';
+import type { NamedLayouts, Value } from './value/value';
+
+/** What every view shares. */
+export interface Inspector extends Actions {
+  readonly host: Host;
+  readonly gpu: GpuSession;
+  readonly named: NamedLayouts;
+  readonly value: Value;
+  readonly draft: Draft | undefined;
+  /** Shows a value that comes from no literal, in the single-value view. */
+  readonly show: (value: Value) => void;
+  /** Opens the text as a list if it is one, and says whether it did. */
+  readonly openIfList: (text: string) => boolean;
+  readonly exportPage: () => void;
+}
+
+export const InspectorContext = createContext<Inspector | undefined>(undefined);
+
+export function useInspector(): Inspector {
+  return useContext(InspectorContext)!;
+}

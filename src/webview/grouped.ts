@@ -1,0 +1,3 @@
+export function grouped(count: number): string {
+  return count.toLocaleString('en-US');
+}

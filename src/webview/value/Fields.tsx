@@ -1,0 +1,123 @@
+import type { VNode } from 'preact';
+import { componentNames } from '../../codec/decode';
+import type { Field } from '../../codec/layout';
+import { arithmetic, printBitRange, printComponents, printKind } from '../../codec/print';
+import { useInspector } from '../context';
+import { codeReader, componentReader } from './entry';
+import { codeText, describeCode, describeError, describeStep, stepField } from './fieldFacts';
+import { fieldHue } from './segments';
+import { Feedback, TextInput } from './TextInput';
+import { shownWord, withBits } from './value';
+
+/** A component, a field, or as a rule both. */
+interface Row {
+  readonly name: string;
+  readonly component?: number;
+  readonly field?: Field;
+}
+
+function FieldRow({ name, component, field, id }: Row & { readonly id: number }): VNode {
+  const { value, edit } = useInspector();
+  const { layout, vector } = value;
+  const word = shownWord(value);
+  const empty = value.word === undefined;
+  const step =
+    field &&
+    ((direction: 1 | -1): void =>
+      edit((old) => {
+        const next = stepField(field, shownWord(old), direction);
+        return next === undefined ? old : withBits(old, () => next);
+      }));
+  const stepper = (direction: 1 | -1): VNode => {
+    const label = `${direction > 0 ? 'Next' : 'Previous'} code of ${name}`;
+    const atEnd = stepField(field!, word, direction) === undefined;
+    return (
+      <button
+        class="icon"
+        aria-label={label}
+        title={label}
+        aria-disabled={atEnd}
+        onClick={() => step?.(direction)}
+      >
+        {direction > 0 ? '+' : '−'}
+      </button>
+    );
+  };
+  const gap = field && describeStep(layout, field, word);
+  const asides = field ? [gap && `step ${gap}`, describeCode(field, word)].filter(Boolean) : [];
+  const error =
+    vector && component !== undefined && describeError(layout, word, component, vector[component]);
+  return (
+    <div
+      class={`field ${field ? fieldHue(layout, layout.fields.indexOf(field)) : 'gap'}`}
+      role="group"
+      aria-label={`Field ${name}`}
+    >
+      <div class="name">
+        <b title={name}>{name}</b>
+        {field && <span class="muted">{printBitRange(field)}</span>}
+        {field && (
+          <span class="muted kind" title={printKind(field)}>
+            {printKind(field)}
+          </span>
+        )}
+      </div>
+      <div class="component">
+        {component !== undefined && (
+          <TextInput
+            id={`component-${id}`}
+            label={name}
+            text={empty ? '' : printComponents(layout, word)[component]}
+            reader={componentReader(component)}
+            onStep={step}
+          />
+        )}
+      </div>
+      {field && (
+        <div class="stepper">
+          {stepper(-1)}
+          <TextInput
+            id={`code-${id}`}
+            label={`Code of ${name}`}
+            text={empty ? '' : codeText(field, word)}
+            reader={codeReader(field)}
+            onStep={step}
+          />
+          {stepper(1)}
+        </div>
+      )}
+      {field && !empty && (
+        <div class="working">
+          <code>{arithmetic(field, word, layout)}</code> <span class="muted">{asides.join(' · ')}</span>
+        </div>
+      )}
+      {error && <div class="typed">{error}</div>}
+      <Feedback inputs={[`component-${id}`, `code-${id}`]} />
+    </div>
+  );
+}
+
+export function Fields(): VNode {
+  const { layout } = useInspector().value;
+  const components = componentNames(layout).map((name, component): Row => ({
+    name,
+    component,
+    field: layout.step === 'octahedral' ? undefined : layout.fields[component],
+  }));
+  const others = layout.fields.filter((field) => !components.some((row) => row.field === field));
+  const rows = [...components, ...others.map((field): Row => ({ name: field.name, field }))];
+  const wide = layout.fields.some((field) => field.width > 32);
+  return (
+    <section class={wide ? 'fields wide' : 'fields'} aria-label="Fields">
+      <div class="field heading" aria-hidden="true">
+        <span class="name">Field</span>
+        <span class="component">Value</span>
+        <span class="stepper">Code</span>
+        <span class="working">From bits to value</span>
+      </div>
+      {rows.map((row, id) => (
+        <FieldRow key={id} id={id} {...row} />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { generate, TARGET_NAMES, type Target } from '../../codegen/generate';
+import { useInspector } from '../context';
+
+export function GeneratedCode(): VNode {
+  const { host, value } = useInspector();
+  const [target, setTarget] = useState<Target>('glsl');
+  const [spelledOut, setSpelledOut] = useState(false);
+  const { layout } = value;
+  const [withBuiltins, byHand] = useMemo(
+    () => [false, true].map((option) => generate(layout, target, { spelledOut: option }).code),
+    [layout, target],
+  );
+  const text = spelledOut ? byHand : withBuiltins;
+  return (
+    <details open>
+      <summary>Pack and unpack functions</summary>
+      <div class="stack">
+        <div class="toolbar">
+          <select
+            aria-label="Language"
+            value={target}
+            onChange={(event) => setTarget(event.currentTarget.value as Target)}
+          >
+            {Object.entries(TARGET_NAMES).map(([id, name]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+          {byHand !== withBuiltins && (
+            <label class="check" title="Shifts and masks, for targets that lack the built-in">
+              <input type="checkbox" checked={spelledOut} onChange={() => setSpelledOut(!spelledOut)} />
+              Spelled out
+            </label>
+          )}
+          <button class="end" onClick={() => host.send({ type: 'copy', text })}>
+            Copy code
+          </button>
+          {host.inEditor && (
+            <button onClick={() => host.send({ type: 'insert', text })}>Insert at cursor</button>
+          )}
+        </div>
+        <pre tabIndex={0} role="region" aria-label="Generated code">
+          {text}
+        </pre>
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,119 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { checkValue } from '../../gpu/check';
+import { VERDICT_MEANINGS, type RouteCheck, type Unavailable, type ValueCheck } from '../../gpu/results';
+import { useInspector } from '../context';
+import { verdictClass, WhyUnavailable } from '../Verdict';
+import { shownWord, type Value } from './value';
+
+interface Answer {
+  readonly value: Value;
+  readonly result: ValueCheck | Unavailable;
+}
+
+/** The latest answer, which is for an older value while a check is running. */
+function useCheck(): [Answer | undefined, retry: () => void] {
+  const { gpu, value } = useInspector();
+  const [answer, setAnswer] = useState<Answer>();
+  const [attempt, setAttempt] = useState(0);
+  useEffect(() => {
+    if (value.word === undefined) return undefined;
+    // Checks can finish in any order: one that has been overtaken is dropped.
+    let wanted = true;
+    const accept = (result: Answer['result']): void => {
+      if (wanted) setAnswer({ value, result });
+    };
+    gpu.onLost = accept;
+    void checkValue(gpu, value.layout, shownWord(value), value.vector?.map(Number)).then(accept);
+    return () => (wanted = false);
+  }, [gpu, value, attempt]);
+
+  function retry(): void {
+    setAnswer(undefined);
+    setAttempt(attempt + 1);
+  }
+  return [value.word === undefined ? undefined : answer, retry];
+}
+
+function Route({ check }: { readonly check: RouteCheck }): VNode {
+  const { route, input, cpu, gpu, comparisons } = check;
+  const encodes = route.direction === 'encode';
+  return (
+    <table class="route">
+      <caption>
+        <b>{encodes ? 'Pack' : 'Unpack'}</b> <span class="muted">by</span> {route.label}
+        <code>{input}</code>
+      </caption>
+      <thead>
+        <tr>
+          <td />
+          <th scope="col">CPU</th>
+          <th scope="col">GPU</th>
+          <th scope="col" class="numeric">
+            ULP
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {comparisons.map((row, index) => (
+          <tr key={index} class={verdictClass(row.verdict)} title={row.verdict}>
+            <th scope="row">{row.name}</th>
+            <td>{row.cpu}</td>
+            <td class="result">{row.gpu}</td>
+            <td class="numeric result">{row.ulp ?? '–'}</td>
+          </tr>
+        ))}
+        {encodes && comparisons.length > 1 && (
+          <tr class={verdictClass(check.verdict)}>
+            <th scope="row">word</th>
+            <td>{cpu}</td>
+            <td class="result">{gpu}</td>
+            <td />
+          </tr>
+        )}
+      </tbody>
+    </table>
+  );
+}
+
+export function GpuCheck(): VNode {
+  const { value } = useInspector();
+  const [answer, retry] = useCheck();
+  const current = answer?.value === value;
+  const result = answer?.result;
+  const waiting = value.word === undefined ? 'no value yet' : 'checking…';
+  const status = current ? answer.result.verdict : waiting;
+  return (
+    <section class="stack" aria-label="GPU check">
+      <div class="toolbar">
+        <h2>GPU check</h2>
+        <span role="status" class={`badge ${current ? verdictClass(status) : ''}`}>
+          {status}
+        </span>
+        {result && 'adapter' in result && <span class="end muted">{result.adapter.name}</span>}
+      </div>
+      {result && (
+        // The old answer keeps its room while the new one is on its way, so that the page does not jump.
+        <div class="stack" aria-busy={!current}>
+          {'adapter' in result ? (
+            <>
+              <p class="muted">{VERDICT_MEANINGS[result.verdict]}</p>
+              <div class={answer.value.layout.width > 32 ? 'routes wide' : 'routes'}>
+                {result.routes.map((check, index) => (
+                  <Route key={index} check={check} />
+                ))}
+              </div>
+              {[...new Set(result.routes.map(({ route }) => route.note))].map((note) => (
+                <p key={note} class="muted small">
+                  {note}
+                </p>
+              ))}
+            </>
+          ) : (
+            <WhyUnavailable why={result} onRetry={retry} />
+          )}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,41 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { formats } from '../../codec/catalogue';
+import { displayColour } from '../../codec/colour';
+import { storageWidth } from '../../codec/fieldText';
+import { printBitRanges } from '../../codec/layoutText';
+import { printVector } from '../../codec/print';
+import { useInspector } from '../context';
+import { ownLayouts } from '../FormatPicker';
+import { Swatch } from '../Swatch';
+import { shownWord, withLayout } from './value';
+
+export function OtherFormats(): VNode {
+  const { value, named, edit } = useInspector();
+  const own = useMemo(() => ownLayouts(named), [named]);
+  const word = shownWord(value);
+  const width = storageWidth(value.layout.width);
+  const layouts = [...own, ...formats()].filter((layout) => storageWidth(layout.width) === width);
+  return (
+    <details open>
+      <summary>The same bits in other formats</summary>
+      <div class="others">
+        {layouts.map((layout, index) => {
+          const colour = displayColour(layout, word);
+          return (
+            <button
+              key={index}
+              aria-current={layout.id === value.layout.id}
+              title={printBitRanges(layout)}
+              onClick={() => edit((old) => withLayout(old, layout))}
+            >
+              <span class="id">{layout.id}</span>
+              {colour ? <Swatch colour={colour} /> : <span />}
+              <code>{printVector(layout, word)}</code>
+            </button>
+          );
+        })}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import { componentNames } from '../../codec/decode';
+import { otherEncoding } from '../../codec/encode';
+import { hex, printVector } from '../../codec/print';
+import { useInspector } from '../context';
+import { preferring, wholeReader, type Reader } from './entry';
+import { Picture } from './Picture';
+import { Feedback, TextInput } from './TextInput';
+import { bytesOf, shownWord, swapBytes, type Value } from './value';
+
+export const HEX_INPUT = 'hex';
+/** Names the draft of text that came from the clipboard, a selection or a debugger. */
+export const OPENED_TEXT = 'opened';
+
+function remarks(value: Value): string[] {
+  const { layout, word = 0n, vector } = value;
+  const notes = [];
+  if (word !== shownWord(value))
+    notes.push(`These are the low ${layout.width} bits of ${hex(word, layout.width)}.`);
+  const other = vector && otherEncoding(layout, vector.map(Number));
+  if (other && other.word !== word) {
+    const cause = other.cause === 'tie' ? 'A rounding tie' : 'An overflow';
+    notes.push(`${cause}: some GPUs give ${hex(other.word, layout.width)}.`);
+  }
+  return notes;
+}
+
+/** The whole word in each notation, beside its picture. */
+export function Word(): VNode {
+  const { value, edit } = useInspector();
+  const { layout } = value;
+  const word = shownWord(value);
+  const empty = value.word === undefined;
+  const names = componentNames(layout);
+  const bytes = bytesOf(value).map((byte) => hex(byte, 8).slice(2));
+
+  const halves = [word, word >> 32n].map((half) => hex(BigInt.asUintN(32, half), 32));
+
+  const input = (id: string, label: string, text: string, reader: Reader, placeholder?: string): VNode => (
+    <label class={`labelled ${id}`}>
+      <span>{label}</span>
+      <TextInput id={id} label={label} text={empty ? '' : text} reader={reader} placeholder={placeholder} />
+    </label>
+  );
+
+  return (
+    <section aria-label="Word">
+      <div class="word">
+        <div class={layout.width > 32 ? 'notations wide' : 'notations'}>
+          {input(HEX_INPUT, 'Hex', hex(word, layout.width), wholeReader('hex'), 'Type or paste')}
+          {input('decimal', 'Decimal', String(word), wholeReader('decimal'))}
+          {input('signed', 'Signed', String(BigInt.asIntN(layout.width, word)), wholeReader('decimal'))}
+          <div class="joined">
+            {input(
+              'bytes',
+              'Bytes in memory',
+              bytes.join(' '),
+              bytes.length > 1 ? preferring(/little-endian/) : wholeReader('hex'),
+            )}
+            <button
+              title="Reverse the order of the bytes"
+              disabled={empty || layout.width % 8 > 0 || bytes.length < 2}
+              onClick={() => edit(swapBytes)}
+            >
+              Swap
+            </button>
+          </div>
+          {layout.width > 32 &&
+            input('halves', 'Words: low, high', halves.join(', '), preferring(/low first/))}
+          {names.length > 1 &&
+            input(
+              'vector',
+              'Vector',
+              printVector(layout, word),
+              preferring(/^(vector|decimal comma|fractions)/),
+              `(${names.join(', ')})`,
+            )}
+        </div>
+        {!empty && <Picture layout={layout} word={word} />}
+      </div>
+      <Feedback inputs={[HEX_INPUT, 'decimal', 'signed', 'bytes', 'halves', 'vector', OPENED_TEXT]} />
+      {remarks(value).map((remark) => (
+        <p key={remark} class="remark">
+          {remark}
+        </p>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,205 @@
+import { format, type FormatId } from '../../codec/catalogue';
+import { componentNames, fieldBits, withFieldBits } from '../../codec/decode';
+import { isPlainInteger } from '../../codec/integers';
+import type { Field, Layout } from '../../codec/layout';
+import { layoutLabel, parseLayout, printBitRanges } from '../../codec/layoutText';
+import { hex, printComponents } from '../../codec/print';
+import { wordIn } from '../../features/paste/pack';
+import { readPasted, type Expected, type Reading } from '../../features/paste/read';
+import { vector } from '../../features/paste/reading';
+import type { InspectRequest } from '../../protocol/inspectRequest';
+import { shownWord, withBits, withLayout, type NamedLayouts, type Value } from './value';
+
+export interface Choice {
+  readonly label: string;
+  readonly value: Value;
+}
+
+/** What some text means, likelier first. With an error, the choices are only offers, and none is taken. */
+export interface Entry {
+  readonly choices: readonly Choice[];
+  readonly error?: string;
+}
+
+/** Reads the text of one input, given the value from before the typing began. */
+export type Reader = (text: string, base: Value, named: NamedLayouts) => Entry;
+
+type Outcome = Choice | { readonly error: string };
+
+/** The format that a value is shown in when nothing names one and the current one can't hold it. */
+function usualLayout(reading: Reading): Layout {
+  if (reading.kind === 'word') return format(reading.width === 64 ? 'float64' : 'unorm4x8');
+  const byLength: FormatId[] = ['float32', 'half2x16', 'rg11b10ufloat', 'unorm4x8'];
+  return format((!reading.colour && byLength[reading.values.length - 1]) || 'unorm4x8');
+}
+
+function whole(reading: Reading, layout: Layout, base: Value): Outcome {
+  const packed = wordIn(reading, layout);
+  if ('error' in packed) return packed;
+  const format = layout === base.layout ? '' : ` in ${layoutLabel(layout)}`;
+  return {
+    label: `${reading.label}${format}: ${hex(packed.word, layout.width)}`,
+    value: { layout, ...packed },
+  };
+}
+
+function collect(outcomes: readonly Outcome[], error?: string): Entry {
+  const all = outcomes.filter((outcome) => 'value' in outcome);
+  const same = (a: Value, b: Value): boolean => a.word === b.word && a.layout === b.layout;
+  const choices = all.filter(
+    ({ value }, index) => all.findIndex((other) => same(other.value, value)) === index,
+  );
+  if (choices.length > 0) return { choices };
+  return { choices, error: error ?? outcomes.find((outcome) => 'error' in outcome)?.error };
+}
+
+/** Every reading of the text, led by the one that the field is meant for. */
+function read(text: string, named: NamedLayouts, expected?: Expected): ReturnType<typeof readPasted> {
+  const meant = readPasted(text, named, expected);
+  return expected ? { ...meant, readings: [...meant.readings, ...readPasted(text, named).readings] } : meant;
+}
+
+/** For the inputs that hold the whole value. A format named beside the value is switched to. */
+export function wholeReader(expected?: Expected): Reader {
+  return (text, base, named) => {
+    const { readings, layouts, error } = read(text, named, expected);
+    if (readings.length === 0 && layouts.length > 0) return layoutChoices(layouts, base);
+    const targets = layouts.length > 0 ? layouts : [base.layout];
+    const entry = collect(
+      readings.flatMap((reading) => targets.map((layout) => whole(reading, layout, base))),
+      error,
+    );
+    if (!entry.error) return entry;
+    const offers = readings.map((reading) => whole(reading, usualLayout(reading), base));
+    return { ...collect(offers), error: entry.error };
+  };
+}
+
+/** For an input whose label says how it is written: readings of that kind come first. */
+export function preferring(kind: RegExp): Reader {
+  return (text, base, named) => {
+    const entry = wholeReader()(text, base, named);
+    const rank = ({ label }: Choice): number => (kind.test(label) ? 0 : 1);
+    return { ...entry, choices: entry.choices.toSorted((a, b) => rank(a) - rank(b)) };
+  };
+}
+
+/** Keeps the layout that the user has chosen, unless the value is of another size or shape. */
+function layoutFor(reading: Reading, current: Layout): Layout {
+  const otherSize =
+    reading.kind === 'word' && current.id !== undefined && reading.width <= 32 && current.width > 32;
+  return otherSize || 'error' in wordIn(reading, current) ? usualLayout(reading) : current;
+}
+
+/** For text from the clipboard, a selection or a debugger. */
+export const openedReader: Reader = (text, base, named) => {
+  const { readings, layouts, error } = readPasted(text, named);
+  if (layouts.length > 0) return wholeReader()(text, base, named);
+  const outcomes = readings.map((reading) => whole(reading, layoutFor(reading, base.layout), base));
+  return collect(outcomes, error ?? (readings.length > 0 ? undefined : 'There is no text to inspect.'));
+};
+
+export function requestedValue({ word, layout, vector: typed }: InspectRequest, base: Value): Value {
+  if (word !== undefined) {
+    const bits = BigInt(word);
+    const reading = { kind: 'word', label: '', word: bits, width: word.length > 10 ? 64 : 32 } as const;
+    return { layout: layout ?? layoutFor(reading, base.layout), word: bits, vector: typed };
+  }
+  if (!typed) return layout ? withLayout(base, layout) : base;
+  const reading = vector('', typed);
+  const outcome = whole(reading, layout ?? layoutFor(reading, base.layout), base);
+  return 'value' in outcome ? outcome.value : base;
+}
+
+function component(index: number, label: string, text: string, base: Value): Outcome {
+  const { layout } = base;
+  const components = (base.vector ?? printComponents(layout, shownWord(base))).with(index, text);
+  const packed = wordIn(vector(label, components), layout);
+  if ('error' in packed) return packed;
+  // Packing afresh would clear the gaps, and rewrite a neighbour's NaN payload or snorm 0x80.
+  const field = layout.fields[index];
+  const word = layout.step
+    ? packed.word
+    : withFieldBits(field, shownWord(base), fieldBits(field, packed.word));
+  return { label: `${label}: ${text}`, value: { layout, word, vector: components } };
+}
+
+function integerOf({ word, width, negative }: Reading & { kind: 'word' }): bigint {
+  return negative ? BigInt.asIntN(width, word) : word;
+}
+
+/** A number sets one component. A whole vector, colour or packed word pasted there sets them all. */
+export function componentReader(index: number): Reader {
+  return (text, base, named) => {
+    const { readings, layouts, error } = readPasted(text, named);
+    if (layouts.length > 0) return wholeReader()(text, base, named);
+    const { layout } = base;
+    const field = layout.step ? undefined : layout.fields[index];
+    const numbers: Outcome[] = [];
+    const wholes: Outcome[] = [];
+    for (const reading of readings) {
+      const { label } = reading;
+      if (reading.kind === 'vector') {
+        if (reading.values.length > 1) wholes.push(whole(reading, layout, base));
+        else numbers.push(component(index, label, reading.components[0], base));
+        continue;
+      }
+      const isInteger = field && isPlainInteger(field) && reading.word >> BigInt(field.width) === 0n;
+      const isBits = !/decimal|expression|division/.test(label);
+      if (!isBits) numbers.push(component(index, label, String(integerOf(reading)), base));
+      else if (/^\s*\d{1,7}\s*$/.test(text) || /^\s*-?\d+e\d\d?\s*$/i.test(text)) continue;
+      else if (isInteger) wholes.push(code(field, label, reading.word, base));
+      else wholes.push(whole(reading, layout, base));
+    }
+    // `-0` is a word of 0 too, and the number must win.
+    if (/^\s*[-−]0\s*$/.test(text)) numbers.reverse();
+    const entry = collect([...numbers, ...wholes], error);
+    const count = componentNames(layout).length;
+    return entry.error && !error
+      ? { ...entry, error: `Type one number, or all ${count}. ${entry.error}` }
+      : entry;
+  };
+}
+
+function code(field: Field, label: string, integer: bigint, base: Value): Outcome {
+  const codes = 1n << BigInt(field.width);
+  if (integer >= codes || integer < -codes / 2n) {
+    return { error: `${integer} does not fit in the ${field.width} bits of ${field.name}.` };
+  }
+  return {
+    label: `${label}: ${integer}`,
+    value: withBits(base, (word) => withFieldBits(field, word, integer)),
+  };
+}
+
+/** Sets one field's raw bits. */
+export function codeReader(field: Field): Reader {
+  return (text, base, named) => {
+    const { readings, error } = readPasted(text, named, 'decimal');
+    const outcomes = readings.map((reading) =>
+      reading.kind === 'word'
+        ? code(field, reading.label, integerOf(reading), base)
+        : { error: 'A code is a whole number, such as 128 or 0x80.' },
+    );
+    return collect(outcomes, error);
+  };
+}
+
+function layoutChoices(layouts: readonly Layout[], base: Value): Entry {
+  return {
+    choices: layouts.map((layout) => ({
+      label: `${layout.id ?? 'fields'}: ${printBitRanges(layout)}`,
+      value: withLayout(base, layout),
+    })),
+  };
+}
+
+export const layoutReader: Reader = (text, base, named) => {
+  // The whole comment is what people copy from their source.
+  const bare = text.replace(/^.*@bits\s|\*\/\s*$/g, '');
+  if (bare.trim() === '') return { choices: [] };
+  const parsed = parseLayout(bare, named);
+  return 'error' in parsed
+    ? { choices: [], error: parsed.error.message }
+    : layoutChoices(parsed.layouts, base);
+};

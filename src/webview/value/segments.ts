@@ -1,0 +1,49 @@
+import type { BitRange, Field, Layout } from '../../codec/layout';
+
+/** A run of bits that the grid colours and labels as one: a field, a part of a float, or a gap. */
+export interface Segment extends BitRange {
+  readonly label: string;
+  /** For a screen reader. */
+  readonly name: string;
+  readonly className: string;
+}
+
+const HUES = 8;
+
+export function hueClass(index: number): string {
+  return `hue${index % HUES}`;
+}
+
+/** The class that colours a field wherever it is named. Fields called r, g, b and a look like it. */
+export function fieldHue(layout: Layout, index: number): string {
+  const channels = layout.fields.map(({ name }) => ['r', 'g', 'b', 'a'].indexOf(name));
+  return hueClass(channels.includes(-1) ? index : channels[index]);
+}
+
+function fieldSegments(layout: Layout, field: Field, index: number): Segment[] {
+  const hue = fieldHue(layout, index);
+  if (field.kind !== 'float') return [{ ...field, label: field.name, className: hue }];
+  const { signed, exponentBits, fractionBits } = field.float;
+  const parts = [
+    { part: 'sign', offset: fractionBits + exponentBits, width: signed ? 1 : 0 },
+    { part: 'exponent', offset: fractionBits, width: exponentBits },
+    { part: 'fraction', offset: 0, width: fractionBits },
+  ];
+  const alone = layout.fields.length === 1;
+  return parts.map(({ part, offset, width }, position) => {
+    const name = alone ? part : `${field.name} ${part}`;
+    const label = part === 'sign' ? '±' : width < 7 ? name.replace(/(exp|frac)\w+$/, '$1') : name;
+    const className = alone ? hueClass(position) : `${hue} ${part}`;
+    return { offset: field.offset + offset, width, name, label, className };
+  });
+}
+
+/** The segment of each bit, from bit 0 up. */
+export function segmentsByBit(layout: Layout): Segment[] {
+  const gap = { offset: 0, width: layout.width, label: '', name: 'unused', className: 'gap' };
+  const bits = Array.from({ length: layout.width }, (): Segment => gap);
+  for (const segment of layout.fields.flatMap((field, index) => fieldSegments(layout, field, index))) {
+    bits.fill(segment, segment.offset, segment.offset + segment.width);
+  }
+  return bits;
+}

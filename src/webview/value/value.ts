@@ -1,0 +1,77 @@
+import { format } from '../../codec/catalogue';
+import { componentNames } from '../../codec/decode';
+import type { Layout } from '../../codec/layout';
+import { parseLayout, printLayout } from '../../codec/layoutText';
+import { hex } from '../../codec/print';
+import type { SavedState } from '../../protocol/savedState';
+
+/** All that the inspector shows is derived from this. */
+export interface Value {
+  readonly layout: Layout;
+  /** Absent while the inspector is empty. It may be wider than the layout, so trying formats loses no bits. */
+  readonly word?: bigint;
+  /** What was typed or passed to the pack call. Editing bits clears it. */
+  readonly vector?: readonly string[];
+}
+
+/** Changes the value. Edits that share a `gesture` are one undo step. */
+export type Edit = (change: (value: Value) => Value, gesture?: object) => void;
+
+export type NamedLayouts = Readonly<Record<string, string>>;
+
+export function emptyValue(): Value {
+  return { layout: format('unorm4x8') };
+}
+
+/** The bits that the layout covers. */
+export function shownWord({ layout, word = 0n }: Value): bigint {
+  return BigInt.asUintN(layout.width, word);
+}
+
+export function withBits(value: Value, change: (word: bigint) => bigint): Value {
+  return { layout: value.layout, word: change(shownWord(value)) };
+}
+
+export function withLayout({ word }: Value, layout: Layout): Value {
+  return { layout, word };
+}
+
+/** In memory order, which is little-endian on every GPU. */
+export function bytesOf(value: Value): bigint[] {
+  const word = shownWord(value);
+  const length = Math.ceil(value.layout.width / 8);
+  return Array.from({ length }, (_, index) => BigInt.asUintN(8, word >> BigInt(index * 8)));
+}
+
+export function swapBytes(value: Value): Value {
+  return withBits(value, () => bytesOf(value).reduce((word, byte) => (word << 8n) | byte, 0n));
+}
+
+export function toSavedState({ layout, word, vector }: Value): SavedState {
+  const text = printLayout(layout);
+  // Text lists fields in bit order, so a recovered layout's components may come back in another order.
+  const parsed = parseLayout(text);
+  const sameOrder =
+    'layouts' in parsed &&
+    parsed.layouts[0].fields.every(({ offset }, at) => offset === layout.fields[at].offset);
+  return {
+    version: 1,
+    layout: text,
+    layoutName: layout.id,
+    word: word === undefined ? undefined : hex(word, layout.width),
+    vector: vector && sameOrder ? [...vector] : undefined,
+  };
+}
+
+export function fromSavedState({ layout: text, layoutName, word, vector }: SavedState): Value {
+  const bits = word === undefined ? undefined : BigInt(word);
+  const parsed = parseLayout(text);
+  if ('error' in parsed) return { ...emptyValue(), word: bits };
+  const [layout] = parsed.layouts;
+  const fits = vector?.length === componentNames(layout).length;
+  return {
+    layout: { ...layout, id: layout.id ?? layoutName },
+    word: bits,
+    vector: fits ? vector : undefined,
+  };
+}
