@@ -52,6 +52,18 @@ export class Job {
     pass.end();
   }
 
+  /** Runs a kernel that reads `input` and fills a buffer, and copies that buffer to `readBack`. */
+  dispatchInto(
+    readBack: GPUBuffer,
+    pipeline: GPUComputePipeline,
+    input: GPUBindingResource,
+    rows: number,
+  ): void {
+    const buffer = this.buffer(readBack.size, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC);
+    this.dispatch(pipeline, [input, { buffer }], rows);
+    this.commands.copyBufferToBuffer(buffer, 0, readBack, 0, readBack.size);
+  }
+
   destroy(): void {
     for (const resource of this.resources) resource.destroy();
   }

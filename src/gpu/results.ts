@@ -22,6 +22,16 @@ export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? 'exact';
 }
 
+/** A count as a report prints it, the same in every locale. */
+export function countOf(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+/** A wrong result can be 10^80 ULP away. */
+export function printUlp(ulp: number): string {
+  return ulp < 1e9 ? countOf(ulp) : ulp.toExponential(1);
+}
+
 export type Direction = 'decode' | 'encode';
 
 export type RouteKind =
@@ -57,7 +67,7 @@ export interface Comparison {
   readonly name: string;
   readonly cpu: string;
   readonly gpu: string;
-  /** In ULP of the result, which for a field is its codes. Absent when only one side is a number. */
+  /** In ULP of the result, which for a field is its codes. Absent for NaN, infinity or a flush. */
   readonly ulp?: number;
   readonly verdict: Verdict;
 }
