@@ -1,27 +1,25 @@
-import { type CellSource, readCells, suggestedWidth } from './cells';
-import { type Column, counted, type List, orFailure, type WordList } from './list';
+import { Unreadable } from '../paste/reading';
+import { findArray } from './arraySpan';
+import { cellColumn, type CellSource, readCells } from './cells';
+import { MAX_LIST_BYTES, TOO_LARGE } from './limits';
+import { counted, type List, type WordList } from './list';
 import { type Memory, memoryColumn } from './memory';
-import { guessStyle } from './notation';
 
-const SAMPLE_CELLS = 200;
+const SAMPLE_CHARACTERS = 4000;
+const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|^[ \t]*#.*/gm;
 
 /** Element types by name, in C, shading languages, JavaScript, Rust and NumPy. */
 const ELEMENT_WIDTHS: readonly [RegExp, number][] = [
   [/(?:int|float|\b[uisf])64|\b(?:long long|double|qword|ulong)\b/i, 64],
   [/(?:int|float|\b[uisf])32|\b(?:dword|float)\b/i, 32],
   [/(?:int|float|\b[uisf])16|\b(?:(?:gl)?u?short|half|word(?= \w))\b/i, 16],
-  [/(?:int|\b[uis])8|\b(?:u?char|(?:gl)?u?byte)\b|^<Buffer/i, 8],
+  [/(?:int|\b[uis])8|\b(?:u?char|(?:gl)?u?byte)\b/i, 8],
   [/\b(?:gl)?u?int\b|\bunsigned\b/i, 32],
 ];
 
-/** A declaration or a console's prefix, up to the bracket that opens the values. */
-const OPENING =
-  /^(?:[^=]*?(?:\w\s*\[[^\]=]*\]\s*)*=\s*&?(?:new\s+)?(?:[\w.:!]+\s*(?:<[^()]*>|\[\w*\])?\s*)?[([{]|<Buffer|(?:[^\n[{]*?\w(?:Array|Buffer)\b[^\n[{]*|(?:\w+(?:<[^()]*>|\[\w*\])?\()?|\(\d+\) |[^\n[{(,;\t]*: )[[{]|\w+(?:<[^()]*>|\[\w*\])\()/m;
-
-/** What consoles print after the values, and in place of those they leave out. */
-const CONSOLE_EXTRAS =
-  /,?\s*(?:buffer|byteLength|BYTES_PER_ELEMENT|\[BYTES_PER_ELEMENT\]):\s[^]*|,\s*(?:shape|dtype|device)=[^]*/;
-const ELISION = /(?:\.\.\.|…)(?: ?(\d+) more \w+)?/g;
+/** What consoles print after the values. */
+const CONSOLE_EXTRAS = /,?\s*\[?(?:buffer|byteLength|BYTES_PER_ELEMENT)\]?:\s[^]*/;
+const VECTOR = /(?:\b(?:[a-z]?vec|uint|int|float)[234]\w*(?:<\w+>)?|(?<![\w)] ?))\(([^()]*,[^()]*)\)/g;
 
 function blankOut(text: string): string {
   return text.replace(/[^\n]+/g, ' ');
@@ -57,15 +55,38 @@ function cellsOf(body: string, firstRow: number, atCommas: boolean): CellSource 
   };
 }
 
-/** `0: 7`, `"0": 7` and `[0] = 7` are the value 7. Vector constructors are brackets like any other. */
+/** `0: 7`, `"0": 7` and `[0] = 7` are the value 7. A label out of turn stays, and makes its cell bad. */
 function withoutLabels(body: string): string {
-  const unlabelled = /[:=]/.test(body) ? body.replace(/(?:"\d+"|'\d+'|\b\d+) ?:|\[\d+\] ?=/g, ' ') : body;
-  return body.includes('(')
-    ? unlabelled.replace(
-        /(?:\b(?:[a-z]?vec|uint|int|float)[234]\w*(?:<\w+>)?|(?<![\w)] ?))\(([^()]*,[^()]*)\)/g,
-        '{$1}',
-      )
-    : unlabelled;
+  let next = 0;
+  return body.replace(/["'[]?\b(\d+)(?:["']? ?:|\] ?=)/g, (label, index: string) => {
+    if (Number(index) !== next) return label;
+    next++;
+    return ' ';
+  });
+}
+
+/** gdb prints a run of equal values as `0 <repeats 15 times>`. */
+function withRepeats(body: string): string {
+  let added = 0;
+  return body.replace(/(?<![^\s,{])([^\s,{]+) <repeats (\d+) times>/g, (_, cell: string, count: string) => {
+    added += Number(count) * (cell.length + 1);
+    if (added > MAX_LIST_BYTES) throw new Unreadable(TOO_LARGE);
+    return `${cell},`.repeat(Number(count)).slice(0, -1);
+  });
+}
+
+/** Leaves only cells, separators and brackets, each on the line where it was. */
+function valuesOf(printed: string, notes: string[]): string {
+  let body = printed.slice(0, -1000) + printed.slice(-1000).replace(CONSOLE_EXTRAS, '');
+  if (body.includes('...') || body.includes('…')) {
+    body = body.replace(/(?:\.\.\.|…)(?: ?(\d+) more \w+)?,?/g, (_, count?: string) => {
+      notes[0] = `The print left out ${count ? counted(Number(count), 'value') : 'values'} at "...".`;
+      return ' ';
+    });
+  }
+  if (body.includes('<repeats')) body = withRepeats(body);
+  if (/[:=]/.test(body)) body = withoutLabels(body);
+  return body.includes('(') ? body.replace(VECTOR, '{$1}') : body;
 }
 
 function packedBytes({ words, width }: WordList): Uint8Array {
@@ -73,64 +94,40 @@ function packedBytes({ words, width }: WordList): Uint8Array {
   return new Uint8Array(elements.buffer);
 }
 
-function elementWidth(type: string): number | undefined {
-  return ELEMENT_WIDTHS.find(([name]) => name.test(type))?.[1];
-}
-
 /** An array in code or as a console prints it. Other text gives nothing. */
 export function readArray(source: string): List | undefined {
-  if (!/[[{(<]/.test(source.slice(0, 4000))) return undefined;
-  const text = /[/#]/.test(source)
-    ? source.replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)|^[ \t]*#.*/gm, blankOut)
-    : source;
-  const opening = OPENING.exec(text.slice(0, 4000));
-  if (!opening) return undefined;
-  const start = opening.index + opening[0].length;
-  const head = text.slice(0, start);
-  const closer = opening[0].endsWith('Buffer') ? '>' : ')]}'['([{'.indexOf(head.at(-1)!)];
-  const end = text.lastIndexOf(closer);
-  const tail = end < start ? '' : text.slice(end + 1, end + 200);
+  if (!/[[{(<]/.test(source.slice(0, 20_000))) return undefined;
+  const hasComments = source.includes('/') || source.includes('#');
+  const span = findArray(hasComments ? source.replace(COMMENT, blankOut) : source);
+  if (!span) return undefined;
+  const { head, tail } = span;
+  const notes: string[] = [];
+  const body = valuesOf(span.body, notes);
+  if (tail === undefined) notes.push('The array has no closing bracket, so it may be cut short.');
+  else if (/[[{]\s*-?\d/.test(tail)) notes.push('Only the first array was read.');
 
-  const notes = [];
-  if (end < start) notes.push('The array has no closing bracket, so it may be cut short.');
-  let body = text.slice(start, end < start ? undefined : end);
-  body = body.slice(0, -1000) + body.slice(-1000).replace(CONSOLE_EXTRAS, '');
-  if (body.includes('...') || body.includes('…')) {
-    body = body.replace(new RegExp(`${ELISION.source},?`, 'g'), (_, count?: string) => {
-      notes[0] = `The print left out ${count ? counted(Number(count), 'value') : 'values'} at "...".`;
-      return ' ';
-    });
-  }
-  body = withoutLabels(body);
   const firstRow = head.split('\n').length;
   const atCommas = body.includes(',');
   const cells = cellsOf(body, firstRow, atCommas);
   const sample: string[] = [];
-  cellsOf(body.slice(0, SAMPLE_CELLS * 20), firstRow, atCommas)((cell) => sample.push(cell));
-  if (body.length > SAMPLE_CELLS * 20) sample.pop();
-  if (!sample[0]) return undefined;
+  cellsOf(body.slice(0, SAMPLE_CHARACTERS), firstRow, atCommas)((cell) => sample.push(cell));
+  if (body.length > SAMPLE_CHARACTERS) sample.pop();
 
-  const type = `${opening[0]} ${/dtype=[\w.]+/.exec(tail)?.[0] ?? ''}`;
-  const width = elementWidth(type);
-  const isBuffer = closer === '>';
-  const isCode = !isBuffer && (head.includes('=') || width !== undefined);
-  const name = /(\w+)\s*(?:\[[^=]*\]|:[^=]*)?\s*=/.exec(opening[0])?.[1] ?? 'Values';
-  const column: Column = width
-    ? memoryColumn(name, width === 8 ? 32 : width, (): Memory => {
-        const isFloat =
-          /\b(?:float(?:\d\d\w*)?|double|half|f\d\d)\b/i.test(type) &&
-          guessStyle(sample).notation !== 'hex' &&
-          !/^0x/i.test(sample[0]);
-        const notation = isBuffer ? 'hex' : isFloat ? 'float' : 'decimal';
-        const list = readCells(cells, sample, { width, notation }, isCode);
-        return { bytes: packedBytes(list), elementBytes: width / 8, bad: list.bad };
-      })
-    : {
-        name,
-        width: suggestedWidth(sample),
-        notation: guessStyle(sample).notation,
-        memory: false,
-        read: (options) => orFailure(() => readCells(cells, sample, options, isCode)),
-      };
+  const declaration = head.slice(head.search(/[^;\n]*(?:\[[^\]]*\][^;\n]*)?\s*.$/));
+  const type = /dtype=[\w.]+/.exec(tail ?? '')?.[0] ?? declaration;
+  const name = /(?<![\w$])([a-z_]\w*)\s*(?:\[[^=]*\]|:\s[^=]*)?\s*=/i.exec(declaration)?.[1] ?? 'Values';
+  const isBuffer = /<(?:Buffer)?$/.test(head);
+  const width = isBuffer ? 8 : ELEMENT_WIDTHS.find(([pattern]) => pattern.test(type))?.[1];
+  const isCode = !isBuffer && (declaration.includes('=') || width !== undefined);
+  if (!width)
+    return { form: 'array', columns: [cellColumn(name, cells, sample, isCode)], likeliest: 0, notes };
+
+  // Halves are often declared as such but listed as bits.
+  const isFloat = /\b(?:float(?:\d\d\w*)?|double|half|f\d\d)\b/i.test(type) && !/^0x/i.test(sample[0]);
+  const column = memoryColumn(name, width === 8 ? 32 : width, (): Memory => {
+    const notation = isBuffer ? 'hex' : isFloat ? 'float' : 'decimal';
+    const list = readCells(cells, sample, { width, notation }, isCode);
+    return { bytes: packedBytes(list), elementBytes: width / 8, isTyped: true, bad: list.bad };
+  });
   return { form: 'array', columns: [column], likeliest: 0, notes };
 }

@@ -1,177 +1,24 @@
-import { evaluateConstant } from '../../analysis/constant';
-import { quote } from '../../codec/fieldText';
-import { encodeFloat, F16 } from '../../codec/floats';
-import { decimalText, THOUSANDS, withDecimalPoint } from '../paste/numbers';
-import { Unreadable } from '../paste/reading';
-import { literalReadings } from '../paste/words';
-import { MAX_BAD_CELLS, MAX_WORDS, TOO_MANY_WORDS } from './limits';
-import { type BadCell, counted, orFailure, type ReadOptions, type WordList } from './list';
-import { bareCell, guessStyle, isRoundedInteger, type Style } from './notation';
+import { attempt, Unreadable } from '../paste/reading';
+import { Collector, integerValue } from './collector';
+import { type Column, orFailure, type ReadOptions, type WordList } from './list';
+import { bareCell, guessStyle } from './notation';
 
 /** Calls `add` for each cell in order. A cell comes with a problem when its row is at fault. */
 export type CellSource = (add: (cell: string, row: number, problem?: string) => void) => void;
 
-const NOT_A_NUMBER = 'is not a number';
+const RECHECKED_CELLS = 400;
 
-function digitValue(code: number): number {
-  if (code >= 48 && code <= 57) return code - 48;
-  const letter = code | 32;
-  return letter >= 97 && letter <= 102 ? letter - 87 : 99;
-}
-
-/** NaN unless every character is a digit. */
-function digitsValue(text: string, start: number, end: number, radix: number): number {
-  let value = 0;
-  for (let at = start; at < end; at++) {
-    const digit = digitValue(text.charCodeAt(at));
-    if (digit >= radix) return NaN;
-    value = value * radix + digit;
-  }
-  return value;
-}
-
-function signedValue({ word, width }: { word: bigint; width: number }, negative?: boolean): bigint {
-  return negative ? BigInt.asIntN(width, word) : word;
-}
-
-/** The value of a cell in any spelling, or what is wrong with it. */
-function integerValue(text: string, { notation, dotsGroup }: Style, isCode: boolean): bigint | string {
-  if (THOUSANDS.test(text) && (dotsGroup || !text.includes('.'))) return BigInt(text.replace(/[,. ]/g, ''));
-  if (isRoundedInteger(text)) return 'was rounded, probably by a spreadsheet, so its low bits are lost';
-  const whole = /^([-+]?\d+)[.,]0+$/.exec(text)?.[1];
-  if (whole && notation === 'decimal') return BigInt(whole);
-  if (/[.,]/.test(text) || /^\W?(?:nan|inf)/i.test(text)) {
-    return decimalText(withDecimalPoint(text)) ? 'is not a whole number' : NOT_A_NUMBER;
-  }
-  if (isCode && /^0\d|.[-+*/|&^<>(]|^[~(]/.test(text)) {
-    const result = evaluateConstant(text);
-    return 'word' in result ? signedValue(result, text[0] === '-') : 'is not a constant integer';
-  }
-  const isBare = /^[-+]?[\da-f]+$/i.test(text) && !/^0b[01]{7}/i.test(text);
-  if (isBare && notation === 'decimal' && /[a-f]/i.test(text)) return 'is not a decimal number';
-  const spelled = isBare && notation === 'hex' ? text.replace(/\w/, '0x$&') : text.replace(/^#/, '0x');
-  const readings = orFailure(() => literalReadings(spelled));
-  if ('error' in readings) return 'needs more than 64 bits';
-  const reading = readings.find(({ label }) => label === notation) ?? readings[0];
-  return reading ? signedValue(reading, reading.negative) : NOT_A_NUMBER;
-}
-
-/** Turns cells into words of one width. The usual spellings take a path that allocates nothing. */
-class Collector {
-  readonly bad = new Map<number, BadCell>();
-  count = 0;
-  private words = new Uint32Array(1024);
-  private readonly float = new Float64Array(1);
-  private readonly floatBits = new Uint32Array(this.float.buffer);
-  private readonly single = new Float32Array(this.float.buffer);
-
-  constructor(
-    private readonly width: number,
-    private readonly style: Style,
-    private readonly isCode: boolean,
-  ) {}
-
-  add(cell: string, row: number, rowProblem?: string): void {
-    if (this.count === MAX_WORDS) throw new Unreadable(TOO_MANY_WORDS);
-    const problem =
-      rowProblem ?? (this.style.notation === 'float' ? this.addFloat(cell) : this.addInteger(cell));
-    if (!problem) return;
-    if (this.bad.size === MAX_BAD_CELLS) {
-      const [first] = this.bad.values();
-      throw new Unreadable(
-        `Over ${counted(MAX_BAD_CELLS, 'cell')} cannot be read. The first is in row ${first.row}: ${quote(first.text)} ${first.problem}.`,
-      );
-    }
-    this.bad.set(this.count, { row, text: cell.trim(), problem });
-    this.push(0, 0);
-  }
-
-  finish(): Uint32Array {
-    return this.words.slice(0, this.width > 32 ? this.count * 2 : this.count);
-  }
-
-  private push(low: number, high: number): undefined {
-    const at = this.width > 32 ? this.count * 2 : this.count;
-    if (at === this.words.length) {
-      const larger = new Uint32Array(at * 2);
-      larger.set(this.words);
-      this.words = larger;
-    }
-    this.words[at] = low;
-    if (this.width > 32) this.words[at + 1] = high;
-    this.count++;
-  }
-
-  private addPlainInteger(cell: string): boolean {
-    const negative = cell.charCodeAt(0) === 45;
-    const first = Number(negative);
-    const zero = cell.charCodeAt(first) === 48;
-    const prefixed = zero && (cell.charCodeAt(first + 1) | 32) === 120;
-    const start = prefixed ? first + 2 : first;
-    const end = (cell.charCodeAt(cell.length - 1) | 32) === 117 ? cell.length - 1 : cell.length;
-    const isHex = prefixed || this.style.notation === 'hex';
-    if (end <= start || (zero && !prefixed && this.isCode && end > start + 1)) return false;
-    if (isHex && end - start > 8) {
-      if (negative || this.width < 64 || end - start > 16) return false;
-      const low = digitsValue(cell, end - 8, end, 16);
-      const high = digitsValue(cell, start, end - 8, 16);
-      if (Number.isNaN(low + high)) return false;
-      this.push(low, high);
-      return true;
-    }
-    const size = digitsValue(cell, start, end, isHex ? 16 : 10);
-    const range = 2 ** Math.min(this.width, 52);
-    if (!(negative ? size <= range / 2 : size < range)) return false;
-    const value = negative ? -size : size;
-    this.push(this.width < 32 ? value & (range - 1) : value, Math.floor(value / 2 ** 32));
-    return true;
-  }
-
-  private addInteger(cell: string): string | undefined {
-    if (this.addPlainInteger(cell) || this.addPlainInteger(cell.trim())) return undefined;
-    const text = bareCell(cell);
-    if (!text) return 'is empty';
-    const value = text.length > 200 ? NOT_A_NUMBER : integerValue(text, this.style, this.isCode);
-    if (typeof value === 'string') return value;
-    const word = BigInt.asUintN(this.width, value);
-    if ((value < 0n ? BigInt.asIntN(this.width, word) : word) !== value) {
-      return `does not fit in ${this.width} bits`;
-    }
-    return this.push(Number(BigInt.asUintN(32, word)), Number(word >> 32n));
-  }
-
-  private addFloat(cell: string): string | undefined {
-    let value = Number(cell);
-    // `Number` takes blank text for 0, and reads hex.
-    if (Number.isNaN(value) || (Number.isInteger(value) && !/^\s*-?[\d.]+\s*$/.test(cell))) {
-      const text = bareCell(cell);
-      const decimal = decimalText(withDecimalPoint(text));
-      if (!decimal) return text ? 'is not a decimal number' : 'is empty';
-      value = Number(decimal);
-    }
-    if (this.width === 16) return this.push(Number(encodeFloat(value, F16)), 0);
-    (this.width > 32 ? this.float : this.single)[0] = value;
-    return this.push(this.floatBits[0], this.floatBits[1]);
-  }
-}
-
-function collect(source: CellSource, width: number, style: Style, isCode: boolean): WordList {
+function collect(source: CellSource, collector: Collector): WordList {
+  const { width, style, bad } = collector;
   const isFloat = style.notation === 'float';
   if (isFloat && ![16, 32, 64].includes(width)) {
     throw new Unreadable('Fractions are stored as floats. Choose a format of 16, 32 or 64 bits.');
   }
-  const collector = new Collector(width, style, isCode);
   source((cell, row, problem) => collector.add(cell, row, problem));
-  const note = isFloat ? `The numbers were stored as float${width}.` : style.doubt;
-  const { count, bad } = collector;
-  return {
-    count,
-    width,
-    words: collector.finish(),
-    bad,
-    notation: style.notation,
-    notes: note ? [note] : [],
-  };
+  const notes = [style.doubt ?? '', isFloat ? `The numbers were stored as float${width}.` : ''].filter(
+    Boolean,
+  );
+  return { count: collector.count, width, words: collector.finish(), bad, notation: style.notation, notes };
 }
 
 /** `sample` holds the first cells. In code, `010` is octal and a cell may be a constant expression. */
@@ -182,17 +29,25 @@ export function readCells(
   isCode: boolean = false,
 ): WordList {
   const style = guessStyle(sample);
-  if (notation) return collect(source, width, { notation, dotsGroup: style.dotsGroup }, isCode);
-  const list = collect(source, width, style, isCode);
+  if (notation) {
+    const dotsGroup = style.dotsGroup || (style.notation === 'float' && style.doubt !== undefined);
+    return collect(source, new Collector(width, { notation, dotsGroup }, isCode));
+  }
+  const guessed = new Collector(width, style, isCode);
+  const list = attempt(() => collect(source, guessed));
   // A buffer that starts with zeros shows its notation only later.
-  const refused = [...list.bad.values()].slice(0, sample.length).map(({ text }) => text);
+  const refused = [...guessed.bad.values()].slice(0, RECHECKED_CELLS).map(({ text }) => text);
   const revised = guessStyle([...sample, ...refused]);
-  const isSame = revised.notation === style.notation && revised.dotsGroup === style.dotsGroup;
-  return isSame ? list : collect(source, width, revised, isCode);
+  if (revised.notation !== style.notation || revised.dotsGroup !== style.dotsGroup) {
+    const second = attempt(() => collect(source, new Collector(width, revised, isCode)));
+    if (!(second instanceof Unreadable) && second.bad.size < guessed.bad.size) return second;
+  }
+  if (list instanceof Unreadable) throw list;
+  return list;
 }
 
 /** The word size that cells suggest. Small decimals suggest nothing, so they count as 32 bits. */
-export function suggestedWidth(sample: readonly string[]): number {
+function suggestedWidth(sample: readonly string[]): number {
   const style = guessStyle(sample);
   if (style.notation === 'float') return 32;
   const texts = sample.map(bareCell);
@@ -205,4 +60,19 @@ export function suggestedWidth(sample: readonly string[]): number {
     .filter((value) => typeof value === 'bigint');
   const wide = values.filter((value) => value >= 2n ** 32n || value < -(2n ** 31n));
   return wide.length * 2 > values.filter(Boolean).length ? 64 : 32;
+}
+
+export function cellColumn(
+  name: string,
+  source: CellSource,
+  sample: readonly string[],
+  isCode?: boolean,
+): Column {
+  return {
+    name,
+    width: suggestedWidth(sample),
+    notation: guessStyle(sample).notation,
+    memory: false,
+    read: (options) => orFailure(() => readCells(source, sample, options, isCode)),
+  };
 }

@@ -1,6 +1,6 @@
 import { Unreadable } from '../paste/reading';
 import { MAX_BAD_CELLS, MAX_LIST_BYTES, TOO_LARGE } from './limits';
-import type { BadCell, List } from './list';
+import type { BadCell, Column, List } from './list';
 import { type Memory, memoryColumn } from './memory';
 
 /** An address, perhaps with a debugger's `<symbol+16>` and a colon. */
@@ -39,13 +39,15 @@ function measure({ rest }: Line): Omit<Shape, 'radix'> | undefined {
   let size = 0;
   let groups = 0;
   let end = 0;
+  let gap = 0;
   for (const { 0: token, index } of rest.matchAll(/[^\s-]+/g)) {
     const digits = token.replace('`', '').replace(/^0x/i, '').length;
     size ||= digits;
-    const isText =
-      groups > 0 && index - end > 1 && rest.slice(index).trimEnd().length === (groups * size) / 2;
+    const isSetApart = index - end > (groups > 1 ? gap : 1);
+    const isText = groups > 0 && isSetApart && rest.slice(index).trimEnd().length === (groups * size) / 2;
     if (isText || digits !== size || !GROUP.test(token.replace('`', '').replaceAll('?', '0'))) break;
     groups++;
+    gap = index - end;
     end = index + token.length;
   }
   return groups ? { groupBytes: size / 2, groups, end } : undefined;
@@ -69,7 +71,9 @@ function findShape(lines: readonly (Line | undefined)[]): (Shape & { first: numb
   // With one line of data there is no step to go by, so the line itself must look like a dump.
   const isAlone = lines.filter((other) => other?.rest.trim()).length === 1;
   const isPlain = line.colon || line.address.length > shape.groupBytes * 2 || /\|$/.test(line.rest);
-  return isAlone && isPlain && shape.groups > 1 ? { ...shape, radix: 16, first } : undefined;
+  return isAlone && isPlain && (shape.groups > 1 || line.rest.slice(shape.end).trim())
+    ? { ...shape, radix: 16, first }
+    : undefined;
 }
 
 function readLines(
@@ -98,6 +102,7 @@ function readLines(
     grow(count * groupBytes);
   };
 
+  const notes: string[] = [];
   let expected = NaN;
   let repeats = false;
   let previousRow = 0;
@@ -114,7 +119,7 @@ function readLines(
     const address = parseInt(line.address.slice(-12), radix);
     const gap = address - expected;
     const groups = groupsOf(line.rest.slice(0, shape.end));
-    if (repeats && gap > 0 && length >= lineBytes) {
+    if (repeats && gap >= 0 && length >= lineBytes) {
       const from = length - lineBytes;
       grow(gap);
       for (let to = length - gap; to < length; to++) bytes[to] = bytes[from + ((to - from) % lineBytes)];
@@ -124,6 +129,8 @@ function readLines(
     } else if (!groups[0] && gap < 0 && gap > -groupBytes) {
       // `od` and `hexdump` pad the last group, then give the true length.
       length += gap;
+    } else if (gap) {
+      notes[0] ??= `The addresses jump at row ${at + 1}. The bytes were joined without a gap.`;
     }
     const start = length;
     for (const group of groups) {
@@ -144,7 +151,7 @@ function readLines(
     repeats = false;
     previousRow = at;
   }
-  return { bytes: bytes.subarray(0, length), elementBytes: groupBytes, bad };
+  return { bytes: bytes.subarray(0, length), elementBytes: groupBytes, bad, notes };
 }
 
 function hexDigit(code: number): number {
@@ -180,9 +187,14 @@ function readPlainHex(text: string): List | undefined {
 export function readDump(text: string): List | undefined {
   const probe = text.slice(0, 20_000).split('\n', PROBE_LINES).map(splitLine);
   const shape = findShape(probe);
-  if (!shape) return readPlainHex(text);
+  if (!shape) {
+    if (/^0{7} .*\n(?:\*\n)?[0-7]{7}\b/.test(text)) {
+      throw new Unreadable('This is output of od in octal or decimal. Dump it in hex, with od -t x4.');
+    }
+    return readPlainHex(text);
+  }
   const width = shape.groupBytes >= 4 ? shape.groupBytes * 8 : 32;
-  const column = (name: string, littleEndian: boolean): ReturnType<typeof memoryColumn> =>
+  const column = (name: string, littleEndian: boolean): Column =>
     memoryColumn(name, width, () => readLines(text.split('\n'), shape, littleEndian));
   const dump = { form: 'hex dump', likeliest: 0, notes: [] };
   const lines = probe
@@ -195,14 +207,14 @@ export function readDump(text: string): List | undefined {
     column('Groups as little-endian numbers', true),
     column('Bytes in the order printed', false),
   ];
-  const hasText = lines.some(({ rest }) => rest.slice(shape.end).trim());
-  if (!hasText && (!lines[0].colon || /0x/i.test(text.slice(0, 200))))
-    return { ...dump, columns: [columns[0]] };
-  // xxd prints both orders alike. Only its text column can tell them apart.
+  // Debuggers print numbers, and objdump prints bytes. xxd prints either, and only its text column tells which.
+  const isXxd = lines[0].colon && !/^\s*0x/im.test(text.slice(0, 400));
+  if (!isXxd)
+    return { ...dump, columns: [columns[Number(/^Contents of section/m.test(text.slice(0, 400)))]] };
   const [asNumbers, asBytes] = [true, false].map(
     (reversed) => lines.filter((line) => textAgrees(line, shape, reversed)).length,
   );
   if (asNumbers !== asBytes) return { ...dump, columns, likeliest: Number(asBytes > asNumbers) };
   const notes = ['The dump does not show the byte order within its groups. Both orders are offered.'];
-  return { ...dump, columns, likeliest: Number(shape.groupBytes === 2 || !lines[0].colon), notes };
+  return { ...dump, columns, likeliest: Number(shape.groupBytes === 2), notes };
 }

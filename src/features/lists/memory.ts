@@ -6,6 +6,9 @@ export interface Memory {
   readonly bytes: Uint8Array;
   /** The size of the values that the source listed. A plain file lists bytes. */
   readonly elementBytes: number;
+  /** The elements are values of a declared type, not just groups of bytes. */
+  readonly isTyped?: boolean;
+  readonly notes?: readonly string[];
   /** By element index, in order. */
   readonly bad: ReadonlyMap<number, BadCell>;
 }
@@ -32,11 +35,12 @@ function copyWords(
 }
 
 /** Cuts memory into words. A word is bad when any of its bytes is. */
-export function readMemory({ bytes, elementBytes, bad }: Memory, options: ReadOptions): WordList {
+function readMemory(memory: Memory, options: ReadOptions): WordList {
+  const { bytes, elementBytes, isTyped, bad } = memory;
   const { width, offset = 0, bigEndian } = options;
   const size = Math.ceil(width / 8);
   // A 24-bit colour in a list of 32-bit values has a spare byte.
-  const stride = options.stride ?? (size === 3 && elementBytes > 1 ? 4 : size);
+  const stride = options.stride ?? (size === 3 && elementBytes >= 4 ? 4 : size);
   if (!Number.isInteger(offset) || offset < 0)
     throw new Unreadable('The offset is a whole number of bytes, from 0.');
   if (!Number.isInteger(stride) || stride < size) {
@@ -61,10 +65,10 @@ export function readMemory({ bytes, elementBytes, bad }: Memory, options: ReadOp
       words.fill(0, index * parts, (index + 1) * parts);
     }
   }
-  const notes = [];
+  const notes = [...(memory.notes ?? [])];
   const spare = bytes.length - offset - count * stride;
   if (spare > 0) notes.push(`${counted(spare, 'byte')} at the end did not fill a word.`);
-  if (elementBytes > 1 && size !== 3 && size !== elementBytes && stride === size) {
+  if (isTyped && elementBytes > 1 && size !== 3 && size !== elementBytes && stride === size) {
     notes.push(
       `The ${elementBytes * 8}-bit values were ${size > elementBytes ? 'joined' : 'split'} into ${width}-bit words, as they lie in memory.`,
     );

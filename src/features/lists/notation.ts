@@ -32,14 +32,21 @@ export function isRoundedInteger(text: string): boolean {
   return fraction.length < Number(exponent) && Number(exponent) > 4;
 }
 
+/** A number with either decimal mark, and perhaps thousands separators, as text that `Number` reads. */
+export function realText(text: string): string | undefined {
+  return decimalText(
+    withDecimalPoint(text.replace(/(?<=\d)[, ](?=\d{3}(?:,\d{3})*\.)|(?<=\d) (?=\d{3})/g, '')),
+  );
+}
+
 function shapeOf(text: string): Shape {
   const body = withoutSeparators(text.replace(/^[-+]/, ''));
-  if (/^(?:0x|#|\$)[\da-f]|^0b[01]{7}|^\d[\da-f]*h$/i.test(body)) return 'prefixed';
+  if (/^0x[\da-f]|^[#$][\da-f]+$|^0b[01]{7}|^\d[\da-f]*h$/i.test(body)) return 'prefixed';
   if (/^\d+$/.test(body.replace(INTEGER_SUFFIX, ''))) return 'digits';
   // "bad" and "face" are more often words than numbers.
   if (/^[\da-f]+$/i.test(body)) return /\d|^(?:.{6,}|(.)\1+)$/.test(body) ? 'lettered' : 'text';
   if (THOUSANDS.test(body)) return /^\d+[.,]\d+$/.test(body) ? 'groupedOrReal' : 'grouped';
-  const decimal = decimalText(withDecimalPoint(text));
+  const decimal = realText(text);
   if (!decimal || isRoundedInteger(text)) return 'text';
   return Number.isInteger(Number(decimal)) ? 'wholeReal' : 'real';
 }
@@ -68,7 +75,13 @@ export function guessStyle(cells: readonly string[]): Style {
   const fractions =
     reals.some((text) => /\d/.test(text)) || smallWholes ? [...reals, ...of('wholeReal')] : [];
   const isFloat = fractions.length * 2 >= integers.filter((text) => !/^-?[01]$/.test(text)).length;
-  if (fractions.some((text) => /\d/.test(text)) && isFloat && !of('prefixed')[0]) return style('float');
+  if (fractions.some((text) => /\d/.test(text)) && isFloat && !of('prefixed')[0]) {
+    const isUnclear = unclear[0] && !of('real', 'wholeReal')[0];
+    return style(
+      'float',
+      isUnclear ? `${unclear[0]} was read as a fraction, but may have a thousands separator.` : undefined,
+    );
+  }
 
   const bare = of('digits', 'lettered');
   const { length } = bare[0] ?? '';
@@ -76,19 +89,16 @@ export function guessStyle(cells: readonly string[]): Style {
     [2, 4, 6, 8, 16].includes(length) && bare.every((text) => text.length === length && /^\w+$/.test(text));
   const lettered = of('lettered').length;
   if (lettered && (isAligned || lettered * 3 >= bare.length)) return style('hex');
-  if (isAligned && bare.some((text) => text[0] === '0') && bare.some((text) => Number(text) > 9)) {
+  const matters = bare.some((text) => Number(text) > 9);
+  if (isAligned && bare.some((text) => text[0] === '0')) {
     return style(
       'hex',
-      'The cells have leading zeros and no letters. They were read as hex, but may be decimal.',
+      matters
+        ? 'The cells have leading zeros but no letters. They were read as hex, but may be decimal.'
+        : undefined,
     );
   }
-  if (
-    isAligned &&
-    length % 2 === 0 &&
-    length !== 6 &&
-    !of('prefixed')[0] &&
-    bare.some((text) => Number(text) > 9)
-  ) {
+  if (isAligned && matters && !of('prefixed')[0]) {
     return style('decimal', `Every cell has ${length} digits. They were read as decimal, but may be hex.`);
   }
   return style(
