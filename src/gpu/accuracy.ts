@@ -1,5 +1,6 @@
 // WGSL's vocabulary for accuracy, and what a rule says about one result.
-import type { FloatFormat } from '../codec/layout';
+import { decodeFloat, F16, largestFiniteBits } from '../codec/floats';
+import type { Field, FloatFormat } from '../codec/layout';
 import type { RouteKind, Verdict } from './results';
 
 export interface Judgement {
@@ -28,9 +29,18 @@ export function isFixedFunction(kind: RouteKind): boolean {
   return kind !== 'built-in' && kind !== 'generated WGSL' && kind !== 'emulated';
 }
 
+/** The one float that shaders, generated ones too, convert with a built-in. */
+export function isHalf(field: Field): boolean {
+  return field.kind === 'float' && field.float.fractionBits === F16.fractionBits;
+}
+
 export function judgement(allowed: boolean, ulp: number): Judgement {
   const verdict = allowed ? 'within tolerance' : 'mismatch';
   return Number.isFinite(ulp) ? { verdict, ulp: Math.ceil(ulp) } : { verdict };
+}
+
+export function largestValue(format: FloatFormat): number {
+  return decodeFloat(largestFiniteBits(format), format);
 }
 
 export function isSubnormal(value: number, format: FloatFormat): boolean {

@@ -1,23 +1,27 @@
 // What a GPU does where the specification leaves it a choice, read from the results of a sweep.
-import { decodeField, fieldBits, fieldCode } from '../codec/decode';
-import { decodeFloat, encodeFloat, F16, largestFiniteBits, roundToInteger } from '../codec/floats';
-import type { Field, FloatField, Rounding } from '../codec/layout';
+import { decodeBulk } from '../codec/bulk';
+import { fieldBits } from '../codec/decode';
+import { decodeFloat, encodeFloat, F16, roundToInteger } from '../codec/floats';
+import { codingOf } from '../codec/integers';
+import type { FloatField, Rounding } from '../codec/layout';
 import { hex, shortest } from '../codec/print';
-import { isSubnormal } from './accuracy';
+import { isSubnormal, largestValue } from './accuracy';
 import { isTie, positionAmongCodes } from './judgeEncoding';
-import { countOf, type Behaviour, type Direction, type RouteKind } from './results';
+import { countOf, type Behaviour, type Direction } from './results';
 import { exampleOf, type Trial } from './trial';
 
-/** One component of one check: a field's bits on one side, and a value on the other. */
-interface Sample<F extends Field = Field> {
+/** One component of one check. */
+interface Sample {
   readonly trial: Trial;
   readonly item: number;
-  readonly field: F;
-  readonly word: bigint;
-  readonly value: number;
+  readonly lane: number;
+  /** What the GPU was given, and what it made of it. On the side that is bits, this is their value. */
+  readonly input: number;
+  readonly output: number;
 }
 
-interface Tie extends Sample {
+interface Tie {
+  readonly sample: Sample;
   readonly product: number;
   readonly code: number;
 }
@@ -35,7 +39,7 @@ const PRODUCTS: Readonly<Record<Rounding['product'], string>> = {
 
 const FLOAT_RULES: Readonly<Record<Rounding['floats'], string>> = {
   even: 'to nearest even',
-  away: 'to nearest, with halfway values away from zero',
+  away: 'to nearest, and away from zero at halfway',
   towardZero: 'toward zero',
 };
 
@@ -43,177 +47,174 @@ function keysOf<K extends string>(record: Readonly<Record<K, string>>): K[] {
   return Object.keys(record) as K[];
 }
 
-function select(trials: readonly Trial[], direction: Direction, ...kinds: RouteKind[]): Trial[] {
-  return trials.filter(({ route }) => route.direction === direction && kinds.includes(route.kind));
-}
-
-/** The samples of one field that `wanted` picks by their value, from checks whose result is specified. */
-function samplesOf<F extends Field>(trial: Trial, field: F, wanted: (value: number) => boolean): Sample<F>[] {
-  const lane = trial.layout.fields.indexOf(field);
-  const samples: Sample<F>[] = [];
-  for (let item = 0; item < trial.words.count; item++) {
-    const value = Number(trial.vectors.get(item, lane));
-    if (wanted(value)) samples.push({ trial, item, field, value, word: trial.words.get(item) });
+/** The samples whose input `wanted` picks, from a trial whose components are floats. */
+function samplesOf(trial: Trial, wanted: (input: number, lane: number) => boolean): Sample[] {
+  const { layout, route, words, vectors } = trial;
+  const lanes = vectors.lanes.length;
+  const stored = decodeBulk(layout, words.data);
+  const decoding = route.direction === 'decode';
+  const samples: Sample[] = [];
+  for (let item = 0; item < words.count; item++) {
+    for (let lane = 0; lane < lanes; lane++) {
+      const input = decoding ? stored[item * lanes + lane] : vectors.float(item, lane);
+      if (!wanted(input, lane)) continue;
+      const output = decoding ? vectors.float(item, lane) : stored[item * lanes + lane];
+      samples.push({ trial, item, lane, input, output });
+    }
   }
   return samples;
 }
 
-function behaviour(topic: string, text: string, sample: Sample): Behaviour {
-  return { topic, text, example: exampleOf(sample.trial, sample.item) };
+function finding(topic: string, text: string, { trial, item }: Sample): Behaviour {
+  return { topic, text, example: exampleOf(trial, item) };
 }
 
-function namesOf(samples: readonly Sample[]): string {
-  const trials = new Set(samples.map(({ trial }) => trial));
-  return new Intl.ListFormat('en-GB').format(
-    [...trials].map(({ route }) => route.label.slice(route.kind.length + 1)),
-  );
+/** The built-in, or the texture format. */
+function nameOf({ route }: Trial): string {
+  return route.label.slice(route.kind.length + 1);
 }
 
 function tiesOf(trial: Trial): Tie[] {
-  return trial.layout.fields.flatMap((field) => {
-    if (field.kind !== 'unorm' && field.kind !== 'snorm') return [];
-    const position = positionAmongCodes(field);
-    return samplesOf(trial, field, (value) => isTie(position(value))).map(({ item, value, word }) => ({
-      trial,
-      item,
-      field,
-      value,
-      word,
-      product: position(value),
-      code: Number(fieldCode(field, word)),
-    }));
+  const codings = trial.layout.fields.map((field) =>
+    field.kind === 'unorm' || field.kind === 'snorm'
+      ? { position: positionAmongCodes(field), divisor: codingOf(field).divisor }
+      : undefined,
+  );
+  if (!codings.some(Boolean)) return [];
+  return samplesOf(trial, (input, lane) => isTie(codings[lane]?.position(input) ?? 0)).map((sample) => {
+    const { position, divisor } = codings[sample.lane]!;
+    return { sample, product: position(sample.input), code: Math.round(sample.output * divisor) };
   });
 }
 
-/** Names every rule that explains all the ties, since the samples can't always tell two apart. */
+/** Names every rule that explains all the ties, since ties of one sign can't tell some rules apart. */
 function tieRule(ties: readonly Tie[]): string | undefined {
-  for (const product of keysOf(PRODUCTS)) {
-    const rules = keysOf(TIE_RULES).filter((rule) =>
+  for (const precision of keysOf(PRODUCTS)) {
+    const explains = (rule: Rounding['ties']): boolean =>
       ties.every(
-        (tie) =>
-          roundToInteger(product === 'f32' ? Math.fround(tie.product) : tie.product, rule) === tie.code,
-      ),
-    );
-    if (rules.length > 0)
-      return `${PRODUCTS[product]}, and takes ${rules.map((rule) => TIE_RULES[rule]).join(' or ')}`;
+        ({ product, code }) =>
+          roundToInteger(precision === 'f32' ? Math.fround(product) : product, rule) === code,
+      );
+    const rules = keysOf(TIE_RULES)
+      .filter(explains)
+      .map((rule) => TIE_RULES[rule]);
+    if (rules.length > 0) return `${PRODUCTS[precision]}, and takes ${rules.join(' or ')}`;
   }
   return undefined;
 }
 
 function describeTies(topic: string, ties: readonly Tie[], rule: string | undefined): Behaviour {
-  const up = ties.filter(({ code, product }) => code > Math.fround(product)).length;
+  const names = [...new Set(ties.map(({ sample }) => sample.trial))].map(nameOf);
+  const given = `${countOf(ties.length)} ties given to ${new Intl.ListFormat('en-GB').format(names)}`;
+  const up = ties.filter(({ code, product }) => code > product).length;
   const text = rule
-    ? `${rule}, in all ${countOf(ties.length)} ties given to ${namesOf(ties)}.`
-    : `Follows no common rule: of ${countOf(ties.length)} ties given to ${namesOf(ties)}, ${countOf(up)} went up and the rest down.`;
+    ? `${rule}, in all ${given}.`
+    : `Follows no common rule: of ${given}, ${countOf(up)} went up and ${countOf(ties.length - up)} down.`;
   // Languages disagree on -0.5, whose product is a tie even when it is exact.
-  return behaviour(topic, text, ties.find(({ value }) => value === -0.5) ?? ties[0]);
+  return finding(topic, text, (ties.find(({ sample }) => sample.input === -0.5) ?? ties[0]).sample);
 }
 
 /** One finding if a single rule explains all the trials, and otherwise one for each. */
 function tieRules(topic: string, trials: readonly Trial[]): Behaviour[] {
   const groups = trials.map(tiesOf).filter((ties) => ties.length > 0);
-  if (groups.length === 0) return [];
-  const all = groups.flat();
+  const all = ([] as Tie[]).concat(...groups);
   const common = tieRule(all);
-  return common
-    ? [describeTies(topic, all, common)]
-    : groups.map((ties) => describeTies(topic, ties, tieRule(ties)));
+  if (common && groups.length > 0) return [describeTies(topic, all, common)];
+  return groups.map((ties) => describeTies(topic, ties, tieRule(ties)));
 }
 
 function floatFields({ layout }: Trial): FloatField[] {
   return layout.fields.filter((field) => field.kind === 'float');
 }
 
-function largestOf({ float }: Pick<FloatField, 'float'>): number {
-  return decodeFloat(largestFiniteBits(float), float);
-}
-
-/** Float samples from vectors that hold nothing out of range, which would make the whole result arbitrary. */
-function floatSamples(
-  trial: Trial,
-  wanted: (value: number, field: FloatField) => boolean,
-): Sample<FloatField>[] {
-  const fields = floatFields(trial);
-  const limits = fields.map(largestOf);
-  const inRange = ({ item }: Sample): boolean =>
-    limits.every((limit, lane) => Math.abs(Number(trial.vectors.get(item, lane))) <= limit);
-  return fields.flatMap((field) => samplesOf(trial, field, (value) => wanted(value, field))).filter(inRange);
-}
-
 function floatRounding(topic: string, trial: Trial): Behaviour {
-  const samples = floatSamples(trial, (value, { float }) => value !== 0 && !isSubnormal(value, float));
-  const follows = ({ field, value, word }: Sample<FloatField>, rule: Rounding['floats']): boolean =>
-    encodeFloat(value, field.float, rule) === fieldBits(field, word);
+  const fields = floatFields(trial);
+  const limits = fields.map(({ float }) => largestValue(float));
+  // One component out of range makes the whole word arbitrary.
+  const inRange = ({ item }: Sample): boolean =>
+    limits.every((limit, lane) => Math.abs(trial.vectors.float(item, lane)) <= limit);
+  const samples = samplesOf(
+    trial,
+    (input, lane) => input !== 0 && !isSubnormal(input, fields[lane].float),
+  ).filter(inRange);
+  const follows = ({ item, lane, input }: Sample, rule: Rounding['floats']): boolean =>
+    encodeFloat(input, fields[lane].float, rule) === fieldBits(fields[lane], trial.words.get(item));
   const rule = keysOf(FLOAT_RULES).find((candidate) => samples.every((sample) => follows(sample, candidate)));
-  const given = `${countOf(samples.length)} values given to ${namesOf(samples)}`;
-  if (rule) {
-    const telling = samples.find((sample) => !follows(sample, rule === 'even' ? 'towardZero' : 'even'));
-    return behaviour(topic, `Rounds ${FLOAT_RULES[rule]}, in all ${given}.`, telling ?? samples[0]);
-  }
-  const others = samples.filter((sample) => !follows(sample, 'even'));
-  const text = `Follows no common rule: of ${given}, ${countOf(others.length)} did not round to nearest even.`;
-  return behaviour(topic, text, others[0]);
+  const given = `${countOf(samples.length)} values given to ${nameOf(trial)}`;
+  const agreeing = (candidate: Rounding['floats']): string =>
+    `${countOf(samples.filter((sample) => follows(sample, candidate)).length)} fit rounding ${FLOAT_RULES[candidate]}`;
+  const text = rule
+    ? `Rounds ${FLOAT_RULES[rule]}, in all ${given}.`
+    : `Follows no common rule: of ${given}, ${agreeing('even')} and ${agreeing('towardZero')}.`;
+  return finding(
+    topic,
+    text,
+    samples.find((sample) => !follows(sample, rule === 'even' ? 'towardZero' : 'even'))!,
+  );
 }
 
 function halfOverflow(trial: Trial): Behaviour {
-  const largest = largestOf({ float: F16 });
+  const largest = largestValue(F16);
+  const roundsToInfinity = (input: number): boolean =>
+    Math.abs(input) > largest && !Number.isFinite(decodeFloat(encodeFloat(input, F16), F16));
   const samples = samplesOf(
     trial,
-    trial.layout.fields[0],
-    (value) => Number.isFinite(value) && Math.abs(Math.fround(value)) > largest,
+    (input, lane) => lane === 0 && Number.isFinite(input) && roundsToInfinity(input),
   );
-  const result = ({ field, word }: Sample): number => decodeField(field, word);
-  const all = (magnitude: number): boolean =>
-    samples.every((sample) => result(sample) === Math.sign(sample.value) * magnitude);
+  const allGive = (magnitude: number): boolean =>
+    samples.every(({ input, output }) => output === Math.sign(input) * magnitude);
   const cases = samples
-    .filter(({ value }) => value > 0)
-    .map(
-      (sample) =>
-        `${shortest(sample.value)} gives ${shortest(result(sample))} (${hex(fieldBits(sample.field, sample.word), 16)})`,
-    );
-  const rule = all(Infinity)
-    ? 'Overflows to infinity'
-    : all(largest)
-      ? `Saturates at ${largest}`
-      : 'Neither saturates nor always gives infinity';
-  const odd = samples.find((sample) => Math.abs(result(sample)) !== Infinity);
-  return behaviour('Half overflow', `${rule}: ${cases.join(', ')}.`, odd ?? samples[0]);
+    .filter(({ input }) => input > 0)
+    .map(({ item, input, output }) => {
+      const bits = fieldBits(trial.layout.fields[0], trial.words.get(item));
+      return `${shortest(input)} gives ${shortest(output)} (${hex(bits, 16)})`;
+    });
+  let rule = 'Neither saturates nor always gives infinity';
+  if (allGive(Infinity)) rule = 'Overflows to infinity';
+  if (allGive(largest)) rule = `Saturates at ${largest}`;
+  const odd = samples.find(({ output }) => Math.abs(output) !== Infinity);
+  return finding('Half overflow', `${rule}: ${cases.join(', ')}.`, odd ?? samples[0]);
 }
 
-/** `sample.value` is the GPU's output when decoding, so a subnormal is known by its bits there. */
 function subnormals(topic: string, trial: Trial): Behaviour {
-  const [field] = floatFields(trial);
-  const smallest = decodeFloat(1n, field.float);
-  const decoding = trial.route.direction === 'decode';
-  const samples = floatSamples(trial, (value) => Math.abs(value) < 2 ** (1 - field.float.bias)).filter(
-    (sample) =>
-      decoding
-        ? isSubnormal(decodeField(sample.field, sample.word), field.float)
-        : Math.abs(sample.value) >= smallest,
-  );
-  const flushed = samples.filter(
-    (sample) => (decoding ? sample.value : decodeField(sample.field, sample.word)) === 0,
-  );
-  const name = trial.route.label.slice(trial.route.kind.length + 1);
-  if (samples.length === 0) return { topic, text: `${name} turns subnormals into other values.` };
-  if (flushed.length === 0) return behaviour(topic, `${name} keeps subnormals.`, samples[0]);
+  const [{ float }] = floatFields(trial);
+  const smallest = decodeFloat(1n, float);
+  const samples = samplesOf(
+    trial,
+    (input) => isSubnormal(input, float) && Math.abs(input) >= smallest,
+  ).filter(({ item }) => trial.judge(item)[0].verdict !== 'unspecified');
+  const flushed = samples.filter(({ output }) => output === 0);
+  if (flushed.length === 0) return finding(topic, `${nameOf(trial)} does not flush subnormals.`, samples[0]);
   const share =
-    flushed.length === samples.length ? '' : ` ${countOf(flushed.length)} of ${countOf(samples.length)}`;
-  return behaviour(topic, `${name} flushes${share} subnormals to zero.`, flushed[0]);
+    flushed.length < samples.length ? ` ${countOf(flushed.length)} of ${countOf(samples.length)}` : '';
+  return finding(topic, `${nameOf(trial)} flushes${share} subnormals to zero.`, flushed[0]);
 }
 
+/** Many GPUs multiply by a reciprocal, where the CPU divides. */
+function division(trial: Trial): Behaviour {
+  const samples = samplesOf(trial, (_, lane) => lane === 0);
+  const inexact = samples.filter(({ input, output }) => input !== output);
+  const [codes, off] = [samples, inexact].map((some) => new Set(some.map(({ input }) => input)).size);
+  const topic = 'Normalised decoding';
+  if (off === 0) return { topic, text: `${nameOf(trial)} gives the nearest f32 for all ${codes} codes.` };
+  return finding(topic, `${nameOf(trial)} misses the nearest f32 for ${off} of ${codes} codes.`, inexact[0]);
+}
+
+/** `trials` holds at least every trial of a sweep that did not run generated code. */
 export function describeBehaviours(trials: readonly Trial[]): Behaviour[] {
   const find = (id: string, direction: Direction): Trial =>
     trials.find(({ layout, route }) => layout.id === id && route.direction === direction)!;
+  const packers = trials.filter(({ route }) => route.direction === 'encode' && route.kind === 'built-in');
+  const writes = trials.filter(({ route }) => route.kind === 'storage write' || route.kind === 'render');
   const halfPacking = find('half2x16', 'encode');
-  const writes = select(trials, 'encode', 'storage write', 'render');
   return [
-    ...tieRules('Tie rule', select(trials, 'encode', 'built-in')),
+    ...tieRules('Tie rule', packers),
     floatRounding('Half rounding', halfPacking),
     halfOverflow(halfPacking),
-    subnormals('Subnormal halves, packing', halfPacking),
-    subnormals('Subnormal halves, unpacking', find('half2x16', 'decode')),
+    subnormals('Subnormal halves, packed', halfPacking),
+    subnormals('Subnormal halves, unpacked', find('half2x16', 'decode')),
     subnormals('Subnormal floats', find('float32', 'decode')),
+    division(find('unorm4x8', 'decode')),
     ...tieRules('Ties in texture writes', writes),
     ...writes
       .filter((trial) => floatFields(trial).length > 0)

@@ -43,7 +43,9 @@ export function builtinKernel(layout: Layout, direction: Direction, name: string
   const vector = { type: `vec4<${SCALARS[lanes[0].type]}>`, slots: 4 };
   const used = 32 / layout.fields[0].width;
   if (direction === 'encode') {
-    return { input: vector, output: word, body: `return ${name}(item.${'xyzw'.slice(0, used)});` };
+    // A lone half is packed beside a zero, whose sign WGSL may change.
+    const mask = layout.width < 32 ? ' & 0xFFFF' : '';
+    return { input: vector, output: word, body: `return ${name}(item.${'xyzw'.slice(0, used)})${mask};` };
   }
   const body = `return ${vector.type}(${name}(item)${', 0'.repeat(4 - used)});`;
   return { input: word, output: vector, body };

@@ -1,4 +1,4 @@
-import { decodeBulk } from '../codec/bulk';
+import { decodeBulk, type Values } from '../codec/bulk';
 import { fieldBits, fieldCode } from '../codec/decode';
 import { encodeField, type Component } from '../codec/encode';
 import { F32 } from '../codec/floats';
@@ -10,6 +10,7 @@ import {
   EXACT,
   FLUSHED,
   isFixedFunction,
+  isHalf,
   isSubnormal,
   judgement,
   SMALLEST_NORMAL,
@@ -29,7 +30,7 @@ const DECODING_ULPS = 3;
 const OCTAHEDRAL_ERROR = 32;
 
 /** Judges one f32 component whose bits differ from the CPU's. */
-type Rule = (cpu: number, gpu: number, word: () => bigint) => Judgement;
+type Rule = (cpu: number, gpu: number, words: WordList, item: number) => Judgement;
 
 function distance(cpu: number, gpu: number): number {
   return Math.abs(gpu - cpu) / ulpOf(cpu);
@@ -44,29 +45,32 @@ function floatRule({ float, width }: FloatField, route: RouteKind): Rule {
   const normal = exactValueRule(isFixedFunction(route) ? DECODING_ULPS : 0);
   // Generated code gets a small float's subnormals by a division.
   const subnormal = route === 'generated WGSL' && width < 32 ? exactValueRule(DECODING_ULPS) : normal;
-  return (cpu, gpu, word) => {
-    if (!isSubnormal(cpu, format)) return normal(cpu, gpu, word);
-    return gpu === 0 ? FLUSHED : subnormal(cpu, gpu, word);
+  return (cpu, gpu, words, item) => {
+    if (!isSubnormal(cpu, format)) return normal(cpu, gpu, words, item);
+    return gpu === 0 ? FLUSHED : subnormal(cpu, gpu, words, item);
   };
 }
 
 function quotientRule(field: IntegerField): Rule {
   const { divisor, floor } = codingOf(field);
-  return (cpu, gpu, word) => {
+  return (cpu, gpu, words, item) => {
     const ulp = distance(cpu, gpu);
     // The CPU's value is one neighbour of the quotient. Only further out does the other one matter.
     const allowed =
       ulp <= DECODING_ULPS ||
-      withinUlps(Math.max(Number(fieldCode(field, word())) / divisor, floor), gpu, DECODING_ULPS);
+      withinUlps(Math.max(Number(fieldCode(field, words.get(item))) / divisor, floor), gpu, DECODING_ULPS);
     return judgement(allowed, ulp);
   };
 }
 
 function srgbTextureRule(field: IntegerField): Rule {
-  return (cpu, gpu, word) => {
+  return (cpu, gpu, words, item) => {
     // Encoding clamps, so without this any large number would pass for the top code.
     const inRange = gpu >= 0 && gpu <= 1 + DECODING_ULPS * EPSILON;
-    return judgement(inRange && encodeField(field, gpu) === fieldBits(field, word()), distance(cpu, gpu));
+    return judgement(
+      inRange && encodeField(field, gpu) === fieldBits(field, words.get(item)),
+      distance(cpu, gpu),
+    );
   };
 }
 
@@ -93,10 +97,11 @@ function ruleFor(layout: Layout, lane: number, route: RouteKind): Rule {
 
 /** Holds what the GPU decoded `words` to against the codec, component by component. */
 export class DecodingJudge {
-  private readonly expected: Float32Array | Float64Array;
+  private readonly expected: Values;
   private readonly rules: readonly Rule[];
-  /** Floats that a shader unpacks together: one infinity or NaN makes them all indeterminate. */
+  /** Halves that a shader unpacks together: one infinity or NaN makes them all indeterminate. */
   private readonly linked: readonly number[];
+  private readonly allExact: readonly Judgement[];
 
   constructor(
     private readonly layout: Layout,
@@ -106,8 +111,9 @@ export class DecodingJudge {
   ) {
     this.expected = decodeBulk(layout, words.data);
     this.rules = vectors.lanes.map((_, lane) => ruleFor(layout, lane, route));
+    this.allExact = vectors.lanes.map(() => EXACT);
     this.linked = layout.fields.flatMap((field, lane) =>
-      field.kind === 'float' && field.width === 16 && !isFixedFunction(route) ? [lane] : [],
+      isHalf(field) && !isFixedFunction(route) ? [lane] : [],
     );
   }
 
@@ -119,23 +125,29 @@ export class DecodingJudge {
     return type === 'float' ? Math.fround(value) : value;
   }
 
-  judge(item: number, lane: number): Judgement {
-    const cpu = this.cpu(item, lane);
-    const gpu = this.vectors.get(item, lane);
-    if (this.vectors.lanes[lane].type !== 'float') {
-      return cpu === gpu ? EXACT : judgement(false, Math.abs(Number(BigInt(gpu) - BigInt(cpu))));
+  /** One judgement a component. A sweep asks for a million of these, and most are exact. */
+  judge(item: number): readonly Judgement[] {
+    let judgements: Judgement[] | undefined;
+    for (let lane = 0; lane < this.rules.length; lane++) {
+      const result = this.judgeLane(item, lane);
+      if (result !== EXACT) (judgements ??= this.allExact.slice())[lane] = result;
     }
-    if (!Number.isFinite(cpu) || this.linkedToSpecial(item, lane)) return UNSPECIFIED;
-    if (Object.is(cpu, gpu)) return EXACT;
-    return this.rules[lane](Number(cpu), Number(gpu), () => this.words.get(item));
+    if (!judgements) return this.allExact;
+    if (this.linked.length > 1 && this.linked.some((lane) => judgements[lane] === UNSPECIFIED)) {
+      for (const lane of this.linked) judgements[lane] = UNSPECIFIED;
+    }
+    return judgements;
   }
 
-  private linkedToSpecial(item: number, lane: number): boolean {
-    const { linked } = this;
-    return (
-      linked.length > 1 &&
-      linked.includes(lane) &&
-      linked.some((other) => !Number.isFinite(this.cpu(item, other)))
-    );
+  private judgeLane(item: number, lane: number): Judgement {
+    if (this.vectors.lanes[lane].type !== 'float') {
+      const cpu = this.cpu(item, lane);
+      const gpu = this.vectors.get(item, lane);
+      return cpu === gpu ? EXACT : judgement(false, Math.abs(Number(BigInt(gpu) - BigInt(cpu))));
+    }
+    const cpu = Math.fround(this.expected[item * this.rules.length + lane]);
+    const gpu = this.vectors.float(item, lane);
+    if (!Number.isFinite(cpu)) return UNSPECIFIED;
+    return Object.is(cpu, gpu) ? EXACT : this.rules[lane](cpu, gpu, this.words, item);
   }
 }

@@ -1,6 +1,6 @@
 import { decodeField, fieldBits, fieldCode, withFieldBits } from '../codec/decode';
 import { encode } from '../codec/encode';
-import { decodeFloat, F16, F32, largestFiniteBits } from '../codec/floats';
+import { F32 } from '../codec/floats';
 import { clamp, codeRange, codingOf, isPlainInteger, linearToSrgb } from '../codec/integers';
 import type { Field, FloatField, IntegerField, Layout } from '../codec/layout';
 import { toOctahedral } from '../codec/steps';
@@ -10,8 +10,10 @@ import {
   EXACT,
   FLUSHED,
   isFixedFunction,
+  isHalf,
   isSubnormal,
   judgement,
+  largestValue,
   singleNeighbours,
   SMALLEST_NORMAL,
   SRGB_ERROR,
@@ -77,7 +79,7 @@ function floatRank(field: FloatField, word: bigint): bigint {
 
 function floatRule(field: FloatField, route: RouteKind): Rule {
   // Generated code rounds in integers, which leaves the GPU no choice, except for a half.
-  const gpuRounds = isFixedFunction(route) || field.float.fractionBits === F16.fractionBits;
+  const gpuRounds = isFixedFunction(route) || isHalf(field);
   return (value, cpu, gpu) => {
     const [nearest, result] = [decodeField(field, cpu), decodeField(field, gpu)];
     const ulp = Math.abs(Number(floatRank(field, gpu) - floatRank(field, cpu)));
@@ -98,7 +100,7 @@ function ruleFor(layout: Layout, field: Field, route: RouteKind): Rule {
 /** Gives the test for a value that the route may store as anything. */
 function unspecifiedFor(field: Field, route: RouteKind): (value: number) => boolean {
   if (field.kind === 'float') {
-    const largest = decodeFloat(largestFiniteBits(field.float), field.float);
+    const largest = largestValue(field.float);
     return (value) => !Number.isFinite(value) || (field.float.signed ? Math.abs(value) : value) > largest;
   }
   const { scale, bias } = codingOf(field);
@@ -139,13 +141,15 @@ export class EncodingJudge {
   /** One judgement a field, and one more if a bit outside them all is set. */
   judge(item: number): Judgement[] {
     const { layout, rules } = this;
-    const vector = this.vectors.vector(item).map(Number);
+    const components = this.vectors.vector(item);
+    const vector = components.map(Number);
     // The word is one value in WGSL, so one indeterminate field may spoil the others.
     if (this.isUnspecified(vector)) return rules.map(() => UNSPECIFIED);
-    const [cpu, gpu] = [this.cpu(item), this.words.get(item)];
+    const [cpu, gpu] = [encode(layout, components), this.words.get(item)];
+    if (cpu === gpu) return rules.map(() => EXACT);
     const values = layout.step === 'octahedral' ? toOctahedral(vector) : vector;
     const judgements = layout.fields.map((field, index) => {
-      if (cpu === gpu || fieldBits(field, cpu) === fieldBits(field, gpu)) return EXACT;
+      if (fieldBits(field, cpu) === fieldBits(field, gpu)) return EXACT;
       return rules[index](values[index], cpu, gpu);
     });
     return gpu & this.gaps ? [...judgements, { verdict: 'mismatch' }] : judgements;

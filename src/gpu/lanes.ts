@@ -116,6 +116,11 @@ export class VectorList {
     return fieldCode(this.integerType(lane), BigInt(this.data[at]) | (BigInt(this.data[at + 1]) << 32n));
   }
 
+  /** As `get`, for a lane that is known to be a float. It never boxes its result. */
+  float(item: number, lane: number): number {
+    return this.floats[item * this.slots + this.lanes[lane].slot];
+  }
+
   /** Stores the nearest value that the lane's type has. */
   set(item: number, lane: number, value: Component): void {
     const { type, slot } = this.lanes[lane];

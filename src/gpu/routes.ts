@@ -22,15 +22,19 @@ export interface Route {
   run(gpu: Gpu, input: Words): Promise<Words>;
 }
 
-const CORE = 'core';
-const TIER_1 = 'texture-formats-tier1';
+/** Device features and WGSL language extensions. */
+type Needs = readonly string[];
 
-/** WebGPU's format, and the feature that each use of it needs. A use that is missing does not exist. */
+const CORE: Needs = [];
+const TIER_1: Needs = ['texture-formats-tier1'];
+const TIER_1_STORAGE: Needs = ['texture-formats-tier1', 'texture_formats_tier1'];
+
+/** WebGPU's format, and what each use of it needs. A use that is missing does not exist. */
 interface Capabilities {
   readonly texture?: string;
-  readonly load?: string;
-  readonly store?: string;
-  readonly render?: string;
+  readonly load?: Needs;
+  readonly store?: Needs;
+  readonly render?: Needs;
   readonly vertex?: string;
 }
 
@@ -38,18 +42,35 @@ interface Capabilities {
 const CAPABILITIES: Partial<Record<FormatId, Capabilities>> = {
   uint4x8: { texture: 'rgba8uint', load: CORE, store: CORE },
   sint4x8: { texture: 'rgba8sint', load: CORE, store: CORE },
-  bgra8unorm: { texture: 'bgra8unorm', load: CORE, store: 'bgra8unorm-storage', render: CORE },
+  bgra8unorm: { texture: 'bgra8unorm', load: CORE, store: ['bgra8unorm-storage'], render: CORE },
   'rgba8unorm-srgb': { texture: 'rgba8unorm-srgb', load: CORE, render: CORE },
   'bgra8unorm-srgb': { texture: 'bgra8unorm-srgb', load: CORE, render: CORE },
-  rgb10a2unorm: { texture: 'rgb10a2unorm', load: CORE, store: TIER_1, render: CORE },
-  rgb10a2uint: { texture: 'rgb10a2uint', load: CORE, store: TIER_1, render: CORE },
+  rgb10a2unorm: { texture: 'rgb10a2unorm', load: CORE, store: TIER_1_STORAGE, render: CORE },
+  rgb10a2uint: { texture: 'rgb10a2uint', load: CORE, store: TIER_1_STORAGE, render: CORE },
   rgb10a2snorm: { vertex: 'snorm10-10-10-2' },
-  rg11b10ufloat: { texture: 'rg11b10ufloat', load: CORE, store: TIER_1, render: 'rg11b10ufloat-renderable' },
+  rg11b10ufloat: {
+    texture: 'rg11b10ufloat',
+    load: CORE,
+    store: TIER_1_STORAGE,
+    render: ['rg11b10ufloat-renderable'],
+  },
   rgb9e5ufloat: { texture: 'rgb9e5ufloat', load: CORE },
-  uint2x16: { texture: 'rg16uint', load: CORE, store: TIER_1, render: CORE },
-  sint2x16: { texture: 'rg16sint', load: CORE, store: TIER_1, render: CORE },
-  unorm4x16: { texture: 'rgba16unorm', load: TIER_1, store: TIER_1, render: TIER_1, vertex: 'unorm16x4' },
-  snorm4x16: { texture: 'rgba16snorm', load: TIER_1, store: TIER_1, render: TIER_1, vertex: 'snorm16x4' },
+  uint2x16: { texture: 'rg16uint', load: CORE, store: TIER_1_STORAGE, render: CORE },
+  sint2x16: { texture: 'rg16sint', load: CORE, store: TIER_1_STORAGE, render: CORE },
+  unorm4x16: {
+    texture: 'rgba16unorm',
+    load: TIER_1,
+    store: TIER_1_STORAGE,
+    render: TIER_1,
+    vertex: 'unorm16x4',
+  },
+  snorm4x16: {
+    texture: 'rgba16snorm',
+    load: TIER_1,
+    store: TIER_1_STORAGE,
+    render: TIER_1,
+    vertex: 'snorm16x4',
+  },
   half4x16: { texture: 'rgba16float', load: CORE, store: CORE },
   uint4x16: { texture: 'rgba16uint', load: CORE, store: CORE },
   sint4x16: { texture: 'rgba16sint', load: CORE, store: CORE },
@@ -102,15 +123,12 @@ function builtinRoutes(format: Format, direction: Direction): Route[] {
   ];
 }
 
-/** A vertex format has no feature to ask for. A browser that predates it rejects its name with a TypeError. */
-async function knowsVertexFormat(gpu: Gpu, hardware: Hardware): Promise<boolean> {
-  try {
-    await vertexPipeline(gpu, hardware);
-    return true;
-  } catch (error) {
-    if (error instanceof TypeError) return false;
-    throw error;
-  }
+/** A vertex format has no feature to ask for, so the only test for a new one is to use it. */
+function knowsVertexFormat(gpu: Gpu, hardware: Hardware): Promise<boolean> {
+  return vertexPipeline(gpu, hardware).then(
+    () => true,
+    () => false,
+  );
 }
 
 function hardwareRoutes(format: Format, direction: Direction): Route[] {
@@ -120,17 +138,13 @@ function hardwareRoutes(format: Format, direction: Direction): Route[] {
     scalar: SCALARS[lanesOf(format)[0].type],
     bytes: format.width / 8,
   });
-  const textureRoutes = (
-    kind: RouteKind,
-    feature: string | undefined,
-    convert: typeof loadTexels,
-  ): Route[] =>
-    feature === undefined
+  const textureRoutes = (kind: RouteKind, needs: Needs | undefined, convert: typeof loadTexels): Route[] =>
+    needs === undefined
       ? []
       : [
           {
             summary: summarise(direction, kind, texture),
-            supported: (gpu) => feature === CORE || gpu.has(feature),
+            supported: (gpu) => needs.every((feature) => gpu.has(feature)),
             run: (gpu, input) => convert(gpu, hardware(texture), input),
           },
         ];

@@ -8,8 +8,8 @@ const WANTED_FEATURES = ['texture-formats-tier1', 'rg11b10ufloat-renderable', 'b
 const LOSS_NOTICE_MS = 100;
 
 const ENABLE_WEBGPU =
-  'On Linux, quit VS Code fully and start it with: code --enable-unsafe-webgpu --enable-features=Vulkan. ' +
-  'Or export the inspector as a page, and open that in a browser that has WebGPU.';
+  'For VS Code on Linux, quit it fully and run: code --enable-unsafe-webgpu --enable-features=Vulkan. ' +
+  'Or export the inspector as a page, and open the file in a browser that has WebGPU.';
 
 const ADVICE: Readonly<Record<Unavailable['cause'], string>> = {
   'no WebGPU': ENABLE_WEBGPU,
@@ -37,12 +37,12 @@ function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function describeAdapter(
-  info: Pick<GPUAdapterInfo, 'vendor' | 'architecture' | 'description' | 'isFallbackAdapter'>,
-): AdapterSummary {
+function describeAdapter(adapter: GPUAdapter & { isFallbackAdapter?: boolean }): AdapterSummary {
+  const { info } = adapter;
   const parts = [info.vendor, info.architecture, info.description].filter((part) => part !== '');
   const name = parts.join(' · ') || 'unnamed adapter';
-  const software = info.isFallbackAdapter;
+  // The older editors that the manifest admits have this flag on the adapter itself.
+  const software = info.isFallbackAdapter || adapter.isFallbackAdapter === true;
   return { name: software ? `${name} (software)` : name, software };
 }
 
@@ -80,7 +80,7 @@ export class GpuSession {
       const device = await adapter.requestDevice({ requiredFeatures: requiredFeatures as GPUFeatureName[] });
       const languageFeatures = new Set(navigator.gpu.wgslLanguageFeatures);
       return {
-        gpu: new Gpu(device, languageFeatures, describeAdapter(adapter.info)),
+        gpu: new Gpu(device, languageFeatures, describeAdapter(adapter)),
         lost: device.lost.then((info) => this.lose(info)),
       };
     } catch (error) {

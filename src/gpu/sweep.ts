@@ -25,7 +25,7 @@ export interface SweepOptions {
 }
 
 /** Formats that the GPU compiles and runs while the CPU judges an earlier one. */
-const FORMATS_AHEAD = 4;
+const FORMATS_AHEAD = 8;
 
 /** Which check of a route is most worth showing. */
 const INTEREST: Readonly<Record<Verdict, number>> = {
@@ -71,8 +71,9 @@ export function tally(trial: Trial): RouteReport {
 async function sweepRoute(gpu: Gpu, layout: Layout, direction: Direction): Promise<Trial> {
   const route = await bestRoute(gpu, layout, direction);
   const { kind, label } = route.summary;
-  const inputs =
-    direction === 'decode' ? wordsToDecode(layout) : vectorsToEncode(layout, kind === 'built-in');
+  // float16 borrows the built-in of half2x16, which is given every tie already.
+  const everyTie = kind === 'built-in' && layout.id !== 'float16';
+  const inputs = direction === 'decode' ? wordsToDecode(layout) : vectorsToEncode(layout, everyTie);
   try {
     return await runTrial(gpu, layout, route, inputs);
   } catch (error) {

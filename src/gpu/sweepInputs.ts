@@ -1,7 +1,8 @@
 // What a sweep feeds the GPU. The same on every run, so that two reports can be compared.
+import { decodeBulk } from '../codec/bulk';
 import { decode, decodeField, withFieldBits } from '../codec/decode';
 import type { Component } from '../codec/encode';
-import { decodeFloat, largestFiniteBits } from '../codec/floats';
+import { decodeFloat, encodeFloat, F32, F64, largestFiniteBits } from '../codec/floats';
 import { codeRange, codeValue, codingOf, isPlainInteger } from '../codec/integers';
 import type { Field, Layout } from '../codec/layout';
 import { printKind } from '../codec/print';
@@ -42,6 +43,17 @@ function edgeCodes(field: Field): bigint[] {
   return marks.flatMap((mark) => [mark - 1n, mark, mark + 1n]).flatMap((code) => [code, code ^ top]);
 }
 
+function sampleWord(layout: Layout, random: () => number): bigint {
+  const low = BigInt(random());
+  if (layout.width <= 32) return BigInt.asUintN(layout.width, low);
+  const word = (BigInt(random()) << 32n) | low;
+  if (layout.fields[0].width < 64 || word % 4n === 0n) return word;
+  // Few doubles are within the range of an f32, so most samples are made from one, a quarter of them ties.
+  const single = encodeFloat(decodeFloat(word >> 32n, F32), F64);
+  const dropped = BigInt(F64.fractionBits - F32.fractionBits);
+  return single | (word % 4n === 1n ? 1n << (dropped - 1n) : BigInt.asUintN(Number(dropped), word));
+}
+
 export function wordsToDecode(layout: Layout): WordList {
   if (layout.width <= EXHAUSTIVE_BITS) {
     const all = new WordList(layout, 2 ** layout.width);
@@ -66,10 +78,8 @@ export function wordsToDecode(layout: Layout): WordList {
   });
   edges.forEach((word, index) => words.set(codes + index, word));
   const random = seededWords();
-  const spare = -layout.width & 31;
-  for (let at = (codes + edges.length) * words.slots; at < words.count * words.slots; at++) {
-    words.data[at] = random() >>> spare;
-  }
+  for (let item = codes + edges.length; item < words.count; item++)
+    words.set(item, sampleWord(layout, random));
   return words;
 }
 
@@ -84,9 +94,10 @@ function edgeValues(field: Field): Component[] {
     const bits = largestFiniteBits(field.float);
     const [largest, previous] = [bits, bits - 1n].map((code) => decodeFloat(code, field.float));
     magnitudes.push(
+      nextSingle(largest, 1),
       largest + (largest - previous) / 2,
       Number((largest * 1.07).toPrecision(2)),
-      largest * 1024,
+      1e10,
     );
   }
   return [...magnitudes.flatMap((magnitude) => [magnitude, -magnitude]), ...codes, NaN];
@@ -100,7 +111,11 @@ function codeLine(field: Field): { first: number; last: number; valueAt: (positi
     return { first: Number(min), last: Number(max), valueAt: (position) => codeValue(coding, position) };
   }
   const last = Number(largestFiniteBits(field.float));
-  const magnitude = (code: number): number => decodeFloat(BigInt(Math.abs(code)), field.float);
+  const magnitudes = decodeBulk(
+    { width: 16, fields: [{ ...field, offset: 0 }] },
+    new Uint16Array(last + 1).map((_, code) => code),
+  );
+  const magnitude = (code: number): number => magnitudes[Math.abs(code)];
   return {
     first: field.float.signed ? -last : 0,
     last,
@@ -164,7 +179,7 @@ function stepVectors(layout: Layout): number[][] {
 /** Points between the values of two seeded words. */
 function sampledVectors(layout: Layout): Component[][] {
   const random = seededWords();
-  const sample = (): number[] => decode(layout, (BigInt(random()) << 32n) | BigInt(random()));
+  const sample = (): number[] => decode(layout, sampleWord(layout, random));
   return Array.from({ length: SAMPLED_VECTORS }, () => {
     const [from, to] = [sample(), sample()];
     return from.map((value, lane) => value + (to[lane] - value) * (random() / 2 ** 32));

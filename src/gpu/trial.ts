@@ -17,7 +17,7 @@ export interface Trial {
   readonly words: WordList;
   readonly vectors: VectorList;
   /** One judgement for each component when decoding, and for each field when encoding. */
-  judge(item: number): Judgement[];
+  judge(item: number): readonly Judgement[];
   describe(item: number): RouteCheck;
 }
 
@@ -44,7 +44,7 @@ export function decodingTrial(
   vectors: VectorList,
 ): Trial {
   const decoding = new DecodingJudge(layout, route.kind, words, vectors);
-  const judge = (item: number): Judgement[] => vectors.lanes.map((_, lane) => decoding.judge(item, lane));
+  const judge = (item: number): readonly Judgement[] => decoding.judge(item);
   const describe = (item: number): RouteCheck => {
     const cpu = printVector(vectors, (lane) => decoding.cpu(item, lane));
     const gpu = printVector(vectors, (lane) => vectors.get(item, lane));
