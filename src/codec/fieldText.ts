@@ -41,8 +41,11 @@ function readScaling(text: string): { scale?: number; bias?: number } | string {
   const [, scaleText = '1', sign, biasText = '0'] = match;
   const scale = ratio(scaleText);
   const bias = ratio(biasText) * (sign === '-' ? -1 : 1);
-  if (!Number.isFinite(scale) || !Number.isFinite(bias)) return 'the scale and bias must be finite';
   if (scale === 0) return 'the scale must not be 0';
+  // Shaders must be able to write them as 32-bit floats.
+  if (![scale, bias === 0 ? 1 : bias].every((value) => Math.abs(value) >= 1e-37 && Math.abs(value) <= 1e38)) {
+    return 'a scale or bias must be between 1e-37 and 1e38 in size';
+  }
   return { ...(scale !== 1 && { scale }), ...(bias !== 0 && { bias }) };
 }
 

@@ -99,7 +99,9 @@ export class Dialect {
   }
 
   choose(condition: string, yes: string, no: string): string {
-    return this.wgsl ? `select(${no}, ${yes}, ${condition})` : `${condition} ? ${yes} : ${operand(no)}`;
+    if (this.wgsl) return `select(${no}, ${yes}, ${condition})`;
+    const branches = [yes, no].map((branch) => (branch.includes('?') ? operand(branch) : branch));
+    return `${condition} ? ${branches.join(' : ')}`;
   }
 
   constant(type: string, name: string, value: string): string {

@@ -3,13 +3,13 @@ import { takeUniqueName } from '../codec/layoutText';
 /** Words that GLSL, WGSL, HLSL or Metal will not take as a member's name. */
 const RESERVED_WORDS =
   'abstract active alias alignas alignof and as asm assert async attribute auto await become bitand bitor break ' +
-  'buffer case cast catch cbuffer centroid class coherent common compile compl concept const constant consteval ' +
+  'buffer case cast catch cbuffer centroid class common compile compl concept const constant consteval ' +
   'constexpr constinit constructor continue continuing crate debugger decltype default delete demote device ' +
   'diagnostic discard do else enable enum explicit export extends extern external fallthrough false filter ' +
-  'final finally flat fn for fragment friend from fxgroup get globallycoherent goto groupshared highp if impl ' +
-  'implements import in indices inline inout input instanceof interface invariant kernel layout let line ' +
+  'final finally flat fn for fragment friend from fxgroup get goto groupshared highp if impl ' +
+  'implements import in indices inline inout input instanceof interface invariant kernel layout length let line ' +
   'lineadj linear loop lowp macro match matrix mediump meta mod module move mut mutable namespace new nil ' +
-  'noexcept noinline nointerpolation noncoherent noperspective not null nullptr of operator or out output ' +
+  'noexcept noinline nointerpolation noperspective not null nullptr of operator or out output ' +
   'override package packoffset partition pass patch payload pixelfragment point precise precision premerge ' +
   'primitives priv private protected pub public readonly ref regardless register require requires resource ' +
   'restrict return sample self set shared signed sizeof smooth snorm stateblock static std string struct ' +
@@ -23,7 +23,7 @@ const RESERVED_FORMS = [
   /^(packed_|min1\d)?(u?(char|short|int|long)|bool|b?float|half|double|dword|fixed|[bdfhiu]?(\d\d?)?(vec|mat))(\d(x\d)?|\d+_t.*)?$/,
   /^[iu]?((sampler|texture|image)(\d.*|cube.*|buffer|shadow|external.*|state|comparisonstate)|subpassinput.*)$|^(sampler|texture|technique\d*)$/i,
   /^(gl|webgl|co|atomic|thread|threadgroup|ray|object|stateblock|demote|binding|asm|compile|macro|non|static|const|sampler)_/,
-  /_(cast|major|eq|t)$/,
+  /_(cast|major|eq|t)$|coherent$|^(pervertex|nonprivate)/,
 ];
 
 function isReserved(name: string): boolean {
@@ -59,7 +59,10 @@ export function memberNames(names: readonly string[]): string[] {
     // Capitals belong to macros and to HLSL's object types.
     const plain = joined.replace(/^[^a-z]+$|^./, (capitals) => capitals.toLowerCase());
     const valid = /^[a-z]/.test(plain) ? plain : `field${plain}`;
-    const free = isReserved(valid) ? `${valid.replaceAll('_', '')}Field` : valid;
-    return takeUniqueName(isReserved(free) ? 'field' : free, taken);
+    const camel = valid.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    return takeUniqueName(
+      [valid, camel, `${camel}Field`].find((free) => !isReserved(free)) ?? 'field',
+      taken,
+    );
   });
 }

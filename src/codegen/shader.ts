@@ -49,13 +49,14 @@ function throughBuiltins(dialect: Dialect, value: Value, words: readonly WordBui
   const calls = words.map(({ decode }, at) =>
     decode.replace('#', words.length > 1 ? `word.${'xy'[at]}` : 'word'),
   );
+  const letters = components[0].name === 'r' ? 'rgba' : 'xyzw';
   const sources = components.map((_, index) => {
     const word = words.findIndex(({ lanes }) => lanes.includes(index));
-    return [names[word], 'xyzw'[words[word].lanes.indexOf(index)]];
+    return [names[word], letters[words[word].lanes.indexOf(index)]];
   });
   if (shape === 'vector' && words.length === 1) {
     const swizzle = sources.map(([, lane]) => lane).join('');
-    return { encode, decode: [`return ${calls[0]}${'xyzw'.startsWith(swizzle) ? '' : `.${swizzle}`};`] };
+    return { encode, decode: [`return ${calls[0]}${letters.startsWith(swizzle) ? '' : `.${swizzle}`};`] };
   }
   const locals = words.map(({ lanes }, at) =>
     dialect.constant(dialect.type(components[lanes[0]].type, lanes.length), names[at], calls[at]),

@@ -32,7 +32,7 @@ export class FieldWriter {
       const whole = pair ? `${pair}.${'xy'[part]}` : code;
       const shifted = range.offset % 32;
       // Sign bits above the field must go, unless the shift or the end of the word drops them.
-      const masked = isSigned(field) && (shifted + range.width) % 32 !== 0;
+      const masked = isSigned(field) && range.width < 32 && (shifted + range.width) % 32 !== 0;
       const bits = masked ? `${operand(whole)} & ${bitsLiteral(mask(range.width))}` : whole;
       const straddles = shifted + range.width > 32;
       const source = straddles && !pair ? local('uint', 'Bits', bits) : bits;

@@ -1,7 +1,7 @@
 import { F32, floatWidth, largestFiniteBits, nanBits } from '../codec/floats';
 import type { FloatFormat } from '../codec/layout';
 import { bitsLiteral as literal, type Dialect } from './dialect';
-import { mask } from './text';
+import { mask, operand } from './text';
 
 /** The bodies of two functions: one from `value` to bits, and one from `bits` to a value. */
 export interface Conversion {
@@ -15,6 +15,7 @@ export function srgbConversion(dialect: Dialect): Conversion {
   const { float } = dialect;
   return {
     encode: [
+      dialect.returnIf(`value >= ${float(1)}`, float(1)),
       dialect.returnIf(`value <= ${float(0.0031308)}`, `value * ${float(12.92)}`),
       `return ${float(1.055)} * pow(value, ${float(1)} / ${float(2.4)}) - ${float(0.055)};`,
     ],
@@ -37,7 +38,7 @@ export function smallFloatConversion(dialect: Dialect, format: FloatFormat): Con
   const subnormalScale = dialect.float(2 ** (bias - 1 + fractionBits));
   const subnormalCode = dialect.make('uint', dialect.apply('round', `abs(value) * ${subnormalScale}`));
   const subnormalValue = `${dialect.make('float', 'magnitude')} / ${subnormalScale}`;
-  const asFloat = (bits: string): string => dialect.apply('bitsFloat', sign + bits);
+  const asFloat = (bits: string): string => dialect.apply('bitsFloat', signed ? sign + operand(bits) : bits);
   const encode = [
     uint('bits', dialect.apply('floatBits', 'value')),
     uint('magnitude', 'bits & 0x7FFFFFFFu'),
@@ -72,7 +73,7 @@ export function smallFloatConversion(dialect: Dialect, format: FloatFormat): Con
         `magnitude < ${literal(1 << fractionBits)}`,
         signed ? asFloat(dialect.apply('floatBits', subnormalValue)) : subnormalValue,
       ),
-      `return ${asFloat(`((magnitude << ${dropped}) + ${literal(rebias)})`)};`,
+      `return ${asFloat(`(magnitude << ${dropped}) + ${literal(rebias)}`)};`,
     ],
   };
 }

@@ -53,7 +53,9 @@ export function signatureOf(layout: Layout, name: string, target: string): Signa
   }));
   const stem = typeName(name);
   // A shader cannot redefine `packUnorm4x8`, or call the built-in from a function that hides it.
-  const hidesBuiltin = target === 'glsl' && builtins().some((builtin) => builtin.name === `pack${stem}`);
+  const hidesBuiltin =
+    target === 'glsl' &&
+    builtins().some((builtin) => builtin.name === `pack${stem}` && builtin.languages.includes(target));
   const suffix = hidesBuiltin ? 'Bits' : '';
   return {
     packName: `pack${stem}${suffix}`,
