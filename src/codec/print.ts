@@ -1,5 +1,5 @@
 import { decode, fieldBits, fieldCode } from './decode';
-import { BF16, floatMagnitude, floatParts } from './floats';
+import { BF16, floatMagnitude, floatParts, floorLog2 } from './floats';
 import { codeRange, isNormalised, isPlainInteger, needsDouble } from './integers';
 import type { BitRange, Field, FloatField, IntegerField, Layout } from './layout';
 import { SHARED_EXPONENT_BIAS } from './steps';
@@ -17,10 +17,12 @@ function readsBackAs(decimal: number, single: number): boolean {
 }
 
 function shortestSingle(single: number): number {
-  for (let digits = 0; ; digits++) {
+  // Six digits of a normal f32 are always right, so a shorter decimal shows there with trailing zeros.
+  for (let digits = single < 2 ** -126 ? 0 : 5; ; digits++) {
     const text = single.toExponential(digits);
     if (readsBackAs(Number(text), single)) return Number(text);
     // At a power of two the gap above is twice the gap below, so the decimal above may fit instead.
+    if (single !== 2 ** floorLog2(single)) continue;
     const [lead, exponent] = text.replace('.', '').split('e').map(Number);
     const above = Number(`${lead + 1}e${exponent - digits}`);
     if (readsBackAs(above, single)) return above;
