@@ -14,7 +14,7 @@ export const KINDS = ['uint', 'sint', 'unorm', 'snorm', 'srgb', 'float', 'ufloat
 const NAMED_FLOATS: Readonly<Record<string, FloatFormat>> = { bfloat16: BF16, fp8e4m3: E4M3, fp8e5m2: E5M2 };
 
 /** One field. Spaces may stand around its operators, but never hide the `name:` of the next field. */
-const FIELD = /[^\s,;](?:[^\s,;]|\s+(?=[:*/+−-])|(?<=[:*/+−-])\s+(?![^\s,;:]+\s*:))*/g;
+const FIELD = /[^\s,;](?:[^\s,;]|\s+(?=[:*/+−-])|(?<=[:*/+−-])\s+(?![\s,;]|$|[^\s,;:]+\s*:))*/g;
 const NAME = /^[\p{L}_$][\p{L}\p{M}\p{N}_$]*$/u;
 const NUMBER = String.raw`(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?`;
 const RATIO = `-?${NUMBER}(?:/${NUMBER})?`;

@@ -70,7 +70,7 @@ describe('layout text', () => {
       ['y:uint57', /65 bits/],
     ];
     for (const [field, problem] of cases) {
-      const { message, at } = errorOf(`x:uint8  ${field} z:uint8`);
+      const { message, at } = errorOf(`x:uint8  ${field}  z:uint8`);
       assert.equal(at, field);
       assert.match(message, problem);
     }
