@@ -34,6 +34,8 @@ export default async function (): Promise<void> {
       lines(COUNT, (index) => String(words[index]).replace(/\B(?=(\d{3})+$)/g, ',')),
     'CSV of 5 columns': () =>
       `VTX, IDX, UV.x, UV.y, COLOR\r\n${lines(COUNT, (index) => `${index}, ${index % 977}, 0.25, 0.75, ${words[index]}\r`)}`,
+    'quoted CSV': () =>
+      `"index","word"\n${lines(COUNT, (index) => `"${index}","0x${hex(words[index], 8)}"`)}`,
     'typed array': () => `Uint32Array(${COUNT}) [${words.join(', ')}]`,
     'C array': () =>
       `const uint32_t table[] = {\n${lines(COUNT, (index) => `  0x${hex(words[index], 8)}u,`)}\n};`,

@@ -57,6 +57,8 @@ export function integerValue(text: string, { notation, dotsGroup }: Style, isCod
 export class Collector {
   readonly bad = new Map<number, BadCell>();
   count = 0;
+  /** Values below this fit the word, and are exact as a `number`. */
+  private readonly range: number;
   private words = new Uint32Array(1024);
   private readonly float = new Float64Array(1);
   private readonly floatBits = new Uint32Array(this.float.buffer);
@@ -66,7 +68,9 @@ export class Collector {
     readonly width: number,
     readonly style: Style,
     private readonly isCode: boolean,
-  ) {}
+  ) {
+    this.range = 2 ** Math.min(width, 52);
+  }
 
   add(cell: string, row: number, rowProblem?: string): void {
     if (this.count === MAX_WORDS) throw new Unreadable(TOO_MANY_WORDS);
@@ -117,7 +121,7 @@ export class Collector {
       return true;
     }
     const size = digitsValue(cell, start, end, isHex ? 16 : 10);
-    const range = 2 ** Math.min(this.width, 52);
+    const { range } = this;
     if (!(negative ? size <= range / 2 : size < range)) return false;
     const value = negative ? -size : size;
     this.push(this.width < 32 ? value & (range - 1) : value, Math.floor(value / 2 ** 32));
@@ -125,7 +129,7 @@ export class Collector {
   }
 
   private addInteger(cell: string): string | undefined {
-    if (this.addPlainInteger(cell) || this.addPlainInteger(cell.trim())) return undefined;
+    if (this.addPlainInteger(cell.trim())) return undefined;
     if (
       this.style.notation === 'decimal' &&
       cell.includes(',') &&

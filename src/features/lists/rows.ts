@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { THOUSANDS } from '../paste/numbers';
 import { Unreadable } from '../paste/reading';
+import { MAX_WORDS, TOO_MANY_WORDS } from './limits';
 import { bareCell, isNumber } from './notation';
 
 const SAMPLE_CHARACTERS = 32_768;
@@ -35,8 +36,9 @@ export function filledLength(cells: readonly string[]): number {
 }
 
 function isFiller(cells: readonly string[]): boolean {
-  if (/^\w/.test(cells[0])) return false;
-  return COMMENT.test(cells[0]) || BLANK_OR_RULE.test(cells.join(''));
+  const code = cells[0].charCodeAt(0);
+  if (code >= 48 && code <= 57) return false;
+  return COMMENT.test(cells[0]) || (!/\w/.test(cells[0]) && BLANK_OR_RULE.test(cells.join('')));
 }
 
 function badQuote(row: number): Unreadable {
@@ -46,27 +48,43 @@ function badQuote(row: number): Unreadable {
 }
 
 /** Works in pieces, so that a large table is never held as strings all at once. */
-function eachRow(text: string, delimiter: string, visit: RowVisitor): void {
+function eachQuotedRow(text: string, delimiter: string, visit: RowVisitor): void {
   let number = 0;
   let stalls = 0;
   const hasLongLines = !text.slice(-SAMPLE_CHARACTERS, -2).includes('\n');
   Papa.parse<string[]>(text, {
     delimiter,
     newline: '\n',
-    fastMode: false,
-    chunkSize: hasLongLines ? text.length + 1 : Math.max(2 ** 16, text.length >> 9),
+    chunkSize: hasLongLines ? text.length + 1 : Math.max(2 ** 16, text.length >> 11),
     chunk: ({ data, errors }: Papa.ParseResult<string[]>) => {
       // A row that ends in a later piece is read again, so an error in it counts only then.
       const error = errors.find(({ row = 0 }) => row < data.length);
       stalls = data.length > 0 ? 0 : stalls + 1;
-      if (error || (stalls > 8 && text.includes('"'))) throw badQuote(number + (error?.row ?? 0) + 1);
-      for (const cells of data) {
-        number++;
-        if (!isFiller(cells)) visit(cells, number);
-      }
+      if (error || stalls > 16) throw badQuote(number + (error?.row ?? 0) + 1);
+      for (const cells of data) visit(cells, ++number);
     },
     complete: () => undefined,
   });
+}
+
+/** With no quotes to parse, this is several times as fast as Papa Parse. It reuses one array. */
+function eachPlainRow(text: string, delimiter: string, visit: RowVisitor): void {
+  const cells: string[] = [];
+  let next = text.indexOf(delimiter);
+  for (let start = 0, number = 1; start < text.length; number++) {
+    const newline = text.indexOf('\n', start);
+    const end = newline < 0 ? text.length : newline;
+    let count = 0;
+    for (; next >= 0 && next < end; next = text.indexOf(delimiter, start)) {
+      if (count > MAX_WORDS) throw new Unreadable(TOO_MANY_WORDS);
+      cells[count++] = text.slice(start, next);
+      start = next + 1;
+    }
+    cells[count++] = text.slice(start, end);
+    if (cells.length > count) cells.length = count;
+    start = end + 1;
+    visit(cells, number);
+  }
 }
 
 /** The first lines, with none cut short unless it is the only one. */
@@ -145,6 +163,9 @@ export function readRows(source: string): Rows {
   return {
     delimiter,
     sample: sampleRows(headOf(text), delimiter),
-    each: (visit) => eachRow(text, delimiter, visit),
+    each: (visit) =>
+      (text.includes('"') ? eachQuotedRow : eachPlainRow)(text, delimiter, (cells, number) => {
+        if (!isFiller(cells)) visit(cells, number);
+      }),
   };
 }
