@@ -113,7 +113,10 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   const latestReceive = useRef(receive);
   latestReceive.current = receive;
   useLayoutEffect(() => host.listen((message) => latestReceive.current(message)), [host]);
-  useLayoutEffect(() => host.send({ type: 'follow', follow }), [host, follow]);
+  useLayoutEffect(
+    () => host.send({ type: 'follow', follow: follow && view === 'value' }),
+    [host, follow, view],
+  );
   useLayoutEffect(
     () => host.save({ ...toSavedState(value), source: source?.saved, follow }),
     [host, value, source, follow],

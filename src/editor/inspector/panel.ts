@@ -3,7 +3,7 @@ import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
 import type { SavedSource } from '../../protocol/savedState';
 import { inspectRequestAt } from '../documents';
-import { namedLayouts } from '../settings';
+import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
 import { Source } from './source';
 import { checksum } from './tracking';
@@ -37,7 +37,8 @@ export class InspectorPanel {
       vscode.workspace.onDidChangeTextDocument((event) => {
         if (this.source?.track(event)) this.postSource();
       }),
-      vscode.workspace.onDidChangeConfiguration(() => this.postSettings()),
+      vscode.workspace.onDidOpenTextDocument((document) => this.source?.opened(document)),
+      onSettingChange('layouts', () => this.postSettings()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.cursorMoved(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
     );
@@ -131,7 +132,10 @@ export class InspectorPanel {
       case 'writeBack':
         return this.source?.write(message.word).then(
           (text) => this.notify(`Wrote ${text}.`),
-          (error: Error) => this.notify(`Not written: ${error.message}`, true),
+          (error: Error) => {
+            this.postSource();
+            this.notify(`Not written: ${error.message}`, true);
+          },
         );
       case 'copy':
         await vscode.env.clipboard.writeText(message.text);

@@ -14,17 +14,18 @@ function selectedText(): string {
 }
 
 export function registerInspector(context: vscode.ExtensionContext): void {
-  let current: InspectorPanel | undefined;
+  // A hidden panel is revived only when it is shown, by which time a command may have opened another.
+  const open = new Set<InspectorPanel>();
 
   function adopt(panel: vscode.WebviewPanel): InspectorPanel {
-    const inspector = (current = new InspectorPanel(panel, context.extensionUri));
-    panel.onDidDispose(() => {
-      if (current === inspector) current = undefined;
-    });
+    const inspector = new InspectorPanel(panel, context.extensionUri);
+    open.add(inspector);
+    panel.onDidDispose(() => open.delete(inspector));
     return inspector;
   }
 
   function show(): InspectorPanel {
+    const [current] = open;
     current?.panel.reveal();
     // The page is kept while hidden, because it holds the open list and the GPU device.
     return (
@@ -90,8 +91,6 @@ export function registerInspector(context: vscode.ExtensionContext): void {
     ),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       async deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
-        // A hidden panel is revived only when shown, by which time a command may have opened another.
-        current?.panel.dispose();
         const source = readSavedState(state)?.source;
         const inspector = adopt(panel);
         if (source) await inspector.restore(source);

@@ -12,30 +12,32 @@ export class Source {
   private saved: SavedSource;
   /** Each spelling that the literal has had from us, and the word it stood for. Undo brings old ones back. */
   private readonly spellings = new Map<string, string>();
-  /** The document's version at the last change seen. */
-  private version: number;
 
   constructor(
     private document: vscode.TextDocument,
     saved: SavedSource,
   ) {
     this.saved = saved;
-    this.version = document.version;
     this.spellings.set(saved.text, saved.word);
-    const span = { start: saved.start, end: saved.start + saved.text.length };
-    if (checksum(document.getText()) === saved.checksum) this.span = span;
+    this.span = { start: saved.start, end: saved.start + saved.text.length };
+    this.opened(document);
   }
 
   is(uri: string, start: number): boolean {
     return uri === this.saved.uri && start === this.span?.start;
   }
 
+  /** A closed document sends no changes, so the position holds only if it opens with its text as it was. */
+  opened(document: vscode.TextDocument): void {
+    if (document.uri.toString() !== this.saved.uri) return;
+    this.document = document;
+    if (checksum(document.getText()) !== this.saved.checksum) this.span = undefined;
+  }
+
   /** Returns whether the event concerned this literal's document. */
   track({ document, contentChanges }: vscode.TextDocumentChangeEvent): boolean {
     if (document !== this.document || contentChanges.length === 0) return false;
-    // Changes to line ends come with no event of their own, and show as a skipped version.
-    if (document.version !== this.version + 1) this.span = undefined;
-    this.version = document.version;
+
     for (const change of contentChanges) this.span &&= follow(this.span, change);
     this.saved = { ...this.saved, checksum: checksum(document.getText()) };
     return true;
@@ -68,7 +70,8 @@ export class Source {
     }
     const range = this.range(span);
     const language = languageAt(document, range.start);
-    const text = language && respell(current.text, literalBits(current, BigInt(hexWord)), language);
+    // The first spelling is the model: a later one may have no letters to show the case by.
+    const text = language && respell(this.saved.text, literalBits(current, BigInt(hexWord)), language);
     if (!text) throw new Error(`${hexWord} does not fit the type of ${current.text}.`);
 
     this.spellings.set(text, hexWord);
@@ -93,11 +96,8 @@ export class Source {
     return word === undefined ? undefined : { ...this.saved, start: this.span.start, text, word };
   }
 
-  /** A closed document sends no changes, so the position holds only if its text is as it was. */
   private async reopen(): Promise<void> {
-    this.document = await vscode.workspace.openTextDocument(this.document.uri);
-    this.version = this.document.version;
-    if (checksum(this.document.getText()) !== this.saved.checksum) this.span = undefined;
+    this.opened(await vscode.workspace.openTextDocument(this.document.uri));
   }
 }
 

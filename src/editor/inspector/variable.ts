@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { MAX_WORDS, TOO_MANY_WORDS } from '../../features/lists/limits';
 import type { ToWebview } from '../../protocol/messages';
 
 /** As in the Debug Adapter Protocol. */
@@ -27,6 +28,7 @@ export async function variableMessage(variable: Variable): Promise<ToWebview> {
   const { name, type = '', variablesReference, indexedVariables: count } = variable;
   const session = vscode.debug.activeDebugSession;
   if (variablesReference && session) {
+    if (count && count > MAX_WORDS) throw new Error(TOO_MANY_WORDS);
     const paging = count ? { filter: 'indexed', start: 0, count } : {};
     const { variables } = (await session.customRequest('variables', { variablesReference, ...paging })) as {
       variables: Variable[];

@@ -66,7 +66,7 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
   const swatches = isColour(layout);
   const widths = [
     `${Math.max(String(words.count).length, 5)}ch`,
-    `${hex(0n, layout.width).length + (swatches ? 3.5 : 0)}ch`,
+    `calc(${hex(0n, layout.width).length}ch + ${swatches ? 30 : 2}px)`,
     ...names.map((name, index) => `minmax(${columnCharacters(layout, index, name)}ch, 1fr)`),
   ];
   const headers = names.map((name, index) => (
@@ -117,9 +117,11 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
           placeholder={`0–${words.count - 1}`}
           onChange={(row) => row !== undefined && onSelect(Math.min(row, words.count - 1))}
         />
-        <span class="end muted">{tooLarge && `CSV is limited to ${grouped(MAX_CSV_CELLS)} cells.`}</span>
-        {csvButton('copy', 'Copy CSV')}
-        {csvButton('saveCsv', 'Save CSV…')}
+        <div class="toolbar end">
+          {tooLarge && <span class="muted">CSV is limited to {grouped(MAX_CSV_CELLS)} cells.</span>}
+          {csvButton('copy', 'Copy CSV')}
+          {csvButton('saveCsv', 'Save CSV…')}
+        </div>
       </div>
     </section>
   );

@@ -40,9 +40,9 @@ export function ReadControls({ list, choices, notation, wordBytes, onChange }: P
       )}
       {column.notation && (
         <label class="labelled">
-          <span>Cells are</span>
+          <span>Numbers without 0x</span>
           <select
-            aria-label="Cells are"
+            aria-label="Numbers without 0x"
             value={choices.notation ?? notation ?? column.notation}
             onChange={(event) => onChange({ ...choices, notation: event.currentTarget.value as Notation })}
           >

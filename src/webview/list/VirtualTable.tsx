@@ -90,7 +90,8 @@ export function VirtualTable({ rows, headers, columns, cells, selection, onSelec
       onWheel={onWheel}
       onKeyDown={onKeyDown}
     >
-      <div class="track" style={{ height: `${height + barTravel}px` }}>
+      {/* The margin keeps the scroller as tall as the window, plus a horizontal bar if it gets one. */}
+      <div class="track" style={{ height: `${height + barTravel}px`, marginBottom: `${-barTravel}px` }}>
         <div class="window" style={{ height: `${height}px` }}>
           <div class="row head" role="row" aria-rowindex={1}>
             {headers.map((header, column) => (

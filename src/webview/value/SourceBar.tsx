@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import { hex } from '../../codec/print';
 import type { SourceStatus } from '../../protocol/messages';
 import { useInspector } from '../context';
-import { shownWord } from './value';
 
 export interface SourceProps {
   readonly source: SourceStatus | undefined;
@@ -13,7 +12,7 @@ export interface SourceProps {
 /** Where the value came from, and the way back. */
 export function SourceBar({ source, follow, onFollow }: SourceProps): VNode {
   const { host, value } = useInspector();
-  const word = shownWord(value);
+  const { word = 0n } = value;
   const unchanged = source?.saved !== undefined && BigInt(source.saved.word) === word;
   return (
     <div class="toolbar source">

@@ -1,5 +1,5 @@
 import { format, type FormatId } from '../../codec/catalogue';
-import { componentNames, fieldBits, withFieldBits } from '../../codec/decode';
+import { fieldBits, withFieldBits } from '../../codec/decode';
 import { isPlainInteger } from '../../codec/integers';
 import type { Field, Layout } from '../../codec/layout';
 import { layoutLabel, parseLayout, printBitRanges } from '../../codec/layoutText';
@@ -118,10 +118,10 @@ function component(index: number, label: string, text: string, base: Value): Out
   if ('error' in packed) return packed;
   // Packing afresh would clear the gaps, and rewrite a neighbour's NaN payload or snorm 0x80.
   const field = layout.fields[index];
-  const word = layout.step
-    ? packed.word
-    : withFieldBits(field, shownWord(base), fieldBits(field, packed.word));
-  return { label: `${label}: ${text}`, value: { layout, word, vector: components } };
+  const value = withBits(base, (word) =>
+    layout.step ? packed.word : withFieldBits(field, word, fieldBits(field, packed.word)),
+  );
+  return { label: `${label}: ${text}`, value: { ...value, vector: components } };
 }
 
 function integerOf({ word, width, negative }: Reading & { kind: 'word' }): bigint {
@@ -133,32 +133,31 @@ export function componentReader(index: number): Reader {
   return (text, base, named) => {
     const { readings, layouts, error } = readPasted(text, named);
     if (layouts.length > 0) return wholeReader()(text, base, named);
-    const { layout } = base;
-    const field = layout.step ? undefined : layout.fields[index];
-    const numbers: Outcome[] = [];
-    const wholes: Outcome[] = [];
-    for (const reading of readings) {
-      const { label } = reading;
-      if (reading.kind === 'vector') {
-        if (reading.values.length > 1) wholes.push(whole(reading, layout, base));
-        else numbers.push(component(index, label, reading.components[0], base));
-        continue;
-      }
-      const isInteger = field && isPlainInteger(field) && reading.word >> BigInt(field.width) === 0n;
-      const isBits = !/decimal|expression|division/.test(label);
-      if (!isBits) numbers.push(component(index, label, String(integerOf(reading)), base));
-      else if (/^\s*\d{1,7}\s*$/.test(text) || /^\s*-?\d+e\d\d?\s*$/i.test(text)) continue;
-      else if (isInteger) wholes.push(code(field, label, reading.word, base));
-      else wholes.push(whole(reading, layout, base));
-    }
-    // `-0` is a word of 0 too, and the number must win.
-    if (/^\s*[-−]0\s*$/.test(text)) numbers.reverse();
-    const entry = collect([...numbers, ...wholes], error);
-    const count = componentNames(layout).length;
-    return entry.error && !error
-      ? { ...entry, error: `Type one number, or all ${count}. ${entry.error}` }
-      : entry;
+    const numbers = readings.flatMap((reading) => {
+      const number = numberText(reading);
+      return number ? [component(index, reading.label, number, base)] : [];
+    });
+    // Nobody who types `12` or `1e3` here means hex.
+    const isShortNumber = numbers.length > 0 && /^\s*\w{1,7}\s*$/.test(text);
+    const field = base.layout.step ? undefined : base.layout.fields[index];
+    const others = readings
+      .filter((reading) => !isShortNumber && !numberText(reading))
+      .map((reading) =>
+        reading.kind === 'word' &&
+        field &&
+        isPlainInteger(field) &&
+        reading.word >> BigInt(field.width) === 0n
+          ? code(field, reading.label, reading.word, base)
+          : whole(reading, base.layout, base),
+      );
+    return collect([...numbers, ...others], error);
   };
+}
+
+/** The reading as one number, unless it is several, or is spelled as bits. */
+function numberText(reading: Reading): string | undefined {
+  if (reading.kind === 'vector') return reading.values.length === 1 ? reading.components[0] : undefined;
+  return /decimal|expression|division/.test(reading.label) ? String(integerOf(reading)) : undefined;
 }
 
 function code(field: Field, label: string, integer: bigint, base: Value): Outcome {
@@ -175,7 +174,7 @@ function code(field: Field, label: string, integer: bigint, base: Value): Outcom
 /** Sets one field's raw bits. */
 export function codeReader(field: Field): Reader {
   return (text, base, named) => {
-    const { readings, error } = readPasted(text, named, 'decimal');
+    const { readings, error } = read(text, named, field.kind === 'float' ? 'hex' : 'decimal');
     const outcomes = readings.map((reading) =>
       reading.kind === 'word'
         ? code(field, reading.label, integerOf(reading), base)

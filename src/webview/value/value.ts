@@ -1,5 +1,5 @@
 import { format } from '../../codec/catalogue';
-import { componentNames } from '../../codec/decode';
+import { componentNames, withFieldBits } from '../../codec/decode';
 import type { Layout } from '../../codec/layout';
 import { parseLayout, printLayout } from '../../codec/layoutText';
 import { hex } from '../../codec/print';
@@ -28,8 +28,10 @@ export function shownWord({ layout, word = 0n }: Value): bigint {
   return BigInt.asUintN(layout.width, word);
 }
 
-export function withBits(value: Value, change: (word: bigint) => bigint): Value {
-  return { layout: value.layout, word: change(shownWord(value)) };
+/** Bits above the layout are kept. */
+export function withBits(value: Value, change: (shown: bigint) => bigint): Value {
+  const { layout, word = 0n } = value;
+  return { layout, word: withFieldBits({ offset: 0, width: layout.width }, word, change(shownWord(value))) };
 }
 
 export function withLayout({ word }: Value, layout: Layout): Value {
