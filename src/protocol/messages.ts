@@ -1,20 +1,31 @@
-import * as v from 'valibot';
+import { hasShape, isBoolean, isHexWord, isText, optional, type Checks } from './checks';
 import type { InspectRequest } from './inspectRequest';
-import { HexWord, SavedState, type SavedSource } from './savedState';
+import { readSavedState, type SavedSource, type SavedState } from './savedState';
 
-const FromWebview = v.union([
-  v.object({ type: v.picklist(['ready', 'revealSource', 'detach']) }),
-  v.object({ type: v.picklist(['copy', 'insert', 'saveCsv']), text: v.string() }),
-  v.object({ type: v.literal('follow'), follow: v.boolean() }),
-  v.object({ type: v.literal('writeBack'), word: HexWord }),
-  v.object({ type: v.literal('exportPage'), state: SavedState, report: v.optional(v.string()) }),
-]);
+export type FromWebview =
+  | { readonly type: 'ready' | 'revealSource' | 'detach' }
+  | { readonly type: 'copy' | 'insert' | 'saveCsv'; readonly text: string }
+  | { readonly type: 'follow'; readonly follow: boolean }
+  | { readonly type: 'writeBack'; readonly word: string }
+  | { readonly type: 'exportPage'; readonly state: SavedState; readonly report?: string };
 
-export type FromWebview = v.InferOutput<typeof FromWebview>;
+const CONTENTS: { readonly [Message in FromWebview as Message['type']]: Checks<Omit<Message, 'type'>> } = {
+  ready: {},
+  revealSource: {},
+  detach: {},
+  copy: { text: isText },
+  insert: { text: isText },
+  saveCsv: { text: isText },
+  follow: { follow: isBoolean },
+  writeBack: { word: isHexWord },
+  exportPage: { state: (state) => readSavedState(state) !== undefined, report: optional(isText) },
+};
 
 export function readMessage(data: unknown): FromWebview | undefined {
-  const result = v.safeParse(FromWebview, data);
-  return result.success ? result.output : undefined;
+  const known = (type: unknown): boolean => typeof type === 'string' && Object.hasOwn(CONTENTS, type);
+  const valid =
+    hasShape<Pick<FromWebview, 'type'>>(data, { type: known }) && hasShape<object>(data, CONTENTS[data.type]);
+  return valid ? (data as FromWebview) : undefined;
 }
 
 export interface SourceStatus {

@@ -1,39 +1,51 @@
-import * as v from 'valibot';
-
-export const HexWord = v.pipe(v.string(), v.regex(/^0x[\da-f]{1,16}$/i));
-
-const Offset = v.pipe(v.number(), v.integer(), v.minValue(0));
+import { hasShape, isBoolean, isHexWord, isText, optional } from './checks';
 
 /** The literal that the inspector was opened on, as it now stands in its document. */
-const Source = v.object({
-  uri: v.string(),
-  start: Offset,
-  text: v.string(),
+export interface SavedSource {
+  readonly uri: string;
+  readonly start: number;
+  readonly text: string;
   /** The whole value, of which the literal may be only one half. */
-  word: HexWord,
-  half: v.optional(v.picklist(['low', 'high'])),
+  readonly word: string;
+  readonly half?: 'low' | 'high';
   /** Of the document's text. It shows whether `start` still holds after a time in which edits weren't seen. */
-  checksum: v.number(),
-});
+  readonly checksum: number;
+}
 
 /**
  * What the editor keeps over a reload, and what an exported page starts from. Version 1 must open in every
  * later release, so the layout is kept as text, whose grammar is stable, and unknown keys are ignored.
  */
-export const SavedState = v.object({
-  version: v.literal(1),
-  layout: v.string(),
-  layoutName: v.optional(v.string()),
-  word: v.optional(HexWord),
-  vector: v.optional(v.array(v.string())),
-  source: v.optional(Source),
-  follow: v.optional(v.boolean()),
-});
+export interface SavedState {
+  readonly version: 1;
+  readonly layout: string;
+  readonly layoutName?: string;
+  readonly word?: string;
+  readonly vector?: readonly string[];
+  readonly source?: SavedSource;
+  readonly follow?: boolean;
+}
 
-export type SavedSource = v.InferOutput<typeof Source>;
-export type SavedState = v.InferOutput<typeof SavedState>;
+function isSource(data: unknown): boolean {
+  return hasShape<SavedSource>(data, {
+    uri: isText,
+    start: (start) => Number.isInteger(start) && Number(start) >= 0,
+    text: isText,
+    word: isHexWord,
+    half: optional((half) => half === 'low' || half === 'high'),
+    checksum: Number.isInteger,
+  });
+}
 
 export function readSavedState(data: unknown): SavedState | undefined {
-  const result = v.safeParse(SavedState, data);
-  return result.success ? result.output : undefined;
+  const valid = hasShape<SavedState>(data, {
+    version: (version) => version === 1,
+    layout: isText,
+    layoutName: optional(isText),
+    word: optional(isHexWord),
+    vector: optional((vector) => Array.isArray(vector) && vector.every(isText)),
+    source: optional(isSource),
+    follow: optional(isBoolean),
+  });
+  return valid ? data : undefined;
 }

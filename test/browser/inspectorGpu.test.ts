@@ -11,8 +11,7 @@ import {
   button,
   corruptReadBack,
   input,
-  inspectorScript,
-  inspectorStyle,
+  inspectorBundle,
   openInspector,
   post,
   sent,
@@ -177,7 +176,7 @@ describe("the inspector's GPU check", () => {
     const file = path.join(temporaryFolder(), 'page.html');
     writeFileSync(
       file,
-      standalonePage(inspectorStyle(), inspectorScript(), {
+      standalonePage(inspectorBundle().style, inspectorBundle().script, {
         state,
         layouts: { [markup]: 'a:uint8' },
         report: markup,

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import type { Locator, Page } from 'playwright-core';
@@ -12,16 +11,19 @@ declare global {
   var savedState: unknown;
 }
 
-let script: string | undefined;
+let bundle: { script: string; style: string } | undefined;
 
-export function inspectorScript(): string {
+export function inspectorBundle(): { script: string; style: string } {
+  if (bundle) return bundle;
   const entryPoints = [path.join(ROOT, 'src/webview/main.tsx')];
-  return (script ??= buildSync({ entryPoints, bundle: true, minify: true, write: false }).outputFiles[0]
-    .text);
-}
-
-export function inspectorStyle(): string {
-  return readFileSync(path.join(ROOT, 'media/inspector.css'), 'utf8');
+  const [script, style] = buildSync({
+    entryPoints,
+    outdir: 'out',
+    bundle: true,
+    minify: true,
+    write: false,
+  }).outputFiles;
+  return (bundle = { script: script.text, style: style.text });
 }
 
 export interface InspectorOptions {
@@ -38,10 +40,10 @@ export function openInspector({ state, width = 700, before }: InspectorOptions =
       page.setDefaultTimeout(15_000);
       await page.setViewportSize({ width, height: 900 });
       await page.route('**/style', (route) =>
-        route.fulfill({ contentType: 'text/css', body: inspectorStyle() }),
+        route.fulfill({ contentType: 'text/css', body: inspectorBundle().style }),
       );
       await page.route('**/script', (route) =>
-        route.fulfill({ contentType: 'text/javascript', body: inspectorScript() }),
+        route.fulfill({ contentType: 'text/javascript', body: inspectorBundle().script }),
       );
       await page.addInitScript((restored) => {
         globalThis.sentToHost = [];

@@ -8,7 +8,7 @@ import { standalonePage, webviewPage } from './page';
 import { Source } from './source';
 import { checksum } from './tracking';
 
-const STYLE = 'media/inspector.css';
+const STYLE = 'dist/webview.css';
 const SCRIPT = 'dist/webview.js';
 
 /** The editor's side of the inspector's webview. */
@@ -26,7 +26,7 @@ export class InspectorPanel {
   ) {
     const { webview } = panel;
     const address = (path: string): string => webview.asWebviewUri(this.file(path)).toString();
-    webview.options = { enableScripts: true, localResourceRoots: [this.file('media'), this.file('dist')] };
+    webview.options = { enableScripts: true, localResourceRoots: [this.file('dist')] };
     webview.html = webviewPage(address(STYLE), address(SCRIPT));
 
     const listeners = vscode.Disposable.from(

@@ -37,10 +37,7 @@ describe('saved state', () => {
   });
 
   it('ignores keys that a later release may add', () => {
-    assert.deepEqual(readSavedState({ version: 1, layout: 'float16', extra: 1 }), {
-      version: 1,
-      layout: 'float16',
-    });
+    assert.equal(readSavedState({ version: 1, layout: 'float16', extra: 1 })?.layout, 'float16');
   });
 
   it('refuses what is not state', () => {
@@ -84,6 +81,7 @@ describe('messages from the webview', () => {
     const bad = [
       null,
       { type: 'unknown' },
+      { type: 'constructor' },
       { type: 'writeBack', word: '0xFF; discard' },
       { type: 'writeBack', word: 255 },
       { type: 'copy' },
