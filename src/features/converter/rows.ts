@@ -8,6 +8,7 @@ import { hex, printVector } from '../../codec/print';
 import { bracketed, dotted } from '../hover/markdown';
 import { type Reading, readPasted, wordIn } from '../paste/read';
 import { type Choice, choicesIn, rankedChoices } from './choices';
+import { halvesOf } from './source';
 
 export interface Row {
   readonly label: string;
@@ -64,8 +65,7 @@ function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
   const value = printVector(layout, word);
   const unpacks = reading.kind === 'word';
   const text = unpacks ? value : hex(word, layout.width);
-  const halves =
-    layout.id === 'float64' && `low, high (${hex(word & 0xffffffffn, 32)}, ${hex(word >> 32n, 32)})`;
+  const halves = layout.id === 'float64' && `low, high ${bracketed(halvesOf(word))}`;
   return {
     label: `${layout.id ?? 'layout'}\u2003${text}`,
     description: dotted(

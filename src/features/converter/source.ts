@@ -1,37 +1,24 @@
 import { isPlainInteger } from '../../codec/integers';
 import { hex, printComponents } from '../../codec/print';
+import { Dialect } from '../../codegen/dialect';
 import type { Language } from '../../syntax/language';
 import type { Choice } from './choices';
 
-/** Constructors for float, unsigned and signed vectors. `#` is the number of components. */
-const VECTORS: Partial<Record<Language, readonly string[]>> = {
-  glsl: ['vec#', 'uvec#', 'ivec#'],
-  wgsl: ['vec#f', 'vec#u', 'vec#i'],
-  hlsl: ['float#', 'uint#', 'int#'],
-  slang: ['float#', 'uint#', 'int#'],
-  metal: ['float#', 'uint#', 'int#'],
-};
-
-function wordSource(word: bigint, width: number, language: Language): string {
-  if (language === 'script') return hex(word, width) + (width > 32 ? 'n' : '');
-  if (width <= 32) return `${hex(word, width)}u`;
-  if (language === 'cpp' || language === 'metal')
-    return hex(word, width) + (language === 'cpp' ? 'ull' : 'ul');
-  // 64-bit integers are missing from these languages, or need an extension.
-  return `${VECTORS[language]![1].replace('#', '2')}(${hex(word & 0xffffffffn, 32)}u, ${hex(word >> 32n, 32)}u)`;
+/** A 64-bit word's halves, low first. */
+export function halvesOf(word: bigint): string[] {
+  return [hex(word & 0xffffffffn, 32), hex(word >> 32n, 32)];
 }
 
-function floatSource(text: string, language: Language, isDouble: boolean): string | undefined {
+function floatSource(text: string, dialect: Dialect, isDouble: boolean): string | undefined {
+  const { target } = dialect;
   const value = Number(text);
   if (Number.isFinite(value)) {
-    const suffix = isDouble
-      ? { glsl: 'lf', hlsl: 'L', slang: 'L' }[language as string]
-      : { cpp: 'f', metal: 'f' }[language as string];
-    return text + (/[.e]/.test(text) ? '' : '.0') + (suffix ?? '');
+    const suffixes: Record<string, string> = isDouble ? { glsl: 'lf', hlsl: 'L' } : { metal: 'f' };
+    return text + (/[.e]/.test(text) ? '' : '.0') + (suffixes[target] ?? '');
   }
-  if (language === 'cpp' || language === 'metal') return text.toUpperCase();
+  if (target === 'metal') return text.toUpperCase();
   const bits = value > 0 ? '0x7F800000u' : value < 0 ? '0xFF800000u' : '0x7FC00000u';
-  return language === 'wgsl' ? undefined : `${language === 'glsl' ? 'uintBitsToFloat' : 'asfloat'}(${bits})`;
+  return target === 'wgsl' ? undefined : dialect.apply('bitsFloat', bits);
 }
 
 /**
@@ -39,19 +26,39 @@ function floatSource(text: string, language: Language, isDouble: boolean): strin
  * Gives nothing for a NaN or an infinity in WGSL, whose constants cannot hold them.
  */
 export function sourceOf({ reading, layout, word }: Choice, language: Language): string | undefined {
-  if (reading.kind === 'vector') return wordSource(word, layout.width, language);
+  const { width, fields, step } = layout;
+  const digits = hex(word, width);
   const components = printComponents(layout, word);
   const { length } = components;
-  if (language === 'script') return length > 1 ? `[${components.join(', ')}]` : components[0];
-  const isInteger = !layout.step && layout.fields.every(isPlainInteger);
-  const type = isInteger ? (layout.fields.every(({ kind }) => kind === 'uint') ? 1 : 2) : 0;
-  const parts = components.map((text, lane) => {
-    const { kind, width } = layout.fields[lane] ?? {};
-    if (isInteger) return text + (type === 1 && width <= 32 ? 'u' : '');
-    return floatSource(text, language, kind === 'float' && width > 32);
-  });
+  const isWord = reading.kind === 'vector';
+  if (language === 'script') {
+    return isWord
+      ? digits + (width > 32 ? 'n' : '')
+      : length > 1
+        ? `[${components.join(', ')}]`
+        : components[0];
+  }
+  // Slang spells literals as HLSL does, and C++ as Metal does.
+  const dialect = new Dialect(language === 'slang' ? 'hlsl' : language === 'cpp' ? 'metal' : language);
+  if (isWord) {
+    if (width <= 32) return `${digits}u`;
+    if (dialect.target === 'metal') return digits + (language === 'cpp' ? 'ull' : 'ul');
+    // 64-bit integers are missing from these languages, or need an extension.
+    return `${dialect.type('wide')}(${halvesOf(word).join('u, ')}u)`;
+  }
+  const type =
+    step || !fields.every(isPlainInteger)
+      ? 'float'
+      : fields.every(({ kind }) => kind === 'uint')
+        ? 'uint'
+        : 'sint';
+  const parts = components.map((text) =>
+    type === 'float'
+      ? floatSource(text, dialect, fields[0].width === 64)
+      : text + (type === 'uint' ? 'u' : ''),
+  );
   if (parts.includes(undefined)) return undefined;
-  const name = length < 5 && VECTORS[language]?.[type].replace('#', String(length));
   const list = parts.join(', ');
-  return length === 1 ? list : name ? `${name}(${list})` : language === 'cpp' ? `{${list}}` : list;
+  if (length > 1 && language === 'cpp') return `{${list}}`;
+  return length > 1 && length < 5 ? `${dialect.type(type, length)}(${list})` : list;
 }

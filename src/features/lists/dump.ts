@@ -1,6 +1,7 @@
+import { quote } from '../../codec/fieldText';
 import { Unreadable } from '../paste/reading';
 import { MAX_BAD_CELLS, MAX_LIST_BYTES, TOO_LARGE } from './limits';
-import type { BadCell, Column, List } from './list';
+import { type BadCell, type Column, counted, type List } from './list';
 import { type Memory, memoryColumn } from './memory';
 
 /** An address, perhaps with a debugger's `<symbol+16>` and a colon. */
@@ -105,15 +106,16 @@ function readLines(
   const notes: string[] = [];
   let expected = NaN;
   let repeats = false;
+  let foreign = 0;
+  let jumps = 0;
   let previousRow = 0;
   for (let at = shape.first; at < lines.length; at++) {
     const line = splitLine(lines[at]);
     const text = lines[at].trim();
     repeats ||= text === '*';
     if (!line) {
-      if (/^(?:\*?|\(?\w*db\)? .*|[\d: ]+\w*> .*|.*[$>] ?)$/.test(text)) continue;
-      addBad(1, { row: at + 1, text, problem: 'is not a line of the dump' });
-      expected += groupBytes;
+      if (text && text !== '*' && !foreign++)
+        notes.push(`Row ${at + 1} is not a line of the dump: ${quote(text)}.`);
       continue;
     }
     const address = parseInt(line.address.slice(-12), radix);
@@ -130,7 +132,7 @@ function readLines(
       // `od` and `hexdump` pad the last group, then give the true length.
       length += gap;
     } else if (gap) {
-      notes[0] ??= `The addresses jump at row ${at + 1}. The bytes were joined without a gap.`;
+      if (!jumps++) notes.push(`The addresses jump at row ${at + 1}. The bytes were joined without a gap.`);
     }
     const start = length;
     for (const group of groups) {
@@ -151,6 +153,7 @@ function readLines(
     repeats = false;
     previousRow = at;
   }
+  if (foreign > 1) notes.push(`${counted(foreign, 'such row')} were skipped in all.`);
   return { bytes: bytes.subarray(0, length), elementBytes: groupBytes, bad, notes };
 }
 

@@ -1,10 +1,12 @@
 import { decodeBulk, type Values } from '../../codec/bulk';
 import { componentNames, decodeField } from '../../codec/decode';
 import { decodeFloat, largestFiniteBits } from '../../codec/floats';
-import { codeRange, isPlainInteger, isSigned } from '../../codec/integers';
+import { codeRange, codingOf } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
 import { sharedExponentUnit } from '../../codec/steps';
 import type { WordList } from './list';
+
+const MAX_BINS = 64;
 
 export interface ComponentSummary {
   readonly name: string;
@@ -35,26 +37,28 @@ function limitsOf(layout: Layout, component: number): [number, number] {
   }
   const { min, max } = codeRange(field);
   const valueOf = (code: bigint): number => decodeField({ ...field, offset: 0 }, code);
-  return [isSigned(field) || field.bias ? valueOf(min) : NaN, valueOf(max)];
+  return [valueOf(min) || NaN, valueOf(max)];
+}
+
+interface Binning {
+  readonly count: number;
+  /** What all the bins span, from `margin` below the least value. */
+  readonly extent: number;
+  readonly margin: number;
 }
 
 /** Bins of whole codes, so that an 8-bit field shows no comb of empty or doubled bins. */
-function binning(
-  layout: Layout,
-  component: number,
-  span: number,
-  bins: number,
-): { count: number; size: number; margin: number } {
+function binning(layout: Layout, component: number, span: number): Binning {
   const field = layout.fields[component];
   if (layout.step || field.kind === 'float' || field.kind === 'srgb' || span === 0) {
-    return { count: span ? bins : 1, size: span / bins || 1, margin: 0 };
+    return { count: span ? MAX_BINS : 1, extent: span || 1, margin: 0 };
   }
-  const valueOf = (code: bigint): number => decodeField({ ...field, offset: 0 }, code);
-  const { min, max } = codeRange(field);
-  const step = isPlainInteger(field) ? 1 : Math.abs(valueOf(max) - valueOf(min)) / Number(max - min);
+  const { scale, divisor } = codingOf(field);
+  const step = Math.abs(scale) / divisor;
   const codes = Math.round(span / step) + 1;
-  const perBin = Math.ceil(codes / bins);
-  return { count: Math.ceil(codes / perBin), size: perBin * step, margin: step / 2 };
+  const perBin = Math.ceil(codes / MAX_BINS);
+  const count = Math.ceil(codes / perBin);
+  return { count, extent: count * perBin * step, margin: step / 2 };
 }
 
 /** Each component's range, special values and histogram. Bad cells count nowhere. */
@@ -62,7 +66,6 @@ export function summarise(
   list: WordList,
   layout: Layout,
   values: Values = decodeList(list, layout),
-  bins: number = 64,
 ): ComponentSummary[] {
   const names = componentNames(layout);
   const step = names.length;
@@ -96,15 +99,15 @@ export function summarise(
     const counts = { name, nan, infinite, saturated, mean: sum / finite };
     if (!finite) return { ...counts, min: NaN, max: NaN, histogram: new Uint32Array(0) };
 
-    // Halved, because the span of two doubles may overflow.
-    const { count, size, margin } = binning(layout, component, Math.min(max - min, Number.MAX_VALUE), bins);
+    // The span of two doubles may overflow.
+    const shrink = max - min === Infinity ? 0.5 : 1;
+    const { count, extent, margin } = binning(layout, component, max * shrink - min * shrink);
     const histogram = new Uint32Array(count);
-    const perValue = max - min === Infinity ? 0.5 / size : 1 / size;
-    const origin = (min - margin) * perValue;
     for (const [start, end] of runs) {
       for (let at = start + component; at < end; at += step) {
         const value = values[at];
-        if (Number.isFinite(value)) histogram[Math.min((value * perValue - origin) | 0, count - 1)]++;
+        const share = (value * shrink - min * shrink + margin) / extent;
+        if (Number.isFinite(value)) histogram[Math.min((share * count) | 0, count - 1)]++;
       }
     }
     return { ...counts, min, max, histogram };
