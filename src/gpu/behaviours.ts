@@ -103,7 +103,8 @@ function tieRule(ties: readonly Tie[]): string | undefined {
   return undefined;
 }
 
-function describeTies(topic: string, ties: readonly Tie[], rule: string | undefined): Behaviour {
+function describeTies(topic: string, ties: readonly Tie[]): Behaviour {
+  const rule = tieRule(ties);
   const names = [...new Set(ties.map(({ sample }) => sample.trial))].map(nameOf);
   const given = `${countOf(ties.length)} ties given to ${new Intl.ListFormat('en-GB').format(names)}`;
   const up = ties.filter(({ code, product }) => code > product).length;
@@ -111,16 +112,22 @@ function describeTies(topic: string, ties: readonly Tie[], rule: string | undefi
     ? `${rule}, in all ${given}.`
     : `Follows no common rule: of ${given}, ${countOf(up)} went up and ${countOf(ties.length - up)} down.`;
   // Languages disagree on -0.5, whose product is a tie even when it is exact.
-  return finding(topic, text, (ties.find(({ sample }) => sample.input === -0.5) ?? ties[0]).sample);
+  const telling =
+    ties.find(({ sample }) => rule && sample.input === -0.5) ??
+    ties.find(({ code, product }) => code !== roundToInteger(Math.fround(product), 'even'));
+  return finding(topic, text, (telling ?? ties[0]).sample);
 }
 
-/** One finding if a single rule explains all the trials, and otherwise one for each. */
+/** Trials that one rule explains share a finding. So do those that no rule explains. */
 function tieRules(topic: string, trials: readonly Trial[]): Behaviour[] {
-  const groups = trials.map(tiesOf).filter((ties) => ties.length > 0);
-  const all = ([] as Tie[]).concat(...groups);
-  const common = tieRule(all);
-  if (common && groups.length > 0) return [describeTies(topic, all, common)];
-  return groups.map((ties) => describeTies(topic, ties, tieRule(ties)));
+  const groups: Tie[][] = [];
+  for (const ties of trials.map(tiesOf).filter((found) => found.length > 0)) {
+    const ruled = tieRule(ties) !== undefined;
+    const at = groups.findIndex((group) => (ruled ? tieRule(group.concat(ties)) : !tieRule(group)));
+    if (at < 0) groups.push(ties);
+    else groups[at] = groups[at].concat(ties);
+  }
+  return groups.map((ties) => describeTies(topic, ties));
 }
 
 function floatFields({ layout }: Trial): FloatField[] {

@@ -113,7 +113,7 @@ function unspecifiedFor(field: Field, route: RouteKind): (value: number) => bool
 /** Only where WGSL bounds the error of dividing by the sum, and no flushed sign can change the fold. */
 function isUsableDirection(vector: readonly number[]): boolean {
   const sum = vector.reduce((total, value) => total + Math.abs(value), 0);
-  return sum <= 1 / SMALLEST_NORMAL && !vector.some((value) => isSubnormal(value, F32));
+  return sum <= 1 / SMALLEST_NORMAL && !vector.some((value) => isSubnormal(value / Math.max(sum, 1), F32));
 }
 
 /** Holds what the GPU encoded `vectors` to against the codec, field by field. */
