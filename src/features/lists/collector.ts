@@ -139,7 +139,7 @@ export class Collector {
       return undefined;
     const text = bareCell(cell);
     if (!text) return 'is empty';
-    const value = text.length > 200 ? NOT_A_NUMBER : integerValue(text, this.style, this.isCode);
+    const value = integerValue(text, this.style, this.isCode);
     if (typeof value === 'string') return value;
     const word = BigInt.asUintN(this.width, value);
     if ((value < 0n ? BigInt.asIntN(this.width, word) : word) !== value) {

@@ -19,9 +19,14 @@ export interface Style {
 
 type Shape = 'prefixed' | 'digits' | 'lettered' | 'grouped' | 'groupedOrReal' | 'real' | 'wholeReal' | 'text';
 
+/** Anything longer is no number, and could make the patterns below slow. */
+const MAX_CELL_LENGTH = 200;
+
 /** Removes what spreadsheets and code put around a number: quotes, `="…"`, a leading `'`, a final `;`. */
 export function bareCell(cell: string): string {
-  return plain(cell)
+  const text = cell.trim();
+  if (text.length > MAX_CELL_LENGTH) return '…';
+  return plain(text)
     .replace(/^=?["'“]+|["'”]*[;,]?$/g, '')
     .trim();
 }

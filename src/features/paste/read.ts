@@ -92,7 +92,9 @@ export function readPasted(text: string, named: Record<string, string> = {}, exp
         `That is over ${MAX_PASTED_LENGTH} characters. Open it as a list in the inspector.`,
       );
     }
-    const clean = plain(text).replace(/[\s;,]+$/, '');
+    const clean = plain(text)
+      .replace(/ +/g, ' ')
+      .replace(/[\s;,]+$/, '');
     const split = splitLayout(clean, named);
     const whole = attempt(() => read(split ?? { layouts: [], value: clean }, expected));
     const unfinished = whole instanceof Unreadable && !split && splitUnfinishedLayout(clean, named);
