@@ -33,7 +33,8 @@ function sum(tallies: readonly Tally[]): Tally {
 
 /** By their folder under test/. */
 const STAGES: Record<string, (files: string[]) => Promise<Tally>> = {
-  unit: (files) => inNode(files, 60_000),
+  // Long enough for a test to install the shader compiler on first use.
+  unit: (files) => inNode(files, 300_000),
   browser: async (files) => {
     await assertWebGpu();
     return inNode(files, 120_000).finally(closeBrowser);
