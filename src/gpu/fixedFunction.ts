@@ -77,50 +77,46 @@ export async function fetchVertices(gpu: Gpu, hardware: Hardware, words: Words):
   });
 }
 
-export async function storeTexels(
+/** Has `write` fill a texture from a buffer of the vectors, and reads the texels back. */
+function writeTexels(
   gpu: Gpu,
-  { format, scalar, bytes }: Hardware,
+  { format, bytes }: Hardware,
   vectors: Words,
+  usage: number,
+  write: (job: Job, source: GPUBufferBinding, texture: GPUTexture) => void,
 ): Promise<Words> {
-  const pipeline = await gpu.computePipeline(`
-    @group(0) @binding(0) var<storage> vectors: array<vec4<${scalar}>>;
-    @group(0) @binding(1) var texels: texture_storage_2d<${format}, write>;
-    ${COMPUTE_ENTRY} { textureStore(texels, id.xy, vectors[id.y * ${ROW} + id.x]); }`);
   const rows = vectors.byteLength / VECTOR_BYTES / ROW;
   return gpu.run(rows * ROW * bytes, (job, readBack) => {
-    const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC;
-    const texture = job.texture(format as GPUTextureFormat, rows, usage);
-    job.dispatch(
-      pipeline,
-      [{ buffer: job.upload(vectors, GPUBufferUsage.STORAGE) }, texture.createView()],
-      rows,
-    );
+    const texture = job.texture(format as GPUTextureFormat, rows, usage | GPUTextureUsage.COPY_SRC);
+    write(job, { buffer: job.upload(vectors, GPUBufferUsage.STORAGE) }, texture);
     copyOut(job, texture, bytes, readBack);
   });
 }
 
-export async function renderTexels(
-  gpu: Gpu,
-  { format, scalar, bytes }: Hardware,
-  vectors: Words,
-): Promise<Words> {
+export async function storeTexels(gpu: Gpu, hardware: Hardware, vectors: Words): Promise<Words> {
+  const pipeline = await gpu.computePipeline(`
+    @group(0) @binding(0) var<storage> vectors: array<vec4<${hardware.scalar}>>;
+    @group(0) @binding(1) var texels: texture_storage_2d<${hardware.format}, write>;
+    ${COMPUTE_ENTRY} { textureStore(texels, id.xy, vectors[id.y * ${ROW} + id.x]); }`);
+  return writeTexels(gpu, hardware, vectors, GPUTextureUsage.STORAGE_BINDING, (job, source, texture) =>
+    job.dispatch(pipeline, [source, texture.createView()], texture.height),
+  );
+}
+
+export async function renderTexels(gpu: Gpu, hardware: Hardware, vectors: Words): Promise<Words> {
   const code = `
-    @group(0) @binding(0) var<storage> vectors: array<vec4<${scalar}>>;
+    @group(0) @binding(0) var<storage> vectors: array<vec4<${hardware.scalar}>>;
     @vertex fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
       return vec4f(vec2f(vec2u(corner & 1, corner >> 1)) * 4 - 1, 0, 1);
     }
-    @fragment fn shade(@builtin(position) pixel: vec4f) -> @location(0) vec4<${scalar}> {
+    @fragment fn shade(@builtin(position) pixel: vec4f) -> @location(0) vec4<${hardware.scalar}> {
       return vectors[u32(pixel.y) * ${ROW} + u32(pixel.x)];
     }`;
-  const pipeline = await gpu.renderPipeline(code, format as GPUTextureFormat, 'triangle-list');
-  const rows = vectors.byteLength / VECTOR_BYTES / ROW;
-  return gpu.run(rows * ROW * bytes, (job, readBack) => {
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-    const target = job.texture(format as GPUTextureFormat, rows, usage);
+  const pipeline = await gpu.renderPipeline(code, hardware.format as GPUTextureFormat, 'triangle-list');
+  return writeTexels(gpu, hardware, vectors, GPUTextureUsage.RENDER_ATTACHMENT, (job, source, target) => {
     const pass = beginDrawing(job, target, pipeline);
-    pass.setBindGroup(0, job.bindings(pipeline, [{ buffer: job.upload(vectors, GPUBufferUsage.STORAGE) }]));
+    pass.setBindGroup(0, job.bindings(pipeline, [source]));
     pass.draw(3);
     pass.end();
-    copyOut(job, target, bytes, readBack);
   });
 }
