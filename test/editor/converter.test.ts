@@ -23,7 +23,7 @@ async function openConverter(typed?: string) {
   /** The visible rows in order, once the first matches. */
   const shown = (first: RegExp) =>
     until(async () => {
-      const texts = await rows.evaluateAll((elements) =>
+      const texts = await rows.evaluateAll((elements: HTMLElement[]) =>
         elements
           .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
           .map((element) => element.innerText.replace(/\s+/g, ' ').trim()),

@@ -1,11 +1,11 @@
 import { evaluateConstant } from '../../analysis/constant';
-import { quote } from '../../codec/fieldText';
+
 import { encodeFloat, F16 } from '../../codec/floats';
 import { THOUSANDS } from '../paste/numbers';
 import { Unreadable } from '../paste/reading';
 import { literalReadings } from '../paste/words';
 import { MAX_BAD_CELLS, MAX_WORDS, TOO_MANY_WORDS } from './limits';
-import { type BadCell, counted, orFailure } from './list';
+import { type BadCell, orFailure, tooManyBadCells } from './list';
 import { bareCell, isRoundedInteger, realText, type Style } from './notation';
 
 const NOT_A_NUMBER = 'is not a number';
@@ -77,12 +77,7 @@ export class Collector {
     const problem =
       rowProblem ?? (this.style.notation === 'float' ? this.addFloat(cell) : this.addInteger(cell));
     if (!problem) return;
-    if (this.bad.size === MAX_BAD_CELLS) {
-      const [first] = this.bad.values();
-      throw new Unreadable(
-        `Over ${counted(MAX_BAD_CELLS, 'cell')} cannot be read. The first is in row ${first.row}: ${quote(first.text)} ${first.problem}.`,
-      );
-    }
+    if (this.bad.size === MAX_BAD_CELLS) throw tooManyBadCells(this.bad);
     this.bad.set(this.count, { row, text: cell.trim(), problem });
     this.push(0, 0);
   }

@@ -1,87 +1,13 @@
 import { quote } from '../../codec/fieldText';
 import { Unreadable } from '../paste/reading';
+import { type DumpShape, findDumpShape, groupsOf, type Line, splitLine } from './dumpShape';
 import { MAX_BAD_CELLS, MAX_LIST_BYTES, TOO_LARGE } from './limits';
-import { type BadCell, type Column, counted, type List } from './list';
+import { type BadCell, type Column, counted, type List, tooManyBadCells } from './list';
 import { type Memory, memoryColumn } from './memory';
 
-/** An address, perhaps with a debugger's `<symbol+16>` and a colon. */
-const ADDRESS = /^\s*(?:0x)?([\da-f`]{4,17})(?: <[^>]*>)?(:|(?=\s|$))/i;
-const GROUP = /^(?:0x)?(?:[\da-f]{2}|[\da-f]{4}|[\da-f]{8}|[\da-f]{16})$/i;
 const PROBE_LINES = 40;
 
-interface Line {
-  readonly address: string;
-  readonly colon: boolean;
-  readonly rest: string;
-}
-
-/** What every full line of one dump has in common. */
-interface Shape {
-  readonly groupBytes: number;
-  readonly groups: number;
-  /** Where the groups end after the address. A text column may follow. */
-  readonly end: number;
-  readonly radix: number;
-}
-
-function splitLine(line: string): Line | undefined {
-  const match = ADDRESS.exec(line);
-  if (!match) return undefined;
-  return { address: match[1].replace('`', ''), colon: match[2] === ':', rest: line.slice(match[0].length) };
-}
-
-/** WinDbg puts a dash between bytes 7 and 8, and a backtick inside 64-bit values. */
-function groupsOf(rest: string): string[] {
-  return rest.replaceAll('`', '').match(/[^\s-]+/g) ?? [];
-}
-
-/** The groups on a line, found without knowing the dump's shape. */
-function measure({ rest }: Line): Omit<Shape, 'radix'> | undefined {
-  let size = 0;
-  let groups = 0;
-  let end = 0;
-  let gap = 0;
-  for (const { 0: token, index } of rest.matchAll(/[^\s-]+/g)) {
-    const digits = token.replace('`', '').replace(/^0x/i, '').length;
-    size ||= digits;
-    const isSetApart = index - end > (groups > 1 ? gap : 1);
-    const isText = groups > 0 && isSetApart && rest.slice(index).trimEnd().length === (groups * size) / 2;
-    if (isText || digits !== size || !GROUP.test(token.replace('`', '').replaceAll('?', '0'))) break;
-    groups++;
-    gap = index - end;
-    end = index + token.length;
-  }
-  return groups ? { groupBytes: size / 2, groups, end } : undefined;
-}
-
-/** A dump is told from a table by its addresses, which go up by the bytes on each line. */
-function findShape(lines: readonly (Line | undefined)[]): (Shape & { first: number }) | undefined {
-  for (const [at, line] of lines.entries()) {
-    const shape = line && measure(line);
-    const next = lines.slice(at + 1).find(Boolean);
-    if (!shape || !next) continue;
-    const step = (radix: number): number => parseInt(next.address, radix) - parseInt(line.address, radix);
-    const radix = [16, 8, 10].find((base) => step(base) === shape.groups * shape.groupBytes);
-    const first = lines.findIndex((other) => other?.rest && other.address.length === line.address.length);
-    if (radix) return { ...shape, radix, first };
-  }
-  const first = lines.findIndex(Boolean);
-  const line = lines[first];
-  const shape = line && measure(line);
-  if (!shape) return undefined;
-  // With one line of data there is no step to go by, so the line itself must look like a dump.
-  const isAlone = lines.filter((other) => other?.rest.trim()).length === 1;
-  const isPlain = line.colon || line.address.length > shape.groupBytes * 2 || /\|$/.test(line.rest);
-  return isAlone && isPlain && (shape.groups > 1 || line.rest.slice(shape.end).trim())
-    ? { ...shape, radix: 16, first }
-    : undefined;
-}
-
-function readLines(
-  lines: readonly string[],
-  shape: Shape & { first: number },
-  littleEndian: boolean,
-): Memory {
+function readLines(lines: readonly string[], shape: DumpShape, littleEndian: boolean): Memory {
   const { groupBytes, radix } = shape;
   const lineBytes = shape.groups * groupBytes;
   const bad = new Map<number, BadCell>();
@@ -97,9 +23,8 @@ function readLines(
     length += by;
   };
   const addBad = (count: number, cell: BadCell): void => {
-    if (bad.size + count > MAX_BAD_CELLS)
-      throw new Unreadable(`The dump breaks off at row ${cell.row}, which ${cell.problem}.`);
     for (let done = 0; done < count; done++) bad.set(Math.floor(length / groupBytes) + done, cell);
+    if (bad.size > MAX_BAD_CELLS) throw tooManyBadCells(bad);
     grow(count * groupBytes);
   };
 
@@ -131,8 +56,8 @@ function readLines(
     } else if (!groups[0] && gap < 0 && gap > -groupBytes) {
       // `od` and `hexdump` pad the last group, then give the true length.
       length += gap;
-    } else if (gap) {
-      if (!jumps++) notes.push(`The addresses jump at row ${at + 1}. The bytes were joined without a gap.`);
+    } else if (gap && !jumps++) {
+      notes.push(`The addresses jump at row ${at + 1}. The bytes were joined without a gap.`);
     }
     const start = length;
     for (const group of groups) {
@@ -162,7 +87,7 @@ function hexDigit(code: number): number {
 }
 
 /** Whether a line's text column shows the bytes of each group in the order printed. */
-function textAgrees(line: Line, { end }: Shape, reversed: boolean): boolean {
+function textAgrees(line: Line, { end }: DumpShape, reversed: boolean): boolean {
   const bytes = groupsOf(line.rest.slice(0, end)).flatMap((group) => {
     const pairs = group.match(/../g) ?? [];
     return reversed ? pairs.reverse() : pairs;
@@ -188,8 +113,7 @@ function readPlainHex(text: string): List | undefined {
 
 /** A hex dump with addresses, as command-line tools, debuggers and hex editors print it. */
 export function readDump(text: string): List | undefined {
-  const probe = text.slice(0, 20_000).split('\n', PROBE_LINES).map(splitLine);
-  const shape = findShape(probe);
+  const shape = findDumpShape(text.slice(0, 20_000).split('\n', PROBE_LINES));
   if (!shape) {
     if (/^0{7} .*\n(?:\*\n)?[0-7]{7}\b/.test(text)) {
       throw new Unreadable('This is output of od in octal or decimal. Dump it in hex, with od -t x4.');
@@ -200,10 +124,6 @@ export function readDump(text: string): List | undefined {
   const column = (name: string, littleEndian: boolean): Column =>
     memoryColumn(name, width, () => readLines(text.split('\n'), shape, littleEndian));
   const dump = { form: 'hex dump', likeliest: 0, notes: [] };
-  const lines = probe
-    .slice(shape.first)
-    .filter((line) => line !== undefined)
-    .filter(({ rest }) => rest);
   if (shape.groupBytes === 1) return { ...dump, columns: [column('Bytes', true)] };
 
   const columns = [
@@ -211,11 +131,11 @@ export function readDump(text: string): List | undefined {
     column('Bytes in the order printed', false),
   ];
   // Debuggers print numbers, and objdump prints bytes. xxd prints either, and only its text column tells which.
-  const isXxd = lines[0].colon && !/^\s*0x/im.test(text.slice(0, 400));
+  const isXxd = shape.sample[0].colon && !/^\s*0x/im.test(text.slice(0, 400));
   if (!isXxd)
     return { ...dump, columns: [columns[Number(/^Contents of section/m.test(text.slice(0, 400)))]] };
   const [asNumbers, asBytes] = [true, false].map(
-    (reversed) => lines.filter((line) => textAgrees(line, shape, reversed)).length,
+    (reversed) => shape.sample.filter((line) => textAgrees(line, shape, reversed)).length,
   );
   if (asNumbers !== asBytes) return { ...dump, columns, likeliest: Number(asBytes > asNumbers) };
   const notes = ['The dump does not show the byte order within its groups. Both orders are offered.'];

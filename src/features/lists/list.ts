@@ -1,4 +1,6 @@
+import { quote } from '../../codec/fieldText';
 import { attempt, Unreadable } from '../paste/reading';
+import { MAX_BAD_CELLS } from './limits';
 
 /** How cells with no prefix are read. `float` stores each number as a float of the word's width. */
 export type Notation = 'decimal' | 'hex' | 'float';
@@ -72,4 +74,11 @@ export function orFailure<T>(read: () => T): T | Failure {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function tooManyBadCells(bad: WordList['bad']): Unreadable {
+  const [{ row, text, problem }] = bad.values();
+  return new Unreadable(
+    `Over ${counted(MAX_BAD_CELLS, 'cell')} cannot be read. The first is in row ${row}: ${quote(text)} ${problem}.`,
+  );
 }

@@ -62,13 +62,9 @@ export function isNumber(cell: string): boolean {
 }
 
 export function guessStyle(cells: readonly string[]): Style {
-  const texts = [...new Set(cells.map(bareCell))];
-  const byShape = new Map<Shape, string[]>();
-  for (const text of texts) {
-    const shape = shapeOf(text);
-    byShape.set(shape, [...(byShape.get(shape) ?? []), text]);
-  }
-  const of = (...shapes: Shape[]): string[] => shapes.flatMap((shape) => byShape.get(shape) ?? []);
+  const shaped = [...new Set(cells.map(bareCell))].map((text) => ({ text, shape: shapeOf(text) }));
+  const of = (...shapes: Shape[]): string[] =>
+    shaped.filter(({ shape }) => shapes.includes(shape)).map(({ text }) => text);
   const dotsGroup = of('grouped').some((text) => text.includes('.'));
   const style = (notation: Notation, doubt?: string): Style => ({ notation, dotsGroup, doubt });
 

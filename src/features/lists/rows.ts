@@ -93,7 +93,7 @@ function headOf(text: string): string {
   if (text.length > SAMPLE_CHARACTERS) {
     const cut = lines.pop()!;
     if (lines.length < 3)
-      lines.push(cut.slice(0, Math.max(...[...' \t,;'].map((mark) => cut.lastIndexOf(mark)))));
+      lines.push(cut.slice(0, Math.max(...[' ', '\t', ',', ';'].map((mark) => cut.lastIndexOf(mark)))));
   }
   return lines.slice(0, lines.findIndex((line) => /\d/.test(line)) + SAMPLE_ROWS).join('\n');
 }

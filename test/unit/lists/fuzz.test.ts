@@ -14,7 +14,7 @@ const SAMPLES = [
   '$1 = {[0] = 0 <repeats 3 times>, 7}',
   ...Object.values(dumps),
 ];
-const PIECES = [...'()[]{}<>,;:=.-*/#|\'" \t\n\r019afx?`', '0x', '\n*\n', '...', 'e+99', '/*'];
+const PIECES = [...'()[]{}<>,;:=.-*/#|\'" \t\n\r019afx?`'.split(''), '0x', '\n*\n', '...', 'e+99', '/*'];
 
 describe('the list reader, fuzzed', function () {
   this.timeout(0);

@@ -215,6 +215,21 @@ describe('readList', () => {
       assert.deepEqual(entries('00000000: 61 62  ab', { width: 8 }), [0x61n, 0x62n]);
     });
 
+    it('expands a repeat that leaves no two lines to compare', () => {
+      const zeros = Array<bigint>(16).fill(0n);
+      assert.deepEqual(entries('0000000 00000000 00000000 00000000 00000000\n*\n0000100\n'), zeros);
+      assert.deepEqual(entries(`0000000${' 0000'.repeat(8)}\n*\n0000040 0007 0000\n0000044\n`), [
+        ...zeros,
+        7n,
+      ]);
+    });
+
+    it('does not take a counter for addresses', () => {
+      assert.deepEqual(entries('1000 20\n1001 21\n1002 99'), [20n, 21n, 99n]);
+      const times = '1000 16711680\n1004 16711681\n1019 16711935\n1030 16711936\n1072 16711999';
+      assert.equal(succeeded(readList(times)).form, 'table');
+    });
+
     it('offers both byte orders when nothing settles it', () => {
       const text = '00000000: 01020304 05060708  ........';
       assert.match(openList(text).notes[0], /byte order/);

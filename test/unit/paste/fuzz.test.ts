@@ -23,7 +23,7 @@ const SAMPLES = [
   'packHalf2x16(vec2(1e5, 0.3))',
 ];
 const PIECES = [
-  ...'()[]{}<>,;:=.-+*/#$_\'" \t\n019afxun%',
+  ...'()[]{}<>,;:=.-+*/#$_\'" \t\n019afxun%'.split(''),
   '0x',
   'vec3',
   'inf',
