@@ -32,6 +32,18 @@ async function loadedView(): Promise<FrameLocator> {
   return view;
 }
 
+function emptyPanel(): vscode.WebviewPanel {
+  const panel = vscode.window.createWebviewPanel('empty', 'Empty', vscode.ViewColumn.Beside, {
+    enableScripts: true,
+  });
+  panel.webview.html = `<main>empty</main><script>
+    const api = acquireVsCodeApi();
+    addEventListener('message', () => api.postMessage('received'));
+    api.postMessage('ready');
+  </script>`;
+  return panel;
+}
+
 async function opening(): Promise<void> {
   const beforeEach = async (): Promise<void> => {
     await closeEditors();
@@ -42,10 +54,7 @@ async function opening(): Promise<void> {
     await painted(await loadedView(), '.others', '0.5019608');
   };
   const empty = async (): Promise<void> => {
-    const panel = vscode.window.createWebviewPanel('empty', 'Empty', vscode.ViewColumn.Beside, {
-      enableScripts: true,
-    });
-    panel.webview.html = '<main>empty</main>';
+    emptyPanel();
     await painted(await loadedView(), 'main', 'empty');
   };
   await cost(
@@ -54,7 +63,24 @@ async function opening(): Promise<void> {
   );
 }
 
-async function millionWords(name: string, extension: string, content: string | Uint8Array): Promise<void> {
+/** What the editor takes to carry the same bytes to a page that only acknowledges them. */
+async function transferMs(bytes: Uint8Array): Promise<number> {
+  const panel = emptyPanel();
+  const reply = (): Promise<unknown> => new Promise((resolve) => panel.webview.onDidReceiveMessage(resolve));
+  await reply();
+  const samples = [];
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    const start = performance.now();
+    await Promise.all([reply(), panel.webview.postMessage(bytes)]);
+    samples.push(performance.now() - start);
+  }
+  panel.dispose();
+  return median(samples);
+}
+
+async function millionWords(name: string, extension: string, content: Uint8Array): Promise<void> {
+  await closeEditors();
+  const transfer = await transferMs(content);
   const [table, whole]: number[][] = [[], []];
   const small = await writeFile('small.bin', new Uint8Array(4));
   const large = await writeFile(`million.${extension}`, content);
@@ -74,7 +100,7 @@ async function millionWords(name: string, extension: string, content: string | U
     median(table),
     ' ms',
     { atMost: 1000 },
-    `${median(whole).toFixed(0)} ms with ranges, histograms and image`,
+    `${median(whole).toFixed(0)} ms with ranges, histograms and image; the editor alone takes ${transfer.toFixed(0)} ms to carry the bytes`,
   );
 }
 
@@ -98,10 +124,9 @@ async function scrolling(): Promise<void> {
 
 export default async function (): Promise<void> {
   await opening();
-  await closeEditors();
   const words = new Uint32Array(WORDS).map((_, index) => Math.imul(index, 0x9e3779b1));
   await millionWords('a binary file', 'bin', new Uint8Array(words.buffer));
   const rows = Array.from(words, (word, index) => `${index},0x${word.toString(16).padStart(8, '0')}`);
-  await millionWords('a CSV file', 'csv', `index,colour\n${rows.join('\n')}\n`);
+  await millionWords('a CSV file', 'csv', new TextEncoder().encode(`index,colour\n${rows.join('\n')}\n`));
   await scrolling();
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
 import { format, formats, type FormatId } from '../../src/codec/catalogue';
-import { bit, button, input, openInspector, post, sent } from './inspectorPage';
+import { bit, button, input, openInspector, post, sent, verdict } from './inspectorPage';
 
 describe('the inspector, on one value', () => {
   let page: Page;
@@ -160,6 +160,22 @@ describe('the inspector, on one value', () => {
         ).length,
       }));
       assert.deepEqual(seen, { bits: width, overflow: 0, statuses: 1, unlabelled: 0 }, id);
+    }
+  });
+
+  it('shows awkward layouts, and the GPU agrees on them', async () => {
+    const flags = Array.from({ length: 64 }, (_, index) => `aRatherLongFlagName${index}:uint1`).join(' ');
+    for (const layout of [
+      flags,
+      'id:uint64',
+      'n:sint64',
+      '_:3 a:uint2',
+      'fixed:sint24*0.00390625 h:float16 f:ufloat11',
+    ]) {
+      await open('float64', '0x8123456789ABCDEF');
+      await input(page, 'Layout').fill(layout);
+      assert.match(await verdict(page), /^(exact|within tolerance)$/, layout);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 260, layout);
     }
   });
 

@@ -32,7 +32,7 @@ function columnCharacters(layout: Layout, index: number, name: string): number {
   if (field && isPlainInteger(field))
     return Math.max(String(2n ** BigInt(field.width)).length + 1, Math.min(name.length, 16));
   if (field && needsDouble(field)) return 24;
-  return field?.kind === 'unorm' && field.width <= 8 ? 12 : 15;
+  return field?.kind === 'unorm' && field.width <= 8 ? 11.2 : 15;
 }
 
 function BadCells({ words, onSelect }: Pick<Props, 'words' | 'onSelect'>): VNode {
@@ -66,7 +66,7 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
   const swatches = isColour(layout);
   const widths = [
     `${Math.max(String(words.count).length, 5)}ch`,
-    `calc(${hex(0n, layout.width).length}ch + ${swatches ? 30 : 2}px)`,
+    `calc(${hex(0n, layout.width).length}ch + ${swatches ? 22 : 2}px)`,
     ...names.map((name, index) => `minmax(${columnCharacters(layout, index, name)}ch, 1fr)`),
   ];
   const headers = names.map((name, index) => (

@@ -12,8 +12,8 @@ export function componentHue(layout: Layout, index: number): string {
 
 function Histogram({ bins, label }: { readonly bins: Uint32Array; readonly label: string }): VNode {
   const tallest = Math.max(...bins);
-  // Few bins keep a bar's width, and a bin that holds anything stays visible beside a tall one.
-  const slots = Math.max(bins.length, 16);
+  // A lone bin keeps a bar's width, and a bin that holds anything stays visible beside a tall one.
+  const slots = bins.length > 1 ? bins.length : 16;
   const bars = Array.from(bins, (count, bin) =>
     count ? `M${bin + (slots - bins.length) / 2} 40h.88v-${Math.max((40 * count) / tallest, 1.5)}h-.88z` : '',
   );

@@ -18,19 +18,21 @@ export function SweepView({ state, start, cancel }: Sweep): VNode {
   return (
     <div class="view">
       <div class="toolbar">
-        <p role="status" class={`headline grow ${verdict ? verdictClass(verdict) : ''}`}>
+        <p role="status" class={`headline ${verdict ? verdictClass(verdict) : ''}`}>
           {text}
         </p>
-        {state.stage === 'done' && (
-          <button onClick={() => host.send({ type: 'copy', text: reportToMarkdown(state.report) })}>
-            Copy as Markdown
-          </button>
-        )}
-        {state.stage !== 'unavailable' && (
-          <button key="run" onClick={state.stage === 'running' ? cancel : start}>
-            {state.stage === 'running' ? 'Cancel' : 'Run again'}
-          </button>
-        )}
+        <div class="toolbar">
+          {state.stage === 'done' && (
+            <button onClick={() => host.send({ type: 'copy', text: reportToMarkdown(state.report) })}>
+              Copy as Markdown
+            </button>
+          )}
+          {state.stage !== 'unavailable' && (
+            <button key="run" onClick={state.stage === 'running' ? cancel : start}>
+              {state.stage === 'running' ? 'Cancel' : 'Run again'}
+            </button>
+          )}
+        </div>
       </div>
       {state.stage === 'running' && (
         <div class="stack">

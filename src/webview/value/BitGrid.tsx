@@ -4,7 +4,7 @@ import type { Layout } from '../../codec/layout';
 import { useWidth } from '../useWidth';
 import { segmentsByBit, type Segment } from './segments';
 
-const MIN_CELL_PIXELS = 17;
+const MIN_CELL_PIXELS = 15;
 
 interface Props {
   readonly layout: Layout;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { componentNames } from '../../codec/decode';
-import type { Field } from '../../codec/layout';
+import type { Field, Layout } from '../../codec/layout';
 import { arithmetic, printBitRange, printComponents, printKind } from '../../codec/print';
 import { useInspector } from '../context';
 import { codeReader, componentReader } from './entry';
@@ -73,28 +73,47 @@ function FieldRow({ name, component, field, id }: Row & { readonly id: number })
           />
         )}
       </div>
-      {field && (
-        <div class="stepper">
-          {stepper(-1)}
-          <TextInput
-            id={`code-${id}`}
-            label={`Code of ${name}`}
-            text={empty ? '' : codeText(field, word)}
-            reader={codeReader(field)}
-            onStep={step}
-          />
-          {stepper(1)}
-        </div>
-      )}
-      {field && !empty && (
-        <div class="working">
-          <code>{arithmetic(field, word, layout)}</code> <span class="muted">{asides.join(' · ')}</span>
-        </div>
-      )}
+      <div class="stepper">
+        {field && (
+          <>
+            {stepper(-1)}
+            <TextInput
+              id={`code-${id}`}
+              label={`Code of ${name}`}
+              text={empty ? '' : codeText(field, word)}
+              reader={codeReader(field)}
+              onStep={step}
+            />
+            {stepper(1)}
+          </>
+        )}
+      </div>
+      <div class="working">
+        {field && !empty && (
+          <>
+            <code>{arithmetic(field, word, layout)}</code> <span class="muted">{asides.join(' · ')}</span>
+          </>
+        )}
+      </div>
       {error && <div class="typed">{error}</div>}
       <Feedback inputs={[`component-${id}`, `code-${id}`]} />
     </div>
   );
+}
+
+const HEADINGS = { name: 'Field', component: 'Value', stepper: 'Code', working: 'From bits to value' };
+
+/** Wide enough for the layout's longest name, value, code and arithmetic. */
+function columnWidths({ fields }: Layout): Record<string, string> {
+  const widest = Math.max(...fields.map(({ width }) => width));
+  const label = Math.max(...fields.map((field) => Math.max(field.name.length + 6, printKind(field).length)));
+  const hasFloats = fields.some(({ kind }) => kind === 'float');
+  return {
+    '--name': `${Math.min(2 + label * 0.55, 13)}em`,
+    '--value': widest > 32 ? '15.5em' : '9em',
+    '--code': widest > 32 ? '17em' : widest > 16 ? '11.5em' : '8.5em',
+    '--working': hasFloats ? `${14 + widest / 5}em` : '10em',
+  };
 }
 
 export function Fields(): VNode {
@@ -106,14 +125,14 @@ export function Fields(): VNode {
   }));
   const others = layout.fields.filter((field) => !components.some((row) => row.field === field));
   const rows = [...components, ...others.map((field): Row => ({ name: field.name, field }))];
-  const wide = layout.fields.some((field) => field.width > 32);
   return (
-    <section class={wide ? 'fields wide' : 'fields'} aria-label="Fields">
+    <section aria-label="Fields" style={columnWidths(layout)}>
       <div class="field heading" aria-hidden="true">
-        <span class="name">Field</span>
-        <span class="component">Value</span>
-        <span class="stepper">Code</span>
-        <span class="working">From bits to value</span>
+        {Object.entries(HEADINGS).map(([column, heading]) => (
+          <span key={column} class={column}>
+            <small>{heading}</small>
+          </span>
+        ))}
       </div>
       {rows.map((row, id) => (
         <FieldRow key={id} id={id} {...row} />

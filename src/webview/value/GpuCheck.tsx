@@ -1,14 +1,31 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { Component } from '../../codec/encode';
+import type { Layout } from '../../codec/layout';
 import { checkValue } from '../../gpu/check';
 import { VERDICT_MEANINGS, type RouteCheck, type Unavailable, type ValueCheck } from '../../gpu/results';
 import { useInspector } from '../context';
 import { verdictClass, WhyUnavailable } from '../Verdict';
 import { shownWord, type Value } from './value';
 
+const DIRECTIONS = { decode: 'Unpack', encode: 'Pack' };
+
 interface Answer {
   readonly value: Value;
   readonly result: ValueCheck | Unavailable;
+}
+
+/** Integers too long for a double stay exact. */
+function componentOf(text: string): Component {
+  return /^-?\d{16,20}$/.test(text) ? BigInt(text) : Number(text);
+}
+
+/** One note where both directions have the same. */
+function notesOf({ routes }: ValueCheck): string[] {
+  const notes = routes.map(({ route }) => route.note);
+  return new Set(notes).size === 1
+    ? [notes[0]]
+    : routes.map(({ route }) => `${DIRECTIONS[route.direction]}: ${route.note}`);
 }
 
 /** The latest answer, which is for an older value while a check is running. */
@@ -24,7 +41,7 @@ function useCheck(): [Answer | undefined, retry: () => void] {
       if (wanted) setAnswer({ value, result });
     };
     gpu.onLost = accept;
-    void checkValue(gpu, value.layout, shownWord(value), value.vector?.map(Number)).then(accept);
+    void checkValue(gpu, value.layout, shownWord(value), value.vector?.map(componentOf)).then(accept);
     return () => (wanted = false);
   }, [gpu, value, attempt]);
 
@@ -35,13 +52,18 @@ function useCheck(): [Answer | undefined, retry: () => void] {
   return [value.word === undefined ? undefined : answer, retry];
 }
 
+/** The two directions stand side by side only where their numbers would not be broken. */
+function needsRoom({ width, fields }: Layout): boolean {
+  return width > 32 || fields.some(({ name }) => name.length > 4);
+}
+
 function Route({ check }: { readonly check: RouteCheck }): VNode {
   const { route, input, cpu, gpu, comparisons } = check;
   const encodes = route.direction === 'encode';
   return (
     <table class="route">
       <caption>
-        <b>{encodes ? 'Pack' : 'Unpack'}</b> <span class="muted">by</span> {route.label}
+        <b>{DIRECTIONS[route.direction]}</b> <span class="small">{route.label}</span>
         <code>{input}</code>
       </caption>
       <thead>
@@ -98,12 +120,12 @@ export function GpuCheck(): VNode {
           {'adapter' in result ? (
             <>
               <p class="muted">{VERDICT_MEANINGS[result.verdict]}</p>
-              <div class={answer.value.layout.width > 32 ? 'routes wide' : 'routes'}>
+              <div class={needsRoom(answer.value.layout) ? 'routes wide' : 'routes'}>
                 {result.routes.map((check, index) => (
                   <Route key={index} check={check} />
                 ))}
               </div>
-              {[...new Set(result.routes.map(({ route }) => route.note))].map((note) => (
+              {notesOf(result).map((note) => (
                 <p key={note} class="muted small">
                   {note}
                 </p>

@@ -175,12 +175,10 @@ function code(field: Field, label: string, integer: bigint, base: Value): Outcom
 export function codeReader(field: Field): Reader {
   return (text, base, named) => {
     const { readings, error } = read(text, named, field.kind === 'float' ? 'hex' : 'decimal');
-    const outcomes = readings.map((reading) =>
-      reading.kind === 'word'
-        ? code(field, reading.label, integerOf(reading), base)
-        : { error: 'A code is a whole number, such as 128 or 0x80.' },
+    const outcomes = readings.flatMap((reading) =>
+      reading.kind === 'word' ? [code(field, reading.label, integerOf(reading), base)] : [],
     );
-    return collect(outcomes, error);
+    return collect([...outcomes, { error: 'A code is a whole number, such as 128 or 0x80.' }], error);
   };
 }
 

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { format, type FormatId } from '../../../src/codec/catalogue';
+import fc from 'fast-check';
+import { format, formats, type FormatId } from '../../../src/codec/catalogue';
 import { parseLayout } from '../../../src/codec/layoutText';
 import { record, redo, startHistory, undo } from '../../../src/webview/history';
 import { asList } from '../../../src/webview/list/opened';
@@ -118,6 +119,53 @@ describe('typing in the inspector', () => {
     assert.equal(id('0x702003C0', 'float64'), 'unorm4x8');
     assert.equal(id('1.5', 'unorm4x8'), 'float32');
     assert.equal(id('1.0 float64', 'unorm4x8'), 'float64');
+  });
+
+  it('gives a value or a message for any text, in any format', () => {
+    const piece = fc.constantFrom(
+      '0x',
+      '#',
+      'F',
+      '1',
+      '0',
+      '80000000',
+      '.',
+      ',',
+      ' ',
+      '-',
+      'e9',
+      '(',
+      ')',
+      'vec4',
+      '<<',
+      'nan',
+      'u',
+      'rgb565',
+      ':',
+      '\n',
+    );
+    const property = fc.property(
+      fc.constantFrom(...formats()),
+      fc.array(piece, { minLength: 1, maxLength: 9 }),
+      (layout, pieces) => {
+        const text = pieces.join('');
+        fc.pre(/[^\s,]/.test(text));
+        asList(text, {});
+        for (const reader of [
+          wholeReader('hex'),
+          componentReader(0),
+          codeReader(layout.fields[0]),
+          layoutReader,
+          openedReader,
+        ]) {
+          const { choices, error } = reader(text, { layout, word: 0n }, {});
+          assert.ok(error ?? choices[0], 'neither a value nor a message');
+          for (const choice of choices)
+            assert.equal(choice.value.word! >> BigInt(choice.value.layout.width), 0n);
+        }
+      },
+    );
+    fc.assert(property, { seed: 11, numRuns: 2000 });
   });
 
   it('tells a list from one value', () => {
