@@ -49,8 +49,13 @@ function parseHead(cursor: Cursor, closer?: string): Head | undefined {
         next.text === '[' &&
         cursor.tokens[cursor.afterBrackets(cursor.index + 1, 8)].kind === Kind.Name &&
         !closer;
+      const padding = next.text === ':' && cursor.peek(2).kind === Kind.Number && namedType([text]);
       const typeContinues =
-        next.kind === Kind.Name || afterArguments || next.text === closer || /^(?:[*&]|::)$/.test(next.text);
+        padding ||
+        next.kind === Kind.Name ||
+        afterArguments ||
+        next.text === closer ||
+        /^(?:[*&]|::)$/.test(next.text);
       if (!typeContinues && !(sized && !words.length)) break;
       cursor.take();
       if (QUALIFIER.test(text)) {
@@ -75,7 +80,7 @@ function parseHead(cursor: Cursor, closer?: string): Head | undefined {
   }
   const complete = closer
     ? cursor.at(closer)
-    : cursor.atKind(Kind.Name) && /^[=;,[(:{)]?$|^#/.test(cursor.peek(1).text);
+    : cursor.at(':') || (cursor.atKind(Kind.Name) && /^[=;,[(:{)]?$|^#/.test(cursor.peek(1).text));
   if (words.length && complete) return { type: { words, array }, binding: external ? 'variable' : binding };
   cursor.moveTo(before);
   return undefined;
@@ -104,7 +109,9 @@ export function parseCast(cursor: Cursor): Expression | undefined {
 
 function parseDeclarator(cursor: Cursor, { type, binding }: Head): Declarator {
   while (cursor.accept('*')) type = { ...type, array: true };
-  const name = cursor.name();
+  const { start } = cursor.token;
+  // A bit-field with no name is padding.
+  const name = cursor.at(':') ? ({ kind: 'name', start, end: start, name: '' } as const) : cursor.name();
   while (cursor.at('[')) {
     if (cursor.peek(1).text !== '[') type = { ...type, array: true };
     cursor.skipBrackets();
@@ -121,7 +128,9 @@ function parseDeclarator(cursor: Cursor, { type, binding }: Head): Declarator {
 
 export function parseDeclarators(cursor: Cursor, head: Head): Declarator[] {
   const declarators: Declarator[] = [];
-  do if (cursor.atKind(Kind.Name) || cursor.at('*')) declarators.push(parseDeclarator(cursor, head));
+  do
+    if (cursor.atKind(Kind.Name) || cursor.at('*') || cursor.at(':'))
+      declarators.push(parseDeclarator(cursor, head));
   while (cursor.accept(','));
   return declarators;
 }

@@ -209,9 +209,9 @@ function commonLength(limit: number, same: (from: number, to: number) => boolean
   return low;
 }
 
-/** The index of the unit that holds `offset`. */
-export function unitIndexAt(units: readonly Unit[], offset: number): number {
-  return commonLength(units.length - 1, (_, index) => units[index].start <= offset);
+/** The index of the last of these ordered spans that starts at or before `offset`, or else 0. */
+export function indexAt(spans: readonly Span[], offset: number): number {
+  return commonLength(spans.length - 1, (_, index) => spans[index].start <= offset);
 }
 
 /** Splits a text into units. Given the outline of an earlier version, it scans only what changed. */
@@ -227,7 +227,7 @@ export function outline(text: string, language: Language, isHot: HotTest, previo
   const growth = text.length - old.text.length;
 
   // Where a unit ends can depend on the text just after it, so the rescan begins a little earlier.
-  let reusable = unitIndexAt(old.units, prefix - 64);
+  let reusable = indexAt(old.units, prefix - 64);
   reusable = Math.max(0, reusable - 1);
   const units = old.units.slice(0, reusable);
   const first = old.units.at(reusable);

@@ -82,7 +82,7 @@ export class Scanner {
   /** Where `@bits` stands in the comments passed so far. */
   readonly annotations: number[] = [];
 
-  private readonly script: boolean;
+  readonly script: boolean;
   private readonly wgsl: boolean;
   private readonly markup: MarkupScanner | undefined;
   /** Strings whose holes are being scanned, innermost last. */

@@ -1,0 +1,97 @@
+import type { Layout } from '../../codec/layout';
+import { parseLayout } from '../../codec/layoutText';
+import type { Span } from '../../syntax/language';
+import type { Declarator, FunctionNode } from '../../syntax/tree';
+import type { Evaluation } from '../evaluator/evaluation';
+import { markRead } from '../evaluator/roles';
+import type { Evidence } from '../findings';
+import { eachScalar, type Value } from '../values/value';
+import type { Module } from './module';
+
+/** A `@bits` or `@bits-ignore` comment. Its span is the layout's text, or the bad part of it. */
+export interface Annotation extends Span {
+  /** The line of code that it applies to. */
+  readonly target: Span;
+  readonly layout?: Layout;
+  readonly error?: string;
+  /** The kinds of fault that it turns off; none listed means all. */
+  readonly ignores?: readonly string[];
+}
+
+const LONGEST_LINE = 4000;
+
+function lineAt(text: string, offset: number): Span {
+  const end = text.indexOf('\n', offset);
+  return { start: text.lastIndexOf('\n', offset - 1) + 1, end: end < 0 ? text.length : end };
+}
+
+/** Reads the comment in which `@bits` stands at `at`. Prose that merely mentions it is no annotation. */
+export function readAnnotation(
+  text: string,
+  at: number,
+  named: Readonly<Record<string, string>>,
+): Annotation | undefined {
+  let target = lineAt(text, at);
+  const before = text.slice(Math.max(target.start, at - LONGEST_LINE), at);
+  const match = /^@bits(-ignore)?(?![\w-])[ \t:]*(.*?)\s*(?:\*\/(.*)|\/\/.*)?$/.exec(
+    text.slice(at, Math.min(target.end, at + LONGEST_LINE)).trimEnd(),
+  );
+  if (!match) return undefined;
+  const [, ignore, body, after] = match as (string | undefined)[];
+  if (/^\s*(?:\/\/|\/\*|\*)/.test(before) && !after?.trim()) {
+    // Alone on its line, it applies to the next line of code.
+    for (let skipped = 0; skipped < 8 && target.end < text.length; skipped++) {
+      target = lineAt(text, target.end + 1);
+      if (
+        !/^\s*(?:\/\/|\*|\/\*(?!.*\*\/\s*\S))/.test(
+          text.slice(target.start, Math.min(target.end, target.start + 200)),
+        )
+      )
+        break;
+    }
+  }
+  const start = body ? text.indexOf(body, at + 5) : at;
+  const span = { start, end: start + (body || '@bits').length };
+  if (ignore) return { ...span, target, ignores: body?.match(/\b[a-z]+(?:-[a-z]+)+\b/g) ?? [] };
+  const parsed = parseLayout(body ?? '', named);
+  if ('layouts' in parsed && parsed.layouts.length === 1)
+    return { ...span, target, layout: parsed.layouts[0] };
+  if (!/(?:\/\/+|\/?\*+)!?\s*$/.test(before)) return undefined;
+  if ('layouts' in parsed) {
+    const ids = parsed.layouts.map(({ id }) => id).join(' and ');
+    return {
+      ...span,
+      target,
+      error: `"${body}" fits both ${ids}. Add the API's prefix, such as VK_FORMAT_ or DXGI_FORMAT_.`,
+    };
+  }
+  const { message, start: from, end: to } = parsed.error;
+  return { ...(to > from ? { start: start + from, end: start + to } : span), target, error: message };
+}
+
+export function commentEvidence(module: Module, { start }: Annotation): Evidence {
+  return { kind: 'comment', name: '@bits', at: module.visible ? module.base + start : undefined };
+}
+
+export function annotatedFunction(module: Module, { name }: FunctionNode): Layout | undefined {
+  return name && module.annotationFor(name.start)?.layout;
+}
+
+/** Reads a declaration's constants by its `@bits` comment, and gives any other word that layout. */
+export function applyAnnotation(run: Evaluation, { name, value: written }: Declarator, value: Value): Value {
+  const annotation = run.module.annotationFor(name.start);
+  const layout = annotation?.layout;
+  if (!layout || value.kind === 'closure') return value;
+  let constants = 0;
+  eachScalar(value, ({ origin, type }) => {
+    if (type.kind === 'float' || !origin) return;
+    constants++;
+    markRead(run, origin, { layout, evidence: commentEvidence(run.module, annotation) });
+  });
+  const isParameter =
+    run.subject?.parameters.some((parameter) => parameter.name === name) &&
+    run.module.annotationFor(run.subject.start) === annotation;
+  if (constants || isParameter || value.kind !== 'scalar' || value.type.kind === 'float' || value.slice)
+    return value;
+  return (written ? value.copy() : value).with({ packed: layout });
+}

@@ -1,0 +1,107 @@
+import type { Token } from '../../syntax/cursor';
+import type { Unit } from '../../syntax/outline';
+import { hashName } from '../../syntax/scanner';
+import type { FunctionNode } from '../../syntax/tree';
+import { walkOrigins, type Origin } from '../values/origin';
+import { mayHoldPacking } from './hot';
+import type { Module } from './module';
+
+/** How far a constant is followed from one unit to the next, and through how many units for one hover. */
+const FOLLOWED = { rounds: 6, unitsForHover: 40 };
+
+/** Runs a unit, and those of its functions that are wanted. Running one finds those nested in it. */
+function runFunctions(module: Module, unit: Unit, wanted: (node: FunctionNode) => boolean): void {
+  const { functions } = module.run(unit);
+  for (let index = 0; index < functions.length; index++)
+    if (wanted(functions[index].node)) module.resultOf(functions[index]);
+}
+
+export function runAround(module: Module, offset: number): void {
+  runFunctions(module, module.unitAt(offset), ({ start, end }) => start <= offset && offset <= end);
+}
+
+function runMentions(module: Module, names: ReadonlySet<string>, most: number): void {
+  const hashes = new Set([...names].map(hashName));
+  const filter = new Uint8Array(4096);
+  for (const hash of hashes) filter[hash & 4095] = 1;
+  const mentions = ({ text }: Token): boolean => names.has(text);
+  for (const unit of module.outline.units) {
+    if (!unit.names.some((hash) => filter[hash & 4095] === 1 && hashes.has(hash))) continue;
+    if (most-- <= 0) return;
+    runFunctions(module, unit, (node) => module.tokensIn(node).some(mentions));
+  }
+}
+
+/** Runs the code that uses the names under which `matters` constants leave their units. */
+function follow(module: Module, matters: (origin: Origin) => boolean, most: number): void {
+  const followed = new Set<string>();
+  for (let round = 0, next = 0; round < FOLLOWED.rounds; round++) {
+    const names = new Set<string>();
+    for (; next < module.exports.length; next++) {
+      const { name, origins } = module.exports[next];
+      if (!followed.has(name) && origins.some(matters)) names.add(name);
+    }
+    if (!names.size) return;
+    for (const name of names) followed.add(name);
+    runMentions(module, names, most);
+  }
+}
+
+/** The origins that a constant was copied or built from, and itself. */
+function reaches(start: Origin, targets: ReadonlySet<Origin>, depth: number = 0): boolean {
+  let found = false;
+  walkOrigins(start, (origin) => {
+    found ||=
+      targets.has(origin) ||
+      (depth < 4 && origin.parts.some((part) => reaches(part.origin, targets, depth + 1)));
+    return !found;
+  });
+  return found;
+}
+
+/** Finds out where one constant ends up. */
+export function followOrigin(module: Module, target: Origin): void {
+  const targets = new Set<Origin>();
+  walkOrigins(target, (origin) => targets.add(origin).size < 8);
+  const matters = (origin: Origin): boolean => reaches(origin, targets);
+  follow(module, matters, FOLLOWED.unitsForHover);
+  for (const string of module.strings.values()) {
+    const shader =
+      string.holes.some((hole) => hole.kind === 'scalar' && hole.origin && matters(hole.origin)) &&
+      string.shader();
+    if (shader) runAll(shader, true);
+  }
+}
+
+const finished = new WeakSet<Module>();
+
+/** Runs all code that may pack or unpack. Returns the module and the shaders embedded in it. */
+export function runAll(module: Module, everyUnit: boolean = false): Module[] {
+  const first = !finished.has(module);
+  if (first || everyUnit) {
+    finished.add(module);
+    const { annotations } = module;
+    const annotated = (start: number, end: number): boolean =>
+      annotations.some(({ target }) => target.start < end && start < target.end);
+    for (const unit of module.outline.units) {
+      if (!unit.hot && !everyUnit && !annotated(unit.start, unit.end)) continue;
+      runFunctions(
+        module,
+        unit,
+        (node) => everyUnit || module.isHot(node) || annotated(node.start, node.end),
+      );
+    }
+    follow(
+      module,
+      ({ bitwise, readings, mask, use, value }) =>
+        bitwise && !readings.length && !mask && !use && !(value && Math.abs(value.max) < 256),
+      Infinity,
+    );
+  }
+  const shaders = [...module.strings.values()].flatMap((string) => {
+    const filled = string.holes.some((hole) => hole.kind === 'scalar' && hole.origin?.bitwise);
+    const shader = (filled || mayHoldPacking(module.textOf(string.node))) && string.shader();
+    return shader ? runAll(shader, filled && first) : [];
+  });
+  return [module, ...shaders];
+}

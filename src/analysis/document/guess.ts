@@ -1,0 +1,60 @@
+import { format } from '../../codec/catalogue';
+import type { Layout } from '../../codec/layout';
+import type { Language } from '../../syntax/language';
+
+const COLOUR =
+  /colou?r|tint|(?:^|[^a-z])(?:a?rgba?|a?bgra?)(?:[^a-z]|$)|albedo|emissive|specular|background|palette|set_hex|(?:^|_)(?:light|fog)$/;
+const NOT_COLOUR =
+  /mask|flag|(?:^|_)bits?(?:_|$)|attachment|format|_space|count|size|offset|shift|seed|hash|(?:^|_)(?:id|gl|mode|type|index|error)(?:_|$)/;
+const FLOAT_BITS =
+  /(?:^|_)(?:flt|f32|fp32|float)(?:_|$).*(?:max|min|inf|nan|one|eps|bits)|(?:^|_)(?:inf|infinity|nan)(?:_|$)/;
+const MASK = /(?:^|_)(?:masks?|flags?|bit)(?:_|$)/;
+const NOT_MASK = /_(?:shift|offset|count|size|width|height|index|pos|position|words?|len|length|num)$|^num_/;
+
+function snake(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace('.', '_')
+    .toLowerCase();
+}
+
+/** Whether a name says that its constant is a mask or a flag. */
+export function namesMask(names: readonly string[]): boolean {
+  const words = names.map(snake);
+  return words.some((name) => MASK.test(name)) && !words.some((name) => NOT_MASK.test(name));
+}
+
+/** Whether a name says that its constant is no packed value. */
+export function namesNumber(names: readonly string[]): string | undefined {
+  return names.some((name) => /hash|prime|seed|magic|fnv/i.test(name))
+    ? 'a hash or magic number, by its name'
+    : undefined;
+}
+
+/** The layouts that a telling name suggests for a literal of this many hex digits, the likeliest first. */
+export function guessLayouts(
+  names: readonly string[],
+  digits: number,
+  language: Language,
+): { name: string; layouts: Layout[] } | undefined {
+  if (
+    (digits !== 6 && digits !== 8) ||
+    names.some((name) => NOT_COLOUR.test(snake(name).replace(/_bits$/, '')))
+  )
+    return undefined;
+  const floatName = digits === 8 && names.find((each) => FLOAT_BITS.test(snake(each)));
+  if (floatName) return { name: floatName, layouts: [format('float32')] };
+  const name = names.find((each) => COLOUR.test(snake(each)));
+  if (!name) return undefined;
+  if (digits === 6) return { name, layouts: [format('rgb24')] };
+  const word = snake(name);
+  // A name such as ARGB spells the digits from the left. RGBA does so in scripts, and names the bytes in shaders.
+  const likeliest =
+    word.includes('argb') || word.includes('bgra')
+      ? 'bgra8unorm'
+      : language === 'script' && word.includes('rgba')
+        ? 'rgba32'
+        : 'unorm4x8';
+  const others = (['unorm4x8', 'bgra8unorm', 'rgba32'] as const).filter((id) => id !== likeliest);
+  return { name, layouts: [likeliest, ...others].map((id) => format(id as typeof likeliest)) };
+}

@@ -1,0 +1,169 @@
+import { ANY } from '../../syntax/scalarType';
+import type { CallNode, NameNode } from '../../syntax/tree';
+import { namedType } from '../../syntax/typeNames';
+import { checkVectorPlaces } from '../faults/radix';
+import { checkSignedPrint } from '../faults/signedResult';
+import { unknown, type Value } from '../values/value';
+import { callCast } from './casts';
+import type { Evaluation } from './evaluation';
+import { evaluate, noteTable } from './expressions';
+import { callFunction, carriesWord, INLINED_LENGTH } from './functions';
+import { callIntrinsic } from './intrinsics';
+import { callBuiltin, findBuiltin } from './packing';
+import { markUse } from './roles';
+import { noteSiblings } from './slices';
+import { coerce, construct, isNumeric, resolveType, structOf } from './types';
+import { forget, nameLiterals } from './variables';
+import { callOnView, constructView } from './views';
+
+function callConstructor(
+  run: Evaluation,
+  node: CallNode,
+  name: string,
+  args: readonly Value[],
+): Value | undefined {
+  const words = [name, ...node.typeArguments];
+  const numeric = namedType(words);
+  if (numeric) {
+    // WGSL's `vec4(…)` takes its type from its arguments.
+    const inferred = run.language === 'wgsl' && words.length === 1 && /^vec\d$/.test(name);
+    const value = construct(run, inferred ? { scalar: ANY, size: numeric.size } : numeric, args, node);
+    if (value.kind === 'lanes') checkVectorPlaces(run, value);
+    return value;
+  }
+  if (name !== 'array') return undefined;
+  return coerce(
+    run,
+    noteTable(run, { kind: 'lanes', items: args }, node),
+    node.typeArguments.length ? { words, array: false } : undefined,
+    node,
+  );
+}
+
+function callDeclared(
+  run: Evaluation,
+  node: CallNode,
+  name: NameNode,
+  args: readonly Value[],
+): Value | undefined {
+  const local = name.qualified ? undefined : run.scope.find(name.name);
+  // A long function with no sign of packing is not even parsed, unless it is given a word.
+  if (!local && !carriesWord(args) && !run.module.isWorthCalling(name.name, INLINED_LENGTH.plain))
+    return undefined;
+  const variable =
+    local && local.value.kind !== 'closure' ? local : (run.module.findVariable(name.name) ?? local);
+  const callee = local?.value.kind === 'closure' && local.frame.parent ? local.value : variable?.value;
+  if (callee?.kind === 'closure') return callFunction(run, callee, node, args);
+  // `#define UNPACK unpackUnorm4x8` renames a function.
+  const alias =
+    variable?.binding === 'macro' && callee?.kind === 'scalar' && callee.name !== name.name
+      ? callee.name
+      : undefined;
+  const renamed = alias ? findBuiltin(run, alias) : undefined;
+  if (renamed) return callBuiltin(run, renamed, node, name, args);
+  const type = resolveType(run, { words: [name.name], array: false });
+  if (!type) return undefined;
+  if (isNumeric(type)) return construct(run, type, args, node);
+  return 'element' in type
+    ? coerce(run, { kind: 'lanes', items: args }, { ...type.element, array: true }, node)
+    : structOf(run, type, args, node);
+}
+
+function callByName(
+  run: Evaluation,
+  node: CallNode,
+  name: NameNode,
+  args: readonly Value[],
+): Value | undefined {
+  const script = run.language === 'script';
+  const made = script
+    ? constructView(run, name.name, args, node)
+    : callConstructor(run, node, name.name, args);
+  if (made) return made;
+  const builtin = findBuiltin(run, name.name);
+  // A user's function of that name wins, unless this is the language whose built-in it is.
+  const declared = builtin?.native ? undefined : builtin && callDeclared(run, node, name, args);
+  if (builtin) return declared ?? callBuiltin(run, builtin, node, name, args);
+  return (
+    callCast(run, node, name, args) ??
+    callIntrinsic(run, name.name, args, node) ??
+    callDeclared(run, node, name, args)
+  );
+}
+
+function callMethod(
+  run: Evaluation,
+  node: CallNode,
+  object: CallNode['callee'],
+  method: NameNode,
+  receiver: Value,
+  args: readonly Value[],
+): Value | undefined {
+  const { name } = method;
+  if (receiver.kind === 'view') return callOnView(run, receiver, method, args, node);
+  if (run.language !== 'script') {
+    if (/^(?:Load|Store)\d?$/.test(name) && args.length) markUse(run, args[0], 'an offset');
+    return undefined;
+  }
+  const owner = object.kind === 'name' ? object.name : '';
+  if (owner === 'Math') return callIntrinsic(run, `Math.${name}`, args, node);
+  if (owner === 'Object' && name === 'freeze' && args[0]?.kind === 'lanes')
+    return { ...args[0], mutable: false };
+  if (name === 'toString' && receiver.kind === 'scalar')
+    checkSignedPrint(run, { value: receiver, node: object }, args.at(0));
+  const builtin = findBuiltin(run, name);
+  if (builtin) return callBuiltin(run, builtin, node, method, args);
+  const own = receiver.kind === 'lanes' ? receiver.items[receiver.keys?.indexOf(name) ?? -1] : undefined;
+  const callee =
+    own ??
+    ((owner === 'this' || run.module.declaresClass(owner)) &&
+    (carriesWord(args) || run.module.isWorthCalling(name, 0))
+      ? run.module.findVariable(`.${name}`)?.value
+      : undefined);
+  return callee?.kind === 'closure' ? callFunction(run, callee, node, args) : undefined;
+}
+
+export function evaluateCall(run: Evaluation, node: CallNode): Value {
+  const { callee } = node;
+  const arrayType =
+    callee.kind === 'index' && callee.object.kind === 'name' && run.language === 'glsl'
+      ? callee.object.name
+      : undefined;
+  const receiver =
+    callee.kind === 'member'
+      ? evaluate(run, callee.object)
+      : callee.kind === 'name' || arrayType
+        ? undefined
+        : evaluate(run, callee);
+  const args = node.args.map((argument) => evaluate(run, argument));
+  if (arrayType)
+    return coerce(
+      run,
+      noteSiblings(run, noteTable(run, { kind: 'lanes', items: args }, node), node),
+      { words: [arrayType], array: true },
+      node,
+    );
+  const name = callee.kind === 'member' ? callee.member : callee.kind === 'name' ? callee : undefined;
+  const result =
+    callee.kind === 'member'
+      ? callMethod(run, node, callee.object, callee.member, receiver!, args)
+      : name && callByName(run, node, name, args);
+  if (result) return result;
+  if (name && run.general) {
+    const owner =
+      callee.kind === 'member' && callee.object.kind === 'member' ? `${callee.object.member.name}.` : '';
+    for (const argument of args) if (argument.kind === 'scalar') nameLiterals(argument, owner + name.name);
+  }
+  if (run.language !== 'script' && run.language !== 'wgsl') {
+    // It may write to its arguments. Where a word came from is kept, as more often it does not.
+    forget(
+      run,
+      node.args.flatMap((argument, index) =>
+        argument.kind === 'name' && args[index].kind === 'scalar' && args[index].known !== undefined
+          ? [argument.name]
+          : [],
+      ),
+    );
+  }
+  return unknown(ANY, node);
+}

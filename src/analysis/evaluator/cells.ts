@@ -1,0 +1,35 @@
+import type { Reading } from '../values/origin';
+import type { Scalar, Value } from '../values/value';
+import type { Evaluation } from './evaluation';
+import { markRead } from './roles';
+
+/** A global or a buffer's element, as one place that functions write and read in any order. */
+export interface Cell {
+  readonly stores: Scalar[];
+  readonly reads: Reading[];
+}
+
+/** Past this many writes or reads, a cell is plainly a general-purpose one. */
+const MOST_ACCESSES = 64;
+
+function cellAt(run: Evaluation, key: string): Cell {
+  let cell = run.home.cells.get(key);
+  if (!cell) run.home.cells.set(key, (cell = { stores: [], reads: [] }));
+  return cell;
+}
+
+export function noteCellStore(run: Evaluation, key: string | undefined, value: Value): void {
+  if (!key || value.kind !== 'scalar' || value.type.kind === 'float') return;
+  const cell = cellAt(run, key);
+  if (cell.stores.length < MOST_ACCESSES) cell.stores.push(value);
+  for (const read of cell.reads) markRead(run, value.origin, read);
+  run.home.noteExport(key.split('.')[0], value);
+}
+
+export function noteCellRead(run: Evaluation, word: Scalar, reading: Reading): void {
+  const key = word.traits.cell;
+  if (!key) return;
+  const cell = cellAt(run, key);
+  if (cell.reads.length < MOST_ACCESSES) cell.reads.push(reading);
+  for (const store of cell.stores) markRead(run, store.origin, reading);
+}

@@ -1,0 +1,317 @@
+import { LIMITS, tooDeep } from '../../syntax/limits';
+import { ANY, BOOL } from '../../syntax/scalarType';
+import {
+  precedence,
+  ungroup,
+  type BinaryNode,
+  type ConditionalNode,
+  type Expression,
+} from '../../syntax/tree';
+import type { FunctionNode, IndexNode, ListNode, MemberNode, NumberNode, UnaryNode } from '../../syntax/tree';
+import { noteString } from '../document/embedding';
+import { checkVectorPlaces } from '../faults/radix';
+import { checkShiftPrecedence } from '../faults/shifts';
+import { join } from '../values/join';
+import { asScalar, lanesOf, sizeOf, vectorOf } from '../values/parts';
+import { constant, eachScalar, unknown, type Lanes, type Scalar, type Value } from '../values/value';
+import { indexKey, partOf } from './access';
+import { scaled } from './arithmetic';
+import { evaluateCall } from './calls';
+import type { Evaluation } from './evaluation';
+import { binaryOperator, unaryOperator } from './operators';
+import { markUse } from './roles';
+import { noteIndex, noteSiblings, noteStored } from './slices';
+import { coerce, unknownOf } from './types';
+import { assign, findVariable, named, nameLiterals, readName, readVariable } from './variables';
+import { loadFromView } from './views';
+
+/** Applies a scalar operation to each lane of its operands, repeating a scalar as far as needed. */
+export function lanewise(
+  run: Evaluation,
+  operands: readonly Value[],
+  node: Expression,
+  apply: (lanes: Scalar[]) => Scalar,
+): Value {
+  if (operands.every((operand) => operand.kind === 'scalar')) return apply(operands as Scalar[]);
+  const size = Math.max(...operands.map(sizeOf));
+  if (size < 2 || run.language === 'script') return apply(operands.map((operand) => asScalar(operand, node)));
+  const columns = operands.map((operand) => lanesOf(operand, size, node));
+  const items = columns[0].map((_, lane) => apply(columns.map((column) => column[lane])));
+  return noteSiblings(run, vectorOf(items), node);
+}
+
+function evaluateNumber(run: Evaluation, node: NumberNode): Value {
+  return run.module.literalAt(node) ?? unknown(ANY, node);
+}
+
+/** A macro is pasted as text, so one without brackets may not group as its tree does. */
+function operandOf(run: Evaluation, node: Expression, binding: number): Value {
+  const value = evaluate(run, node);
+  const looseness =
+    node.kind === 'name' && run.language !== 'script' ? findVariable(run, node.name)?.looseness : undefined;
+  return looseness !== undefined && looseness < binding ? unknown(ANY, node) : value;
+}
+
+function applyBinary(run: Evaluation, node: BinaryNode, left: Value, right: Value): Value {
+  const { operator } = node;
+  // In `uvec4(p) >> uvec4(0, 8, 16, 24)`, a `p` of unknown size is one word.
+  if (
+    left.kind === 'lanes' &&
+    left.repeated &&
+    right.kind === 'lanes' &&
+    (operator === '>>' || operator === '&')
+  ) {
+    left = Object.assign(left.repeated.copy(), { size: 1 });
+  }
+  if (left.kind === 'scalar' && right.kind === 'scalar') {
+    return binaryOperator(
+      run,
+      operator,
+      { value: left, node: node.left },
+      { value: right, node: node.right },
+      node,
+    );
+  }
+  if (left.kind === 'scalar' && left.size === 0 && operator === '>>')
+    left = Object.assign(left.copy(), { size: 1 });
+  const splat = ungroup(node.left);
+  const leftNode =
+    splat.kind === 'call' && splat.args.length === 1 && operator === '>>' ? splat.args[0] : node.left;
+  return lanewise(run, [left, right], node, ([a, b]) =>
+    binaryOperator(run, operator, { value: a, node: leftNode }, { value: b, node: node.right }, node),
+  );
+}
+
+function evaluateLogical(run: Evaluation, node: BinaryNode, left: Value): Value {
+  let right = left;
+  run.branch(node, [() => void (right = evaluate(run, node.right)), () => undefined]);
+  if (run.language === 'script') return node.operator === '&&' ? unknown(ANY, node) : join(left, right, node);
+  const [a, b] = [left, right].map((value) => asScalar(value, node).known);
+  if (a === undefined || b === undefined || node.operator === '^^') return unknown(BOOL, node);
+  return constant((node.operator === '&&' ? a && b : a || b) ? 1n : 0n, BOOL, node);
+}
+
+function evaluateBinary(run: Evaluation, node: BinaryNode): Value {
+  // Long sums lean left, and are walked in a loop so that their length is not a depth.
+  const chain = [node];
+  for (let left = node.left; left.kind === 'binary'; left = left.left) chain.push(left);
+  let value: Value | undefined;
+  for (const link of chain.reverse()) {
+    const binding = precedence(link.operator);
+    value ??= operandOf(run, link.left, binding);
+    if (binding <= precedence('&&'))
+      value = binding ? evaluateLogical(run, link, value) : (evaluate(run, link.right), unknown(BOOL, link));
+    else {
+      const right = operandOf(run, link.right, binding + (/^[|&^+]$/.test(link.operator) ? 0 : 1));
+      checkShiftPrecedence(run, link);
+      value = applyBinary(run, link, value, right);
+    }
+  }
+  return value!;
+}
+
+function evaluateAssignment(run: Evaluation, node: BinaryNode): Value {
+  const compound = precedence(node.operator) > precedence('&&');
+  const before = node.operator ? evaluate(run, node.left) : undefined;
+  const right = evaluate(run, node.right);
+  const value = !before
+    ? right
+    : compound
+      ? applyBinary(run, node, before, right)
+      : join(before, right, node);
+  assign(run, node.left, value);
+  return value;
+}
+
+function evaluateUnary(run: Evaluation, node: UnaryNode): Value {
+  const { operator } = node;
+  const operand = operandOf(run, node.operand, Infinity);
+  if (operator === '*' || operator === 'await') return operand;
+  if (operator === '&') {
+    // Through a pointer anything may be written.
+    const variable = node.operand.kind === 'name' ? run.scope.find(node.operand.name) : undefined;
+    if (variable && variable.binding !== 'constant') variable.volatile = true;
+    return operand.kind === 'scalar' && operand.known === undefined ? operand : unknown(ANY, node);
+  }
+  if (operator !== '++' && operator !== '--')
+    return lanewise(run, [operand], node, ([lane]) => unaryOperator(run, operator, lane, node));
+  const before = asScalar(operand, node);
+  const step = operator === '++' ? 1 : -1;
+  const after =
+    typeof before.known === 'bigint' && before.known + BigInt(step) >= 0n
+      ? constant(before.known + BigInt(step), before.type, node).with({ runtime: true })
+      : scaled(before, 1, step, undefined, before.type, node);
+  assign(run, node.operand, after);
+  return node.start < node.operand.start ? after : before;
+}
+
+/** Runs both outcomes, as each has literals to explain, and gives the value of the one that is taken. */
+export function choose(
+  run: Evaluation,
+  test: Value,
+  node: Expression,
+  whenTrue: () => void,
+  whenFalse: () => void,
+): boolean | undefined {
+  const known = test.kind === 'scalar' && test.known !== undefined ? Boolean(test.known) : undefined;
+  if (known === undefined) run.branch(node, [whenTrue, whenFalse]);
+  else if (!run.general) (known ? whenTrue : whenFalse)();
+  else {
+    const ruledOut = (): void => {
+      run.unreachable++;
+      (known ? whenFalse : whenTrue)();
+      run.unreachable--;
+    };
+    run.branch(node, [known ? whenTrue : whenFalse, ruledOut]);
+  }
+  return known;
+}
+
+function evaluateConditional(run: Evaluation, node: ConditionalNode): Value {
+  const test = evaluate(run, node.test);
+  const values: Value[] = [];
+  const known = choose(
+    run,
+    test,
+    node,
+    () => void (values[0] = evaluate(run, node.whenTrue)),
+    () => void (values[1] = evaluate(run, node.whenFalse)),
+  );
+  return pick(test, known, values[0], values[1], node);
+}
+
+/** The value of `test ? a : b`. The other side's literals count too, since another build may choose it. */
+export function pick(
+  test: Value,
+  known: boolean | undefined,
+  a: Value | undefined,
+  b: Value | undefined,
+  node: Expression,
+): Value {
+  const chosen = known === undefined ? undefined : known ? a : b;
+  const both = a && b ? join(a, b, node) : chosen!;
+  if (both.kind === 'scalar' && both.runs && test.kind === 'scalar')
+    for (const { source } of both.runs) source.name ??= test.name ?? test.traits.key;
+  if (chosen?.kind !== 'scalar' || both.kind !== 'scalar' || both.origin === chosen.origin)
+    return chosen ?? both;
+  return Object.assign(chosen.copy(), { origin: both.origin });
+}
+
+export function noteTable(run: Evaluation, lanes: Lanes, node: Expression): Lanes {
+  const numbers = lanes.items.every((item) => item.kind === 'scalar' && item.origin?.on === 'literal');
+  if (lanes.keys && (!numbers || lanes.items.length < 4)) return lanes;
+  eachScalar(lanes, ({ origin }) => {
+    if (
+      origin?.on === 'literal' &&
+      origin.module === run.module &&
+      origin.span.start >= node.start &&
+      origin.span.end <= node.end
+    )
+      origin.table = node;
+  });
+  return lanes;
+}
+
+function evaluateList(run: Evaluation, node: ListNode): Value {
+  const items = node.items.map((item, index) => {
+    const value = evaluate(run, item);
+    if (node.keys && run.general) nameLiterals(value, node.keys[index]);
+    return value;
+  });
+  const spread = node.items.some((item) => item.kind === 'unary' && item.operator === '...');
+  const lanes: Lanes = { kind: 'lanes', items, keys: node.keys, mutable: run.language === 'script' };
+  if (node.keys) noteStored(run, lanes, '', false);
+  checkVectorPlaces(run, lanes);
+  return spread ? unknown(ANY, node) : noteSiblings(run, noteTable(run, lanes, node), node);
+}
+
+function evaluateMember(run: Evaluation, node: MemberNode): Value {
+  const { object, member } = node;
+  const ofClass =
+    run.language === 'script' &&
+    object.kind === 'name' &&
+    /^#?[A-Z]/.test(member.name) &&
+    (object.name === 'this' || run.module.declaresClass(object.name));
+  const variable = ofClass ? run.module.findVariable(`.${member.name}`) : undefined;
+  if (variable && variable.binding === 'constant') return readVariable(run, member, variable);
+  const whole = evaluate(run, object);
+  if (whole.kind === 'view')
+    return member.name === 'buffer' ? { ...whole, element: undefined } : unknown(ANY, node);
+  const part = partOf(run, whole, member.name, node);
+  return whole.kind === 'lanes' && whole.keys ? named(run, part, member, false) : part;
+}
+
+function evaluateIndex(run: Evaluation, node: IndexNode): Value {
+  const whole = evaluate(run, node.object);
+  const index = node.index ? evaluate(run, node.index) : unknown(ANY, node);
+  markUse(run, index, 'an index');
+  noteIndex(index);
+  return whole.kind === 'view'
+    ? loadFromView(run, whole, index, node)
+    : partOf(run, whole, indexKey(index), node);
+}
+
+export function closeOver(run: Evaluation, node: FunctionNode): Value {
+  for (const name of node.assigned) {
+    const variable = run.scope.find(name);
+    if (variable?.binding === 'variable') variable.volatile = true;
+  }
+  const closure = { kind: 'closure', node, scope: run.scope, module: run.module } as const;
+  if (run.general) run.module.noteFunction(closure);
+  return closure;
+}
+
+function evaluateNode(run: Evaluation, node: Expression): Value {
+  switch (node.kind) {
+    case 'name':
+      return readName(run, node);
+    case 'number':
+      return evaluateNumber(run, node);
+    case 'binary':
+      return evaluateBinary(run, node);
+    case 'member':
+      return evaluateMember(run, node);
+    case 'call':
+      return evaluateCall(run, node);
+    case 'group':
+      return evaluate(run, node.inner);
+    case 'assign':
+      return evaluateAssignment(run, node);
+    case 'index':
+      return evaluateIndex(run, node);
+    case 'unary':
+      return evaluateUnary(run, node);
+    case 'conditional':
+      return evaluateConditional(run, node);
+    case 'list':
+      return evaluateList(run, node);
+    case 'cast': {
+      const operand = evaluate(run, node.operand);
+      const value = node.type.array ? operand : coerce(run, operand, node.type, node);
+      return value === operand && unknownOf(node.type, node, run).type === ANY && operand.kind === 'scalar'
+        ? unknownOf(node.type, node, run)
+        : value;
+    }
+    case 'function':
+      return closeOver(run, node);
+    case 'string':
+      noteString(
+        run,
+        node,
+        node.holes.map(({ value }) => evaluate(run, value)),
+      );
+      return unknown(ANY, node);
+    case 'unknown':
+      for (const part of node.parts) evaluate(run, part);
+      return unknown(ANY, node);
+  }
+}
+
+export function evaluate(run: Evaluation, node: Expression): Value {
+  const { budget } = run.home;
+  if (++budget.depth > LIMITS.nesting) throw tooDeep();
+  if (!run.general) run.expansion++;
+  const value = evaluateNode(run, node);
+  budget.depth--;
+  return value;
+}

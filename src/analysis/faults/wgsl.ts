@@ -1,0 +1,75 @@
+import { fits, I32, type ScalarType } from '../../syntax/scalarType';
+import type { Expression, NumberNode } from '../../syntax/tree';
+import type { Module } from '../document/module';
+import type { Evaluation } from '../evaluator/evaluation';
+import type { Packer } from '../evaluator/packing';
+import type { Scalar } from '../values/value';
+import { replace, report, word32 } from './report';
+
+/** Whether an integer can take this type. In WGSL an abstract one that can't is a compile error. */
+export function checkAbstractFits(
+  run: Evaluation,
+  { known, type, node, origin }: Scalar,
+  target: ScalarType,
+): boolean {
+  if (run.language !== 'wgsl' || !type.abstract || typeof known !== 'bigint' || fits(known, target))
+    return true;
+  const needsSuffix = target === I32 && known > 0n && known < 1n << 32n;
+  const span = origin?.module === run.module && origin.on !== 'operator' ? origin.span : node;
+  // Where i32 is spelled out, the suffix would only move the error.
+  const line = run.text({ start: run.module.source.lastIndexOf('\n', span.start) + 1, end: span.end });
+  const literal = origin?.on === 'literal' && needsSuffix && !/\bi32\b(?!>\()|vec\di\b/.test(line);
+  const message = `${known} does not fit ${target.signed ? 'an i' : 'a u'}${target.width}, the type that it must take here, so the shader does not compile.`;
+  const fix = literal ? replace('Add the suffix u', { start: span.end, end: span.end }, 'u') : undefined;
+  if (origin?.module === run.module)
+    report(
+      run,
+      'wgsl-literal-type',
+      span,
+      message + (needsSuffix ? ` As a u32 it is ${word32(known)}.` : ''),
+      fix,
+    );
+  return false;
+}
+
+export function reportWideLiteral(module: Module, { start, end }: NumberNode, error: string): void {
+  module.reports.push({
+    kind: 'wgsl-literal-type',
+    start,
+    end,
+    message: `The shader does not compile with this literal. ${error}`,
+  });
+}
+
+/** A constant left shift that loses bits. */
+export function checkConstantResult(
+  run: Evaluation,
+  { known, type }: Scalar,
+  count: number,
+  node: Expression,
+): void {
+  if (run.language !== 'wgsl' || typeof known !== 'bigint' || type.abstract) return;
+  report(
+    run,
+    'wgsl-literal-type',
+    node,
+    `${known} shifted by ${count} is ${known << BigInt(count)}, which does not fit ${type.signed ? 'an i32' : 'a u32'}, so the shader does not compile.`,
+  );
+}
+
+export function checkFiniteConstant(
+  run: Evaluation,
+  { node }: Packer,
+  word: Scalar,
+  values: readonly number[],
+): void {
+  const special = values.find((value) => !Number.isFinite(value));
+  if (run.language !== 'wgsl' || word.traits.runtime || special === undefined) return;
+  const what = Number.isNaN(special) ? 'NaN' : 'infinity';
+  report(
+    run,
+    'wgsl-nonfinite-constant',
+    node,
+    `${word32(word.known as bigint)} holds ${what}, which a WGSL constant may not be, so the shader does not compile.`,
+  );
+}

@@ -1,0 +1,107 @@
+import { printBitRange } from '../../codec/print';
+import type { Evaluation } from '../evaluator/evaluation';
+import { fullScaleWidth } from '../layouts/fields';
+import { fieldRuns, sourceName } from '../layouts/packed';
+import { exponentOf, lowBits, rangeBits } from '../values/bits';
+import type { Clash, Word } from '../values/events';
+import { laneIndex } from '../values/parts';
+import type { Run } from '../values/value';
+import { operandText, replace, report, rewriteNumber, word32 } from './report';
+
+/** 1.0 times 2ⁿ is one more than n bits hold. */
+function spillsByOne({ source: { linear, max }, from }: Run, width: number): boolean {
+  return (
+    from === 0 &&
+    linear?.rounded !== undefined &&
+    exponentOf(linear.scale + linear.bias) === width &&
+    (max === 2 ** width || max === Infinity)
+  );
+}
+
+function reportScale(run: Evaluation, lane: Run, width: number): void {
+  const { scale, bias, factor } = lane.source.linear!;
+  const largest = 2 ** width - 1;
+  const fix =
+    !bias && factor?.known !== undefined && Number(factor.known) === scale && spillsByOne(lane, width)
+      ? rewriteNumber(run, factor, largest, run.subject)
+      : undefined;
+  report(
+    run,
+    'scale-mismatch',
+    lane.node,
+    `At 1.0, ${sourceName(lane)} becomes ${scale + bias}, which does not fit its ${width} bits. The largest code is ${largest}.`,
+    fix,
+  );
+}
+
+function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: Clash): boolean {
+  const room = upper.offset - lower.offset;
+  const { width, signed } = value.type;
+  const names = `${sourceName(lower)} (bits ${printBitRange(lower)}) and ${sourceName(upper)} (bits ${printBitRange(upper)})`;
+  if (kind === 'sign') {
+    const mask = rangeBits({ offset: lower.offset, width: room });
+    const suffix = signed || run.language === 'script' ? (value.type.abstract && !signed ? 'n' : '') : 'u';
+    const fix = replace(
+      'Mask the lane',
+      lower.node,
+      `(${operandText(run, lower.node)} & 0x${mask.toString(16).toUpperCase()}${suffix})`,
+    );
+    const message = `${sourceName(lower)} can be negative, and its sign bits flood the lanes above it: −1 gives ${word32(-1n << BigInt(lower.offset), width)} where ${word32(mask, width)} was meant.`;
+    report(run, 'unmasked-signed-lane', lower.node, message, fix);
+  } else if (kind === 'duplicate') {
+    // Two values ORed in one place are merged flags, unless the word has other fields and an empty one.
+    if (fieldRuns(value).length < 2 || /flag|mask|bits/i.test(names)) return false;
+    report(
+      run,
+      'overlapping-fields',
+      upper.node,
+      `${names} share their bits, so 1 in either gives the same word, ${word32(1n << BigInt(upper.offset), width)}.`,
+    );
+  } else if (spillsByOne(lower, room)) reportScale(run, lower, room);
+  else {
+    // A half that is never negative leaves its sign bit free, and so do flags that sit in their own bits.
+    const signOfHalf = lower.source.traits.field?.kind === 'float' && lower.width - room === 1;
+    if (
+      signOfHalf ||
+      lower.source.traits.hashed ||
+      upper.source.traits.hashed ||
+      (upper.from === upper.offset && lower.from === lower.offset)
+    )
+      return false;
+    const bit = 1n << BigInt(upper.offset);
+    report(
+      run,
+      'overlapping-fields',
+      upper.node,
+      `${names} overlap: ${sourceName(upper)} = ${2 ** upper.from} and ${sourceName(lower)} = ${2 ** (room + lower.from)} give the same word, ${word32(bit, width)}.`,
+    );
+  }
+  return true;
+}
+
+/** A scale that is cut short by a mask, or that nothing clamps. */
+function isOverscaled(run: Evaluation, lane: Run, next: Run | undefined): boolean {
+  const { source, width, open, from } = lane;
+  const { linear, max, min } = source;
+  if (!linear?.rounded || from > 0 || source.traits.field) return false;
+  const readElsewhere = run.slices.some((slice) => slice.of === source.identity && slice.from > 0);
+  if (readElsewhere || (open && !next && lane.offset + width < 32)) return false;
+  // A colour channel reaches 1 even where nothing says so.
+  const reachesOne =
+    max === Infinity
+      ? laneIndex(sourceName(lane)) >= 0 && /^[rgba]$/.test(sourceName(lane))
+      : max > Number(lowBits(width)) && max === linear.scale + linear.bias;
+  const tooLarge =
+    fullScaleWidth(linear.scale) > width ||
+    (min < 0 && min > -Infinity && fullScaleWidth(linear.scale) === width);
+  return (reachesOne && (spillsByOne(lane, width) || tooLarge)) || (tooLarge && max === linear.scale);
+}
+
+/** Reports what is wrong with a word's fields, and whether anything is. */
+export function checkWord(run: Evaluation, word: Word): boolean {
+  if (word.clashes.filter((clash) => reportClash(run, word, clash)).length) return true;
+  const runs = fieldRuns(word.value);
+  const overscaled = runs.filter((lane, index) => !word.site && isOverscaled(run, lane, runs.at(index + 1)));
+  for (const lane of overscaled) reportScale(run, lane, lane.width);
+  return overscaled.length > 0 || word.clashes.length > 0;
+}

@@ -1,0 +1,150 @@
+import { builtins } from '../../codec/builtins';
+import type { Layout } from '../../codec/layout';
+import { printLayout } from '../../codec/layoutText';
+import { ungroup, type Expression } from '../../syntax/tree';
+import type { Module } from '../document/module';
+import type { Evaluation } from '../evaluator/evaluation';
+import { subjectOf } from '../evaluator/roles';
+import type { Change, LayoutFinding } from '../findings';
+import type { Slice, Word } from '../values/events';
+import { ancestry } from '../values/parts';
+import type { Scalar } from '../values/value';
+import { near } from './fields';
+import { fieldRuns } from './packed';
+
+function builtinFor(run: Evaluation, { id }: Layout, direction: 'encode' | 'decode'): string | undefined {
+  const language = run.language;
+  // GLSL ES 3.00, which WebGL 2 uses, has no 4×8 built-ins.
+  if (
+    language === 'script' ||
+    language === 'cpp' ||
+    (id?.endsWith('4x8') && /#version 300 es/.test(run.home.source))
+  )
+    return undefined;
+  return builtins().find(
+    (each) =>
+      each.layout === id &&
+      each.direction === direction &&
+      !each.form &&
+      !id.includes('int') &&
+      each.languages.includes(language),
+  )?.name;
+}
+
+/** How the code can name a value: by a variable that is never assigned again, or as a lane of one. */
+function pathOf(run: Evaluation, value: Scalar): string | undefined {
+  const { parent, key } = value.traits;
+  const owner = parent && key && /^[a-z_]/i.test(key) ? pathOf(run, parent) : undefined;
+  if (owner) return `${owner}.${key}`;
+  const { name } = value;
+  const variable = name === undefined ? undefined : run.scope.find(name);
+  return variable?.value.kind === 'scalar' && variable.value.identity === value.identity ? name : undefined;
+}
+
+/** The code clamps to the format's own range, or not at all. */
+function clampsAlike({ min, max, linear }: Scalar, signed: boolean): boolean {
+  if (!linear) return true;
+  return (
+    (min === -Infinity || near(min / linear.scale, signed ? -1 : 0)) &&
+    (max === Infinity || near(max / linear.scale, 1))
+  );
+}
+
+function replacement(node: Expression, text: string, title: string): Change {
+  return { title, edits: [{ start: node.start, end: node.end, text }] };
+}
+
+export function packWithBuiltin(
+  run: Evaluation,
+  word: Word,
+  layout: Layout,
+  rounds: string | undefined,
+): Change | undefined {
+  const name = builtinFor(run, layout, 'encode');
+  const runs = fieldRuns(word.value);
+  if (
+    !name ||
+    word.site ||
+    word.node.kind !== 'binary' ||
+    word.value.ones ||
+    word.value.type.signed ||
+    word.value.size > 1
+  )
+    return undefined;
+  const codes = layout.fields.map(({ offset }) => runs.find((each) => each.offset === offset)!.source);
+  const inputs = codes.map((code) => code.traits.input ?? code.linear?.of);
+  const paths = inputs.map((input) => input && pathOf(run, input));
+  if (
+    paths.includes(undefined) ||
+    !codes.every((code) => clampsAlike(code, layout.fields[0].kind === 'snorm'))
+  )
+    return undefined;
+  const count = paths.length;
+  const parent = ancestry(inputs[0]!)[0].traits.parent;
+  const whole =
+    parent?.size === count &&
+    inputs.every((input, lane) => input === parent.parts?.get('xyzw'[lane])) &&
+    pathOf(run, parent);
+  const vector =
+    run.language === 'glsl' ? `vec${count}` : run.language === 'wgsl' ? `vec${count}f` : `float${count}`;
+  const unclamped = codes.some(({ max }) => max === Infinity) && layout.fields[0].kind !== 'float';
+  const changes = [rounds && `changes the rounding: this code ${rounds}`, unclamped && 'adds a clamp']
+    .filter(Boolean)
+    .join('; ');
+  return replacement(
+    word.node,
+    `${name}(${whole || `${vector}(${paths.join(', ')})`})`,
+    `Replace with ${name}${changes && ` (${changes})`}`,
+  );
+}
+
+export function unpackWithBuiltin(
+  run: Evaluation,
+  slices: readonly Slice[],
+  layout: Layout,
+): Change | undefined {
+  const name = builtinFor(run, layout, 'decode');
+  const [{ siblings, siblingsNode, of, subject }] = slices;
+  const word = subjectOf(subject);
+  const finished =
+    siblings?.vector &&
+    siblings.items.length === slices.length &&
+    slices.every(
+      (slice) => slice.siblings === siblings && siblings.items.includes(slice.settled ?? slice.latest),
+    );
+  if (
+    !name ||
+    !finished ||
+    !siblingsNode ||
+    ungroup(siblingsNode).kind === 'assign' ||
+    siblingsNode.kind === 'name' ||
+    of.type.signed ||
+    pathOf(run, of) !== word
+  )
+    return undefined;
+  const lanes = slices.map(({ settled, latest }) => settled ?? latest);
+  if (
+    lanes.some(
+      ({ type, min, max }) =>
+        type.width !== 32 || min > (layout.fields[0].kind === 'snorm' ? -1 : 0) || max < 0.9999,
+    )
+  )
+    return undefined;
+  const unclamped = layout.fields[0].kind === 'snorm' && lanes.some(({ min }) => min < -1);
+  return replacement(
+    siblingsNode,
+    `${name}(${word})`,
+    `Replace with ${name}${unclamped ? ' (the lowest code becomes −1)' : ''}`,
+  );
+}
+
+export function describeInComment(module: Module, { start, layout }: LayoutFinding): Change {
+  const { source } = module;
+  const lineStart = source.lastIndexOf('\n', start) + 1;
+  const indent = /^[ \t]*/.exec(source.slice(lineStart, start))![0];
+  const text = `${indent}// @bits ${printLayout(layout)}${source[lineStart - 2] === '\r' ? '\r\n' : '\n'}`;
+  return {
+    title: 'Describe this layout in a @bits comment',
+    edits: [{ start: lineStart, end: lineStart, text }],
+  };
+}
