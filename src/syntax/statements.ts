@@ -222,6 +222,11 @@ export function parseStatement(cursor: Cursor): Statement | undefined {
   skipAttributes(cursor);
   if (cursor.at('{')) return cursor.leave(parseBlock(cursor));
   if (cursor.atKind(Kind.Directive)) return cursor.leave(parseDirective(cursor));
+  if (cursor.script && cursor.atKind(Kind.Name) && cursor.peek(1).text === ':') {
+    // A labelled statement may be left at any point, as a loop may.
+    cursor.take();
+    return cursor.leave(parseLoop(cursor));
+  }
   let statement = cursor.atKind(Kind.Name) ? parseKeyword(cursor) : undefined;
   if (!statement) {
     statement = parseAssignment(cursor);

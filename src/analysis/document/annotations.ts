@@ -83,10 +83,10 @@ export function applyAnnotation(run: Evaluation, { name, value: written }: Decla
   const layout = annotation?.layout;
   if (!layout || value.kind === 'closure') return value;
   let constants = 0;
-  eachScalar(value, ({ origin, type }) => {
-    if (type.kind === 'float' || !origin) return;
+  eachScalar(value, (word) => {
+    if (word.type.kind === 'float' || !word.origin) return;
     constants++;
-    markRead(run, origin, { layout, evidence: commentEvidence(run.module, annotation) });
+    markRead(run, word, { layout, evidence: commentEvidence(run.module, annotation) }, true);
   });
   const isParameter =
     run.subject?.parameters.some((parameter) => parameter.name === name) &&

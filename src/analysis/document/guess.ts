@@ -34,6 +34,7 @@ export function namesNumber(names: readonly string[]): string | undefined {
 /** The layouts that a telling name suggests for a literal of this many hex digits, the likeliest first. */
 export function guessLayouts(
   names: readonly string[],
+  word: bigint,
   digits: number,
   language: Language,
 ): { name: string; layouts: Layout[] } | undefined {
@@ -45,14 +46,15 @@ export function guessLayouts(
   const floatName = digits === 8 && names.find((each) => FLOAT_BITS.test(snake(each)));
   if (floatName) return { name: floatName, layouts: [format('float32')] };
   const name = names.find((each) => COLOUR.test(snake(each)));
-  if (!name) return undefined;
+  // `DDS_RGB = 0x00000040` is a flag.
+  if (!name || (digits === 8 && word <= 0xffffn && !/colou?r|tint/i.test(name))) return undefined;
   if (digits === 6) return { name, layouts: [format('rgb24')] };
-  const word = snake(name);
+  const spelling = snake(name);
   // A name such as ARGB spells the digits from the left. RGBA does so in scripts, and names the bytes in shaders.
   const likeliest =
-    word.includes('argb') || word.includes('bgra')
+    spelling.includes('argb') || spelling.includes('bgra')
       ? 'bgra8unorm'
-      : language === 'script' && word.includes('rgba')
+      : language === 'script' && spelling.includes('rgba')
         ? 'rgba32'
         : 'unorm4x8';
   const others = (['unorm4x8', 'bgra8unorm', 'rgba32'] as const).filter((id) => id !== likeliest);

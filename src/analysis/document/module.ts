@@ -234,7 +234,9 @@ export class Module {
       complete &&= !running;
       if (!variable) continue;
       const where: NameNode = { kind: 'name', start: unit.start, end: unit.start, name };
-      found = found ? { ...found, value: join(found.value, variable.value, where) } : variable;
+      found = found
+        ? { ...found, type: undefined, value: join(found.value, variable.value, where) }
+        : variable;
     }
     if (complete) this.variables.set(name, found);
     return found;

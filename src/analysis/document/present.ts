@@ -125,7 +125,7 @@ export function presentOrigin(origin: Origin): Finding | undefined {
       origin,
       (each) => !(digits = each.on === 'literal' ? hexDigits(each.module.textOf(each.span)) : 0),
     );
-    const guess = guessLayouts(names, digits, module.language);
+    const guess = guessLayouts(names, word, digits, module.language);
     if (guess) {
       const [layout, ...alternatives] = guess.layouts;
       return {

@@ -53,6 +53,14 @@ function swizzle(run: Evaluation, value: Scalar | Lanes, letters: string, node: 
   const items = letters
     .split('')
     .map((letter) => (lanes ? lanes[laneIndex(letter)] : laneOf(value as Scalar, laneIndex(letter), letter)));
+  if (value.kind === 'lanes' && value.vector) {
+    // A lane that was computed has no name but the one that it is picked out by.
+    const parent = (value.whole ??= unknown(ANY, node));
+    items.forEach(
+      (item, index) =>
+        item.known === undefined && !item.traits.key && item.with({ parent, key: letters[index] }),
+    );
+  }
   return items.length === 1 ? items[0] : noteSiblings(run, vectorOf(items), node);
 }
 

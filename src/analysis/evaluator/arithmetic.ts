@@ -38,7 +38,7 @@ export function scaled(
   };
   const low = (scale > 0 ? value.min : value.max) * scale + bias;
   const high = (scale > 0 ? value.max : value.min) * scale + bias;
-  if (low <= high && (low >= 0 || type.signed)) {
+  if (low <= high && !value.traits.guarded && (low >= 0 || type.signed)) {
     result.min = low;
     result.max = high;
   }

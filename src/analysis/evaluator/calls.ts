@@ -9,12 +9,19 @@ import type { Evaluation } from './evaluation';
 import { evaluate, noteTable } from './expressions';
 import { callFunction, carriesWord, INLINED_LENGTH } from './functions';
 import { callIntrinsic } from './intrinsics';
+import { binaryOperator } from './operators';
+import { asScalar } from '../values/parts';
 import { callBuiltin, findBuiltin } from './packing';
 import { markUse } from './roles';
 import { noteSiblings } from './slices';
 import { coerce, construct, isNumeric, resolveType, structOf } from './types';
 import { forget, nameLiterals } from './variables';
 import { callOnView, constructView } from './views';
+
+/** three.js builds shaders from method calls. */
+const NODE_OPERATORS = new Map(
+  Object.entries({ bitAnd: '&', bitOr: '|', bitXor: '^', shiftLeft: '<<', shiftRight: '>>>' }),
+);
 
 function callConstructor(
   run: Evaluation,
@@ -80,6 +87,7 @@ function callByName(
     ? constructView(run, name.name, args, node)
     : callConstructor(run, node, name.name, args);
   if (made) return made;
+  if (script && name.name === 'uint' && args.length === 1 && !run.module.findVariable('uint')) return args[0];
   const builtin = findBuiltin(run, name.name);
   // A user's function of that name wins, unless this is the language whose built-in it is.
   const declared = builtin?.native ? undefined : builtin && callDeclared(run, node, name, args);
@@ -111,6 +119,16 @@ function callMethod(
     return { ...args[0], mutable: false };
   if (name === 'toString' && receiver.kind === 'scalar')
     checkSignedPrint(run, { value: receiver, node: object }, args.at(0));
+  const operator = NODE_OPERATORS.get(name);
+  if (operator && args.length === 1) {
+    return binaryOperator(
+      run,
+      operator,
+      { value: asScalar(receiver, object), node: object },
+      { value: asScalar(args[0], node), node: node.args[0] },
+      node,
+    );
+  }
   const builtin = findBuiltin(run, name);
   if (builtin) return callBuiltin(run, builtin, node, method, args);
   const own = receiver.kind === 'lanes' ? receiver.items[receiver.keys?.indexOf(name) ?? -1] : undefined;

@@ -47,6 +47,7 @@ function reinterpret(
     rounding: roundingOf(run),
     evidence: evidenceAt(run, 'builtin', name.name, name),
     wraps: true,
+    vector: target.size > 1 && sizeOf(value) === target.size,
   });
   const [sample] = lanesOf(value, 1, node);
   const { scalar, size } = target;

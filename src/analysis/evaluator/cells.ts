@@ -22,7 +22,7 @@ export function noteCellStore(run: Evaluation, key: string | undefined, value: V
   if (!key || value.kind !== 'scalar' || value.type.kind === 'float') return;
   const cell = cellAt(run, key);
   if (cell.stores.length < MOST_ACCESSES) cell.stores.push(value);
-  for (const read of cell.reads) markRead(run, value.origin, read);
+  for (const read of cell.reads) markRead(run, value, read, false);
   run.home.noteExport(key.split('.')[0], value);
 }
 
@@ -31,5 +31,5 @@ export function noteCellRead(run: Evaluation, word: Scalar, reading: Reading): v
   if (!key) return;
   const cell = cellAt(run, key);
   if (cell.reads.length < MOST_ACCESSES) cell.reads.push(reading);
-  for (const store of cell.stores) markRead(run, store.origin, reading);
+  for (const store of cell.stores) markRead(run, store, reading, false);
 }

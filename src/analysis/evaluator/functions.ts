@@ -126,7 +126,7 @@ function noteConstantCall(
   if (annotated)
     for (const argument of args)
       if (argument.kind === 'scalar' && argument.type.kind === 'int')
-        markRead(run, argument.origin, { layout: annotated, evidence });
+        markRead(run, argument, { layout: annotated, evidence });
   const span = call.callee.kind === 'member' ? call.callee.member : call.callee;
   if (!run.general || span.kind !== 'name') return result;
   if (result.kind !== 'scalar' || !isInteger(result) || result.origin?.on !== 'operator')

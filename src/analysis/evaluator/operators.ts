@@ -89,11 +89,14 @@ function evaluateShift(
   const up = operator === '<<';
   if (!isInteger(count)) {
     const result = unknown(type, node, value.size === 1 ? count.size : value.size);
-    if (!up || !value.origin) return result;
+    if (!value.origin) return result;
     place(run, result, operatorOf(node), 'join');
-    return builtFrom(result, [{ value, shift: 0, shiftText: run.text(right.node).slice(0, 40) }]);
+    return builtFrom(result, [
+      { value, shift: 0, shiftText: `${up ? '>>' : '<<'} ${run.text(right.node).slice(0, 40)}` },
+    ]);
   }
-  checkShiftCount(run, operator, left, type, count.known, node);
+  if (!count.traits.runtime || Math.abs(count.max) <= 64)
+    checkShiftCount(run, operator, left, type, count.known, node);
   const places = shiftCount(count.known, type, run.language, runtime && value.known !== undefined);
   if (places === undefined || (places >= 64 && !isInteger(value))) return unknown(type, node, value.size);
   const result = shift(run, value, left.node, up ? places : -places, node);
@@ -147,11 +150,11 @@ function withoutConstant(
       ),
     );
   }
-  if (operator === '&') return unknown(a.type, node, a.size === 1 ? b.size : a.size);
+  if (operator === '&') return unknown(a.type, node, a.size === 1 ? b.size : a.size).with({ input: a });
   const disjoint = !(possibleBits(a) & possibleBits(b));
   const word = operator === '|' || disjoint ? combine(run, left, right, operator === '|', node) : undefined;
   if (word) return word;
-  for (const { word } of [a, b]) if (word && operator === '^') word.spent = true;
+  for (const { word } of [a, b]) if (word) word.spent = true;
   return stirred(a, b, possibleBits(a) | possibleBits(b), node).with({ hashed: operator === '^' });
 }
 
@@ -225,7 +228,10 @@ function evaluateComparison(
   const a = as(run, left, type).value;
   const b = as(run, right, type).value;
   for (const [value, other, operand] of [[a, b, left] as const, [b, a, right] as const]) {
-    if (value.slice && !/^[=!]/.test(operator)) value.slice.adjusted = true;
+    if (!/^[=!]/.test(operator) && value.known === undefined) {
+      operand.value.with({ guarded: true });
+      if (value.slice) value.slice.adjusted = true;
+    }
     if (run.language === 'script') checkSignedComparison(run, operator, operand, other, node);
     const inPlace =
       value.known === undefined &&
@@ -241,8 +247,10 @@ function evaluateComparison(
       markMask(run, other.origin, maskUse(run, value, operand.node, onesOf(other), 'test'));
     } else markUse(run, other, 'compared');
   }
-  if (a.known === undefined || b.known === undefined)
-    return unknown(BOOL, node, a.size === 1 ? b.size : a.size);
+  if (a.known === undefined || b.known === undefined) {
+    const flag = unknown(BOOL, node, a.size === 1 ? b.size : a.size);
+    return a.slice?.width === 1 ? flag.with({ input: a }) : flag;
+  }
   return constant(compare(operator, a.known, b.known) ? 1n : 0n, BOOL, node).with({
     runtime: a.traits.runtime || b.traits.runtime,
   });

@@ -30,6 +30,8 @@ export interface Packer {
   readonly rounding: Rounding;
   readonly evidence: Evidence;
   readonly wraps?: boolean;
+  /** It converts a vector lane by lane, so no one word is the call's result. */
+  readonly vector?: boolean;
 }
 
 export interface FoundBuiltin {
@@ -82,11 +84,11 @@ function noteCall(
 ): void {
   const { name, layout, evidence } = packer;
   if (word)
-    Object.assign(place(run, word, name, 'call'), {
+    Object.assign(place(run, word, name, packer.vector ? 'join' : 'call'), {
       bitwise: true,
       readings: [{ layout, evidence, ...reading }],
     });
-  else if (run.general && evidence.kind === 'builtin') {
+  if ((!word || packer.vector) && run.general && evidence.kind === 'builtin') {
     run.module.notes.push({
       role: 'builtin',
       start: name.start,
@@ -125,7 +127,7 @@ function sliceField(
     field.width === 16 &&
     endOf(piece) === 15 &&
     (piece.width === 10 || piece.width === 11);
-  if (piece.width !== field.width && !small) return;
+  if (piece.width !== field.width && !small) return void lane.with({ input: word });
   lane.window = [{ ...piece, offset: 0, open: false }];
   if (word.slice) word.slice.spent = true;
   const slice = noteSlice(run, lane, unknown(word.type, node), node, word.slice?.shifted ?? piece.from > 0);
@@ -149,7 +151,7 @@ export function decodeWord(run: Evaluation, packer: Packer, given: Scalar): Valu
         )
       : given;
   if (word.type.kind === 'float') return unknown(FLOAT, node, 0);
-  markRead(run, word.origin, { layout, evidence });
+  markRead(run, word, { layout, evidence });
   noteCellRead(run, word, { layout, evidence });
   const mask = word.traits.lastMask;
   if (mask && !mask.shift && layout.width === word.type.width) mask.outcome.layout ??= layout;
@@ -186,8 +188,8 @@ export function decodeDouble(run: Evaluation, packer: Packer, low: Scalar, high:
     {},
   );
   if (word === undefined) return unknown(DOUBLE, node);
-  markRead(run, low.origin, { layout, evidence, word, half: 'low' });
-  markRead(run, high.origin, { layout, evidence, word, half: 'high' });
+  markRead(run, low, { layout, evidence, word, half: 'low' });
+  markRead(run, high, { layout, evidence, word, half: 'high' });
   const result = constant(decode(layout, word)[0], DOUBLE, node);
   place(run, result, node, 'join').bitwise = true;
   return result;
@@ -289,6 +291,7 @@ export function callBuiltin(
     rounding,
     evidence: evidenceAt(run, 'builtin', name.name, name),
     wraps: form === 'wraps',
+    vector: form === 'each' && args[0]?.kind === 'lanes',
   };
   if (builtin.name === 'asuint' && args.length === 3) {
     const halves = encodeDouble(run, { ...packer, layout: layoutNamed('float64') }, asScalar(args[0], node));

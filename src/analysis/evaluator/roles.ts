@@ -1,3 +1,4 @@
+import type { Layout } from '../../codec/layout';
 import { printLayout } from '../../codec/layoutText';
 import type { Span } from '../../syntax/language';
 import { ungroup, type Expression } from '../../syntax/tree';
@@ -29,7 +30,24 @@ export function evidenceAt(run: Evaluation, kind: Evidence['kind'], name: string
   return { kind, name, at: run.module.visible ? run.module.base + span.start : undefined };
 }
 
-export function markRead(run: Evaluation | undefined, start: Origin | undefined, reading: Reading): void {
+/** Among other values that may arrive, a plain 0 is a default, and a float of all ones is a sentinel. */
+function isPlaceholder({ value, bitwise, table }: Origin, { fields }: Layout): boolean {
+  return (
+    value !== undefined &&
+    !table &&
+    (bitwise
+      ? fields.length === 1 && (value.max === 0xffffffff || value.max === -1)
+      : Math.abs(value.max) < 2)
+  );
+}
+
+export function markRead(
+  run: Evaluation | undefined,
+  word: Scalar,
+  reading: Reading,
+  certain: boolean = word.known !== undefined,
+): void {
+  const start = word.origin;
   if (!start) return;
   const text = printLayout(reading.layout);
   const at = reading.evidence.at ?? Infinity;
@@ -38,7 +56,7 @@ export function markRead(run: Evaluation | undefined, start: Origin | undefined,
       (other) => other.layout === reading.layout || printLayout(other.layout) === text,
     );
     if (same && (same.evidence.at ?? Infinity) <= at && reading.evidence.kind !== 'comment') return false;
-    if (mayMark(run, origin))
+    if (mayMark(run, origin) && (certain || !isPlaceholder(origin, reading.layout)))
       origin.readings = [...origin.readings.filter((other) => other !== same), reading];
     return true;
   });
@@ -73,7 +91,7 @@ export function markMask(run: Evaluation, start: Origin | undefined, use: MaskUs
           isInteger(origin.value) &&
           shiftBits(onesOf(origin.value), use.shift, use.subjectWidth)
         : undefined;
-      const subject = shiftText && use.subject ? `${use.subject} >> ${shiftText}` : use.subject;
+      const subject = shiftText && use.subject ? `${use.subject} ${shiftText}` : use.subject;
       if (!whole || bits)
         markMask(
           run,

@@ -8,7 +8,7 @@ import type { Evaluation } from './evaluation';
 
 export function operatorOf(node: Expression): Span {
   if (node.kind === 'binary' || node.kind === 'assign') return node.operatorAt;
-  return node.kind === 'call' ? node.callee : node;
+  return node.kind !== 'call' ? node : node.callee.kind === 'member' ? node.callee.member : node.callee;
 }
 
 /** Records that `result`, made from `operand`, is neighbouring bits of one word, if it is. */
@@ -22,8 +22,8 @@ export function noteSlice(
   const earlier = operand.slice;
   result.slice = undefined;
   if (earlier) {
-    // Reading part of a field that has a name of its own does not split that field.
-    if (earlier.name && !earlier.open && !earlier.offset) return undefined;
+    // Reading part of a field that is kept for itself does not split that field.
+    if (earlier.stored && !earlier.open && !earlier.offset) return undefined;
     earlier.spent = true;
   }
   const window = result.window ?? [];
@@ -82,14 +82,17 @@ export function noteStored(run: Evaluation, value: Value, name: string | undefin
     value.items.forEach((item, index) => noteStored(run, item, value.keys?.[index] ?? (name && ''), again));
   }
   if (value.kind !== 'scalar') return;
-  const { slice, word } = value;
+  const { word } = value;
   if (name && value.known === undefined) value.name ??= name;
   if (name && word && run.general) word.name ??= name;
-  if (!slice) return;
-  if (isScaled(value) && (again || name === undefined || !slice.settled)) slice.settled = value;
-  if (!name || !run.general) return;
+  if (value.slice && isScaled(value) && (again || name === undefined || !value.slice.settled))
+    value.slice.settled = value;
+  // A flag takes its name from the test of it, and a field from what a built-in made of it.
+  const slice = value.slice ?? value.traits.input?.slice;
+  if (!slice || name === undefined || !run.general) return;
+  slice.stored = true;
   if (/^\d+$/.test(name)) slice.lane = Number(name);
-  else if (!slice.name || (again && laneIndex(name) >= 0)) slice.name = name;
+  else if (name && (!slice.name || (again && laneIndex(name) >= 0))) slice.name = name;
 }
 
 export function noteIndex(index: Value): void {

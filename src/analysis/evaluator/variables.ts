@@ -119,7 +119,8 @@ export function bind(run: Evaluation, name: NameNode, variable: Variable): void 
   const earlier = scope.variables.get(name.name);
   if (earlier && run.language === 'script') run.write(earlier, variable.value);
   else {
-    if (earlier) variable.value = join(earlier.value, variable.value, name);
+    if (earlier)
+      variable = { ...variable, type: undefined, value: join(earlier.value, variable.value, name) };
     scope.variables.set(name.name, variable);
   }
   if (!scope.parent) run.module.noteExport(name.name, variable.value);

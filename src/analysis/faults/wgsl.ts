@@ -70,6 +70,6 @@ export function checkFiniteConstant(
     run,
     'wgsl-nonfinite-constant',
     node,
-    `${word32(word.known as bigint)} holds ${what}, which a WGSL constant may not be, so the shader does not compile.`,
+    `${word32(word.known as bigint)} holds ${what}, which a WGSL constant may not be, so a conforming compiler rejects the shader.`,
   );
 }

@@ -41,7 +41,11 @@ function isPacked(word: Scalar): boolean {
 
 /** A packed word is given a float's type by a bit cast. */
 export function checkWordAsFloat(run: Evaluation, word: Scalar, node: Expression): void {
-  if (!isPacked(word)) return;
+  // A function that decodes a float from a texel's bytes means the word to be a float.
+  const name = run.subject?.name?.name ?? '';
+  const decodes =
+    /unpack|decode|(?:2|to_?)(?:float|f32)/i.test(name) && !/(?<!un)pack|encode|colou?r/i.test(name);
+  if (decodes || !isPacked(word)) return;
   const possible = possibleBits(word);
   const nan = (possible & EXPONENT) === EXPONENT;
   if (!nan && word.ones & EXPONENT) return;

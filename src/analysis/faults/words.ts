@@ -4,7 +4,7 @@ import { fullScaleWidth } from '../layouts/fields';
 import { fieldRuns, sourceName } from '../layouts/packed';
 import { exponentOf, lowBits, rangeBits } from '../values/bits';
 import type { Clash, Word } from '../values/events';
-import { laneIndex } from '../values/parts';
+import { ancestry } from '../values/parts';
 import type { Run } from '../values/value';
 import { operandText, replace, report, rewriteNumber, word32 } from './report';
 
@@ -35,6 +35,7 @@ function reportScale(run: Evaluation, lane: Run, width: number): void {
 }
 
 function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: Clash): boolean {
+  if (lower.source.traits.guarded) return false;
   const room = upper.offset - lower.offset;
   const { width, signed } = value.type;
   const names = `${sourceName(lower)} (bits ${printBitRange(lower)}) and ${sourceName(upper)} (bits ${printBitRange(upper)})`;
@@ -60,7 +61,8 @@ function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: C
   } else if (spillsByOne(lower, room)) reportScale(run, lower, room);
   else {
     // A half that is never negative leaves its sign bit free, and so do flags that sit in their own bits.
-    const signOfHalf = lower.source.traits.field?.kind === 'float' && lower.width - room === 1;
+    const isHalf = ancestry(lower.source).some(({ traits }) => traits.field?.kind === 'float');
+    const signOfHalf = isHalf && (lower.from > 0 || lower.width - room === 1);
     if (
       signOfHalf ||
       lower.source.traits.hashed ||
@@ -89,10 +91,10 @@ function isOverscaled(run: Evaluation, lane: Run, next: Run | undefined): boolea
   // A colour channel reaches 1 even where nothing says so.
   const reachesOne =
     max === Infinity
-      ? laneIndex(sourceName(lane)) >= 0 && /^[rgba]$/.test(sourceName(lane))
+      ? /^[rgba]$/.test(sourceName(lane))
       : max > Number(lowBits(width)) && max === linear.scale + linear.bias;
   const tooLarge =
-    fullScaleWidth(linear.scale) > width ||
+    (!open && fullScaleWidth(linear.scale) > width) ||
     (min < 0 && min > -Infinity && fullScaleWidth(linear.scale) === width);
   return (reachesOne && (spillsByOne(lane, width) || tooLarge)) || (tooLarge && max === linear.scale);
 }

@@ -30,7 +30,10 @@ function concludeWord(run: Evaluation, word: Word): void {
   if (!recovered || faulty) return;
   const { layout } = recovered;
   const rounds = layout.id && describeRounding(word.value, run.language === 'wgsl');
-  const notable = isNotable(run, layout) && !word.indexes;
+  const buildsFloat = runs.some(
+    ({ offset, source }) => offset === 23 && source.traits.packed?.id === 'float32',
+  );
+  const notable = isNotable(run, layout) && !word.indexes && !buildsFloat;
   const rewrite = (): ReturnType<typeof packWithBuiltin> => packWithBuiltin(run, word, layout, rounds);
   run.home.noteLayout(
     { layout, origin: 'pack', subject: word.name, rounds, notable },
@@ -50,8 +53,7 @@ function concludeReading(run: Evaluation, slices: readonly Slice[]): void {
   const reading = { layout, evidence: evidenceAt(run, 'function', name, node) };
   // A size that is halved here and tested for oddness there is not a packed word.
   const substantial = slices.filter(({ width }) => width > 2).length > 1;
-  if (substantial && (of.origin?.bitwise || layout.fields.some(isScaled)))
-    markRead(undefined, of.origin, reading);
+  if (substantial && (of.origin?.bitwise || layout.fields.some(isScaled))) markRead(undefined, of, reading);
   if (substantial) noteCellRead(run, of, reading);
   noteFormatRead(run, of, layout, node, recovered.ordered);
   if (called || (of.known !== undefined && !substantial)) return;

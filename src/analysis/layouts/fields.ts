@@ -87,10 +87,6 @@ export function assemble(
   const used = Math.max(...fields.map(endOf));
   const match = matchFormat({ width, fields: sorted }) ?? matchFormat({ width: used, fields: sorted });
   // With no order, only a format that says nothing of channels can be claimed, and never plain integers.
-  const claimed =
-    match &&
-    (order
-      ? true
-      : /\dx\d/.test(match.id) && fields.every(isScaled) && !fields.some(({ name }) => name.length > 6));
+  const claimed = match && (order ? true : /\dx\d/.test(match.id) && fields.every(isScaled));
   return { layout: claimed ? match : { width, fields: sorted }, ordered: order !== undefined };
 }

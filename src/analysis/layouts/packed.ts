@@ -32,21 +32,17 @@ function nameIn(node: Expression): string | undefined {
 }
 
 function ownName({ name, traits: { key, parent } }: Scalar): string | undefined {
-  if (key && /^\d$/.test(key)) return `${(parent && ownName(parent)) ?? ''}${key}`;
-  return key && key[0] !== '[' && (key.length > 1 || !name) ? key : name;
+  if (!key || (name && (key.length === 1 ? name.length > 2 : /^[[\d]/.test(key)))) return name;
+  if (!/^[[\d]/.test(key)) return key;
+  // An element is named by its array and its index, or the constant part of that.
+  const array = parent && ownName(parent);
+  return array && `${array}${/\d*$/.exec(key)![0]}`;
 }
 
 /** What the packed value was called before it was scaled or encoded. */
 export function sourceName({ source, node }: Run): string {
   const chain = ancestry(source).reverse();
-  const lane = chain.find(({ traits }) => traits.key?.length === 1 && traits.parent?.traits.key?.[0] !== '[');
-  const named = chain.find((step) => ownName(step));
-  const name =
-    named &&
-    (named === lane && laneIndex(lane.traits.key!) >= 0 && (named.name?.length ?? 0) < 3
-      ? lane.traits.key
-      : ownName(named));
-  return name ?? nameIn(chain[0].node) ?? nameIn(node) ?? 'field';
+  return chain.map(ownName).find(Boolean) ?? nameIn(node) ?? nameIn(chain[0].node) ?? 'field';
 }
 
 function parentName({ source }: Run): string | undefined {
@@ -80,6 +76,8 @@ function fieldOf(run: Run, name: string, room: number): Field {
   if (!linear || from > 0 || (!linear.rounded && linear.scale !== 1))
     return scaledField(name, { offset, width }, min < 0 && min > -Infinity && from === 0, 1, 0);
 
+  if (!linear.rounded && Math.abs(linear.bias) > 2 ** width)
+    return scaledField(name, { offset, width }, false, 1, 0);
   const scaleWidth = fullScaleWidth(linear.bias ? Math.abs(linear.scale) + linear.bias : linear.scale);
   const signed =
     !linear.bias &&
@@ -96,11 +94,20 @@ function fieldOf(run: Run, name: string, room: number): Field {
   );
 }
 
+/** The integer that a source is, or was made from by an offset or a mask. */
+function wordOf(source: Scalar): Scalar {
+  const { linear, traits } = source;
+  const earlier = traits.field
+    ? undefined
+    : (traits.input ?? (linear?.scale === 1 && !linear.rounded ? linear.of : undefined));
+  return ((earlier?.word && earlier.runs?.[0].source) ?? earlier ?? source).identity;
+}
+
 /** The runs that are fields. A word that appears twice is being edited or shuffled, not packed. */
 export function fieldRuns(word: Scalar): Run[] {
   const data = dataRuns(word.runs ?? []);
   return data.filter((run) =>
-    data.every((other) => other === run || other.source.identity !== run.source.identity),
+    data.every((other) => other === run || wordOf(other.source) !== wordOf(run.source)),
   );
 }
 
@@ -124,7 +131,12 @@ export function recoverPacked(word: Scalar): Recovered | undefined {
   const spliced =
     runs.length === 2 &&
     runs.some((run, index) => run.from > 0 && run.from !== run.offset && fields[index].kind !== 'float');
-  return spliced ? undefined : assemble(fields, laneOrder(runs) ?? channelOrder(plain), width);
+  // A field that is narrower than its scale was cut short by a guess at its neighbour.
+  const cramped = runs.some(
+    ({ open, width: room, source }) =>
+      open && source.linear?.rounded && fullScaleWidth(source.linear.scale) > room,
+  );
+  return spliced || cramped ? undefined : assemble(fields, laneOrder(runs) ?? channelOrder(plain), width);
 }
 
 /** How hand-written code rounds, where that is not how the format's built-in does. */

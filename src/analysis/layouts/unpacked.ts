@@ -85,7 +85,11 @@ function siblingOrder(slices: readonly Slice[]): number[] | undefined {
 export function recoverUnpacked(slices: readonly Slice[]): Recovered | undefined {
   const names = slices.map(({ name, maskName, lane, from }) => {
     const fromMask = maskName?.replace(/_?(?:mask|bits?)$|^k(?=[A-Z])/i, '');
-    return name ?? (lane === undefined ? undefined : LANE_LETTERS[lane]) ?? (fromMask || `at${from}`);
+    return (
+      name ??
+      (lane === undefined ? undefined : LANE_LETTERS[lane]) ??
+      (fromMask || `field${slices.filter((other) => other.from < from).length}`)
+    );
   });
   const fields = slices.map((slice, index) => sliceField(slice, names[index]));
   // Testing a few flags is not unpacking.

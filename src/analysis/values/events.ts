@@ -34,6 +34,8 @@ export interface Slice {
   field?: Field;
   /** A built-in took the word apart, and no code of the user's. */
   builtin?: boolean;
+  /** It was put in a variable, under `name` if that is a scalar. */
+  stored?: boolean;
   name?: string;
   /** The mask's own name, for a field that gets no other. */
   maskName?: string;

@@ -72,8 +72,9 @@ function joinScalars(a: Scalar, b: Scalar, node: Expression): Scalar {
     : unknown(type, node, a.size === b.size ? a.size : 0);
   joined.origin = joinOrigins([a.origin, b.origin]);
   if (same) return joined;
-  if (a.traits.shape || a.traits.packed === b.traits.packed)
-    joined.with({ shape: a.traits.shape, packed: a.traits.packed });
+  const { shape, packed } = a.traits;
+  if (shape && shape.words.join() === b.traits.shape?.words.join()) joined.with({ shape });
+  if (packed && packed === b.traits.packed) joined.with({ packed });
   // A condition often repairs a negative or oversized value, so only a lower bound is kept.
   if (a.min >= 0 && b.min >= 0) joined.min = 0;
   if (a.type.kind !== 'float' && b.type.kind !== 'float' && a.type.width === b.type.width)

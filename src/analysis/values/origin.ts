@@ -31,7 +31,7 @@ export interface MaskUse {
 export interface OriginPart {
   readonly origin: Origin;
   readonly shift: number;
-  /** The source text of a shift count known only at run time. */
+  /** For a count known only at run time: the opposite shift, as source text. */
   readonly shiftText?: string;
   /** It stands for the whole mask, as the 1 of `(1 << n) - 1` does. */
   readonly whole?: boolean;

@@ -112,6 +112,8 @@ export interface Traits {
   readonly hashed?: boolean;
   /** Its runs rest on taking an unmasked field to end where the next begins. */
   readonly assumed?: boolean;
+  /** It was compared with a bound, so the code that uses it may see less than its whole range. */
+  readonly guarded?: boolean;
   /** Known here, but not a constant expression to the compiler. */
   readonly runtime?: boolean;
   /** It is this field with its top bit flipped, half of one way to extend a sign. */
@@ -143,6 +145,8 @@ export interface Lanes {
   readonly repeated?: Scalar;
   /** A fault that is withdrawn if the lanes are reordered. */
   readonly doubt?: Doubt;
+  /** Stands for the vector, as the parent of its lanes. */
+  whole?: Scalar;
   /** Any one of the items, once that has been asked for. */
   anyItem?: Value;
 }
