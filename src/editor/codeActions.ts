@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Change, Fault } from '../analysis/findings';
-import { ignoreEdit } from '../features/ignoreComment';
+import { ignoreFix } from '../features/ignoreComment';
 import { faultsOf, toDiagnostic } from './diagnostics';
 import { analysisOf, rangeOf } from './documents';
 import { ALL_LANGUAGES } from './selectors';
@@ -18,9 +18,7 @@ function toAction(
 
 function quickFixes(document: vscode.TextDocument, fault: Fault): vscode.CodeAction[] {
   const line = document.lineAt(document.positionAt(fault.start));
-  const { column, text } = ignoreEdit(line.text, fault.kind);
-  const start = document.offsetAt(line.range.start) + column;
-  const ignore = { title: `Ignore ${fault.kind} on this line`, edits: [{ start, end: start, text }] };
+  const ignore = ignoreFix(analysisOf(document)!, fault, line.text, document.offsetAt(line.range.start));
   return (fault.fix ? [fault.fix, ignore] : [ignore]).map((change) => {
     const action = toAction(document, change, vscode.CodeActionKind.QuickFix);
     action.diagnostics = [toDiagnostic(document, fault)];

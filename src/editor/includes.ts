@@ -9,6 +9,8 @@ import {
 } from '../features/includeTree';
 
 const RELOAD_DELAY_MS = 150;
+/** Builds and installs make folders in bursts. */
+const FOLDER_DELAY_MS = 1000;
 const MAX_SEARCH_RESULTS = 50_000;
 
 const loaders = new Set<IncludeLoader>();
@@ -30,8 +32,15 @@ export function fileChanged(uri: vscode.Uri): void {
 }
 
 function fileAddedOrRemoved(uri: vscode.Uri): void {
-  workspaceFiles.delete(extensionOf(uri.path) ?? '');
-  fileChanged(uri);
+  const extension = extensionOf(uri.path);
+  if (extension) {
+    workspaceFiles.delete(extension);
+    fileChanged(uri);
+  } else if (!uri.path.includes('/.git/')) {
+    // A folder may come or go with no word of the files in it.
+    workspaceFiles.clear();
+    for (const loader of loaders) loader.forgetAll();
+  }
 }
 
 function watch(pattern: vscode.GlobPattern): vscode.Disposable {
@@ -98,6 +107,11 @@ export class IncludeLoader {
     const answers = this.lookedFor.get(name);
     answers?.clear();
     if (answers) this.reload();
+  }
+
+  forgetAll(): void {
+    for (const answers of this.lookedFor.values()) answers.clear();
+    if (this.lookedFor.size) this.reload(FOLDER_DELAY_MS);
   }
 
   dispose(): void {

@@ -75,11 +75,21 @@ function titleOf(finding: Finding, source: string): string | undefined {
   }
 }
 
-interface Candidate {
-  readonly finding: Finding;
+/** A call and the literal that it reads count as one, as do the two words of a double. */
+function identityOf(finding: Finding): string | number {
+  return finding.role === 'value' && !finding.table
+    ? `${finding.word} ${layoutLabel(finding.layout)}`
+    : finding.start;
+}
+
+function isLiteral(finding: Finding | undefined): boolean {
+  return finding?.role === 'value' && finding.on === 'literal';
+}
+
+interface Line {
   readonly rank: Rank;
-  /** How many more of the same rank this lens stands for. */
-  more: number;
+  /** The findings of that rank, by identity. */
+  readonly findings: Map<string | number, Finding>;
 }
 
 /** At most one lens for a line, and one for a whole table. `lineAt` counts from 0. */
@@ -90,20 +100,23 @@ export function lensesFor(
   lineAt: (offset: number) => number,
 ): Lens[] {
   const sourceOf = ({ start, end }: Finding): string => text.slice(start, end);
-  const byLine = new Map<number, Candidate>();
+  const byLine = new Map<number, Line>();
   for (const finding of findings) {
     const rank = rankOf(finding, sourceOf(finding));
     if (rank === undefined || (rank === Rank.Literal && mode !== 'all')) continue;
     const line = lineAt(((finding.role === 'value' && finding.table) || finding).start);
-    const held = byLine.get(line);
-    if (!held || rank < held.rank) byLine.set(line, { finding, rank, more: 0 });
-    else if (rank === held.rank) held.more++;
+    let held = byLine.get(line);
+    if (!held || rank < held.rank) byLine.set(line, (held = { rank, findings: new Map() }));
+    // The literal is preferred because the inspector can write it back.
+    const identity = identityOf(finding);
+    if (rank === held.rank && !isLiteral(held.findings.get(identity))) held.findings.set(identity, finding);
   }
   const leftOut = byLine.size - MAX_LENSES;
-  return [...byLine].slice(0, MAX_LENSES).map(([line, { finding, more }], index) => {
+  return [...byLine].slice(0, MAX_LENSES).map(([line, held], index) => {
+    const [finding, ...more] = held.findings.values();
     const title = dotted(
       titleOf(finding, sourceOf(finding)),
-      more > 0 && `${more} more`,
+      more.length > 0 && `${more.length} more`,
       leftOut > 0 &&
         index === MAX_LENSES - 1 &&
         `limit of ${MAX_LENSES} lenses reached, ${leftOut} not shown`,

@@ -28,7 +28,7 @@ const SAMPLES = [
   ['masks.hlsl', '0x3FFu', 'bits 10–19 of material'],
   ['masks.hlsl', '0x80000000u', 'the sign'],
   ['gbuffer.wgsl', 'unpack2x16float', 'half2x16'],
-  ['gbuffer.wgsl', '@bits', 'snorm10'],
+  ['gbuffer.wgsl', 'x:snorm10', 'snorm10'],
 ] as const;
 
 async function inspectorShows(word: string): Promise<void> {

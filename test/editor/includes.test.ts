@@ -3,7 +3,15 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { temporaryFolder } from '../../scripts/lib/paths';
-import { activate, closeEditors, openFile, until, workbench, writeFile } from '../support/editor';
+import {
+  activate,
+  closeEditors,
+  openFile,
+  until,
+  workbench,
+  workspaceUri,
+  writeFile,
+} from '../support/editor';
 import { hoverOn, replace } from '../support/providers';
 
 const helper = (builtin: string) => `vec4 widen(uint w) { return ${builtin}(w); }\n`;
@@ -30,6 +38,16 @@ describe('includes', () => {
     await writeFile('engine/include/common/far.glsl', helper('unpackSnorm4x8'));
     const { document } = await openFile('game/far.frag', user('common/far.glsl'));
     await readsAs(document, 'snorm4x8');
+  });
+
+  it('are seen when their folder is moved in or out', async () => {
+    await writeFile('staging/moved.glsl', helper('unpackUnorm4x8'));
+    const { document } = await openFile('moved.frag', user('vendor/moved.glsl'));
+    await readsAs(document, '2134900991');
+    await vscode.workspace.fs.rename(workspaceUri('staging'), workspaceUri('vendor'));
+    await readsAs(document, 'unorm4x8');
+    await vscode.workspace.fs.rename(workspaceUri('vendor'), workspaceUri('staging'));
+    await readsAs(document, '2134900991');
   });
 
   it('are seen with their unsaved edits, and without once those are dropped', async () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ignoreEdit } from '../../../src/features/ignoreComment';
+import { ignoreFix } from '../../../src/features/ignoreComment';
 import cases from '../../data/fault-cases.json';
 import { analysed } from './analysed';
 
@@ -8,10 +8,10 @@ function ignoreAll(language: string, source: string): string {
   const document = analysed(language, source);
   const faults = document.analysis.faults();
   if (faults.length === 0) return source;
-  const lines = source.split('\n');
-  const at = document.lineAt(faults[0].start);
-  const { column, text } = ignoreEdit(lines[at], faults[0].kind);
-  const edited = lines.with(at, lines[at].slice(0, column) + text + lines[at].slice(column)).join('\n');
+  const lineStart = source.lastIndexOf('\n', faults[0].start) + 1;
+  const [line] = source.slice(lineStart).split('\n');
+  const [{ start, text }] = ignoreFix(document.analysis, faults[0], line, lineStart).edits;
+  const edited = source.slice(0, start) + text + source.slice(start);
   assert.ok(analysed(language, edited).analysis.faults().length < faults.length, edited);
   return ignoreAll(language, edited);
 }
@@ -24,6 +24,7 @@ describe('the quick fix that ignores a diagnostic', () => {
   });
 
   const FAULT = 'uint f(uint p) { return (p >> 28) & 0xF0u; }';
+  const INLINE = FAULT.replace('(p >>', '/* @bits-ignore empty-mask */ (p >>');
   for (const [language, before, after] of [
     ['glsl', FAULT, `${FAULT} // @bits-ignore empty-mask`],
     ['glsl', `${FAULT} // top`, `${FAULT} // top // @bits-ignore empty-mask`],
@@ -36,8 +37,15 @@ describe('the quick fix that ignores a diagnostic', () => {
     ],
     [
       'typescript',
-      `const s = /* glsl */ \`${FAULT}\`;`,
-      `const s = /* glsl */ \`${FAULT}\`; // @bits-ignore empty-mask`,
+      `s = /* glsl */ \`\n${FAULT}\n\`;`,
+      `s = /* glsl */ \`\n${FAULT} // @bits-ignore empty-mask\n\`;`,
+    ],
+    ['typescript', `s = /* glsl */ \`${FAULT}\`;`, `s = /* glsl */ \`${INLINE}\`;`],
+    ['typescript', `s = '${FAULT}';`, `s = '${INLINE}';`],
+    [
+      'typescriptreact',
+      'f = (p) => <b>{(p >>> 28) & 0xf0}\n</b>;',
+      'f = (p) => <b>{/* @bits-ignore empty-mask */ (p >>> 28) & 0xf0}\n</b>;',
     ],
   ]) {
     it(`gives ${JSON.stringify(after)}`, () => assert.equal(ignoreAll(language, before), after));

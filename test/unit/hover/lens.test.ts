@@ -57,6 +57,12 @@ describe('lenses', () => {
     ]);
   });
 
+  it('count a call and the literal that it reads once, and open the literal', () => {
+    const literal = value('float32', 0n, { start: 5 });
+    const lenses = lensesFor([value('float32', 0n, { on: 'call' }), literal], 'confident', TEXT, () => 0);
+    assert.deepEqual(lenses, [{ line: 0, title: 'float32 0', finding: literal }]);
+  });
+
   it('are left off masks, bare numbers and names, unless all are asked for', () => {
     const findings = [
       mask(0xff00n),
