@@ -4,7 +4,7 @@ import { hexDigits } from '../syntax/literal';
 import { outline, type Outline } from '../syntax/outline';
 import { Kind } from '../syntax/scanner';
 import { followOrigin, runAll, runAround } from './document/explore';
-import { isHot } from './document/hot';
+import { signOf } from './document/hot';
 import { includedModules } from './document/includes';
 import { Module, type Context, type LayoutNote } from './document/module';
 import { presentLayout, presentLiteral, presentOrigin } from './document/present';
@@ -151,7 +151,7 @@ class DocumentAnalysis implements Analysis {
     const { snapshot, context } = this;
     const language = snapshot.language === 'cpp' ? languageOfHeader(snapshot.text) : snapshot.language;
     if (!language || !snapshot.text) return (this.root = null);
-    this.outline = outline(snapshot.text, language, isHot, this.outline);
+    this.outline = outline(snapshot.text, language, signOf, this.outline);
     return (this.root = new Module(context, this.outline, {
       included: includedModules(context, snapshot, language),
     }));

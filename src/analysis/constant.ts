@@ -4,6 +4,7 @@ import { readLiteral, type Literal } from '../syntax/literal';
 import { parse } from '../syntax/parse';
 import { ABSTRACT_FLOAT, intType } from '../syntax/scalarType';
 import { Kind } from '../syntax/scanner';
+import { signOf } from './document/hot';
 import { Module } from './document/module';
 import { Evaluation } from './evaluator/evaluation';
 import { evaluate } from './evaluator/expressions';
@@ -30,7 +31,7 @@ function readAnyLiteral(text: string): Literal {
 function evaluateText(text: string): Constant {
   // Everything is unsigned here, so a script's `>>>` is `>>`. Its separators would end a C number early.
   const source = text.replaceAll('>>>', '>> ').replace(/(?<=\b\d[\da-fx_]*)_/gi, '');
-  const tokens = tokenize(source, 'cpp', { start: 0, end: source.length }, () => false);
+  const tokens = tokenize(source, 'cpp', { start: 0, end: source.length }, signOf);
   const literals = tokens
     .filter(({ kind }) => kind === Kind.Number)
     .map((token) => [token.text, readAnyLiteral(token.text)] as const);

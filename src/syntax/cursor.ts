@@ -1,6 +1,6 @@
 import type { Language, Span } from './language';
 import { LIMITS, tooDeep } from './limits';
-import type { HotTest } from './outline';
+import { Sign, type SignTest } from './outline';
 import { Kind, Scanner } from './scanner';
 import { rootName, type Expression, type NameNode } from './tree';
 
@@ -9,11 +9,11 @@ export interface Token extends Span {
   /** For a string, only its first character. For a directive, `#` and its word. */
   readonly text: string;
   readonly newline: boolean;
-  readonly hot: boolean;
+  readonly sign: Sign;
 }
 
 /** The tokens of a stretch of text, closed by an `End`. */
-export function tokenize(text: string, language: Language, span: Span, isHot: HotTest): Token[] {
+export function tokenize(text: string, language: Language, span: Span, signOf: SignTest): Token[] {
   const scanner = new Scanner(text, language, span.start, false);
   const tokens: Token[] = [];
   for (let kind = scanner.next(); kind !== Kind.End && scanner.end <= span.end; kind = scanner.next()) {
@@ -22,9 +22,9 @@ export function tokenize(text: string, language: Language, span: Span, isHot: Ho
     if (kind === Kind.String || kind === Kind.StringOpen) word = `"${text[start]}`;
     else if (kind === Kind.Directive) word = `#${text.slice(start + 1, end).trim()}`;
     else word = end === start + 1 ? text[start] : text.slice(start, end);
-    tokens.push({ kind, start, end, text: word, newline, hot: isHot(scanner) });
+    tokens.push({ kind, start, end, text: word, newline, sign: signOf(scanner) });
   }
-  tokens.push({ kind: Kind.End, start: span.end, end: span.end, text: '', newline: true, hot: false });
+  tokens.push({ kind: Kind.End, start: span.end, end: span.end, text: '', newline: true, sign: Sign.None });
   return tokens;
 }
 

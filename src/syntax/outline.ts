@@ -14,8 +14,28 @@ export interface Unit extends Span {
   readonly annotations: readonly number[];
 }
 
-/** Whether the scanner's current token is a sign of packing code. */
-export type HotTest = (scanner: Scanner) => boolean;
+/** Signs of packing code, as bits. Only `Packing` is enough by itself. */
+export const enum Sign {
+  None = 0,
+  Packing = 1,
+  Shift = 2,
+  Mask = 4,
+  Or = 8,
+  Scale = 16,
+}
+
+/** The sign that the scanner's current token gives. */
+export type SignTest = (scanner: Scanner) => Sign;
+
+/** Whether code with these signs could have a layout or a fault. */
+export function isHot(signs: number): boolean {
+  const has = (sign: number): boolean => (signs & sign) !== 0;
+  return (
+    has(Sign.Packing) ||
+    (has(Sign.Shift) && has(Sign.Mask | Sign.Or | Sign.Scale)) ||
+    (has(Sign.Mask) && has(Sign.Scale))
+  );
+}
 
 const enum Word {
   Container = 1,
@@ -59,7 +79,7 @@ class Outliner {
   constructor(
     private readonly text: string,
     private readonly language: Language,
-    private readonly isHot: HotTest,
+    private readonly signOf: SignTest,
     public position: number,
     public member: boolean,
   ) {
@@ -76,7 +96,7 @@ class Outliner {
     const depthsAtIf: number[] = [];
     const directive = scanner.kind === Kind.Directive;
     let end = this.text.length;
-    let hot = false;
+    let signs = 0;
     let braces = 0;
     let parens = 0;
     let keyword: Word | undefined;
@@ -87,7 +107,7 @@ class Outliner {
     let annotationCount = scanner.annotations.length;
     for (let kind = scanner.kind, done = false; !done && kind !== Kind.End; kind = scanner.next()) {
       const code = scanner.code;
-      hot ||= this.isHot(scanner);
+      signs |= this.signOf(scanner);
       if (kind === Kind.Name) {
         names.push(code);
         if (braces === 0 && parens === 0) {
@@ -100,7 +120,7 @@ class Outliner {
             names.length > 1
           ) {
             if (!scanner.inHole)
-              return this.finish({ start, end, hot, member, names, declares }, annotationCount);
+              return this.finish({ start, end, hot: isHot(signs), member, names, declares }, annotationCount);
           }
           if (word === Word.Declarer) initialiser = false;
           else if (word && last !== Char.Dot) keyword = word;
@@ -158,11 +178,11 @@ class Outliner {
       annotationCount = scanner.annotations.length;
       if (done) {
         scanner.next();
-        return this.finish({ start, end, hot, member, names, declares }, annotationCount);
+        return this.finish({ start, end, hot: isHot(signs), member, names, declares }, annotationCount);
       }
     }
     return this.finish(
-      { start, end: this.text.length, hot, member, names, declares },
+      { start, end: this.text.length, hot: isHot(signs), member, names, declares },
       scanner.annotations.length,
     );
   }
@@ -215,7 +235,7 @@ export function indexAt(spans: readonly Span[], offset: number): number {
 }
 
 /** Splits a text into units. Given the outline of an earlier version, it scans only what changed. */
-export function outline(text: string, language: Language, isHot: HotTest, previous?: Outline): Outline {
+export function outline(text: string, language: Language, signOf: SignTest, previous?: Outline): Outline {
   const old = previous?.language === language ? previous : { text: '', units: [] };
   const shortest = Math.min(text.length, old.text.length);
   const prefix = commonLength(shortest, (from, to) => text.slice(from, to) === old.text.slice(from, to));
@@ -231,7 +251,7 @@ export function outline(text: string, language: Language, isHot: HotTest, previo
   reusable = Math.max(0, reusable - 1);
   const units = old.units.slice(0, reusable);
   const first = old.units.at(reusable);
-  const outliner = new Outliner(text, language, isHot, first?.start ?? 0, first?.member ?? false);
+  const outliner = new Outliner(text, language, signOf, first?.start ?? 0, first?.member ?? false);
   while (outliner.position < text.length) {
     units.push(outliner.read());
     if (outliner.position <= text.length - suffix) continue;

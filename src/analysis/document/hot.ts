@@ -1,69 +1,93 @@
 import { builtins } from '../../codec/builtins';
+import { Sign } from '../../syntax/outline';
 import { Char, hashName, Kind, type Scanner } from '../../syntax/scanner';
 
 const OTHER_NAMES =
   'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16';
-const FILTER_MASK = 0xffff;
-const HOT_TEXT = /0[xX]|<<|>>\s?[\w(]|pack|[bB]its|bitcast|[\w)] ?& ?[\w(~]|\d{5}/;
-let filter: Uint8Array | undefined;
+const HOT_TEXT = /0[xX]|<<|>>\s?[\w(]|pack|[bB]its|bitcast|[\w)] ?& ?[\w(~]|(?<![.\d])\d{5}/;
+/** A short count, or one that varies, is more often a step in an index than a field's place. */
+const LESSER_COUNT = /=?\s*(?:[0-7]u?\b(?!\s*\+)|\(?\s*(?!k[A-Z])[a-z])/y;
+const STREAM_OR_TYPE = /\s*(?:["');,{=>]|std::|$)/my;
+const FILTER_MASK = 0xfff;
+let hashes: Set<number> | undefined;
+const filter = new Uint8Array(FILTER_MASK + 1);
 
-function buildFilter(): Uint8Array {
-  const table = new Uint8Array(FILTER_MASK + 1);
-  for (const name of [...builtins().map((builtin) => builtin.name), ...OTHER_NAMES.split(' ')])
-    table[hashName(name) & FILTER_MASK] = 1;
-  return table;
+function loadNames(): Set<number> {
+  const loaded = new Set([...builtins().map(({ name }) => name), ...OTHER_NAMES.split(' ')].map(hashName));
+  for (const hash of loaded) filter[hash & FILTER_MASK] = 1;
+  return loaded;
 }
 
 export function mayHoldPacking(text: string): boolean {
   return HOT_TEXT.test(text);
 }
 
-function isDigit(code: Char): boolean {
-  return code >= Char.Zero && code <= Char.Nine;
+function matchesAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
 }
 
-function isHotNumber({ text, start, end }: Scanner): boolean {
-  const length = end - start;
-  if (length < 3) return false;
-  if (text.charCodeAt(start) === 48) return /[xb]/i.test(text[start + 1]);
-  let digits = 0;
-  while (digits < length && isDigit(text.charCodeAt(start + digits))) digits++;
+function numberSign({ text, start, end }: Scanner): Sign {
+  if (end - start < 2) return Sign.None;
+  let value = 0;
+  let at = start;
+  for (let code: Char; (code = text.charCodeAt(at)) >= Char.Zero && code <= Char.Nine; at++)
+    value = value * 10 + code - Char.Zero;
+  if (value === 0)
+    return /[xb]/i.test(text[at] ?? '') ? (end - start > 5 ? Sign.Packing : Sign.Mask) : Sign.None;
+  if (value > 65000 || (at < end && matchesAt(/[_']|e\+?[5-9]/y, text, at))) return Sign.Packing;
   // 256 packs by arithmetic, and 127 is the scale of a signed byte.
-  const operator =
-    digits === 3 && (text.startsWith('256', start) || text.startsWith('127', start))
-      ? text.slice(start - 2, start)
-      : '';
-  return (
-    digits >= 5 ||
-    /[*/%]/.test(operator) ||
-    (length >= 7 && /[_']/.test(text[start + digits] ?? '')) ||
-    (length > 2 && /^e\+?[5-9]/.test(text.slice(start + digits, end)))
-  );
+  if ((value === 256 || value === 127) && /[*/%]/.test(text.slice(start - 2, start)))
+    return value === 127 ? Sign.Packing : Sign.Shift;
+  return value >= 15 && (value & (value + 1)) === 0 ? Sign.Scale : Sign.None;
 }
 
-/** Whether a token is a sign of packing code. A false alarm costs only time. */
-export function isHot(scanner: Scanner): boolean {
-  const { kind, text, start, end } = scanner;
-  if (kind === Kind.Name) return (filter ??= buildFilter())[scanner.code & FILTER_MASK] === 1;
-  if (kind === Kind.Number) return isHotNumber(scanner);
-  if (kind === Kind.String || kind === Kind.StringOpen)
-    return scanner.script && end - start > 8 && mayHoldPacking(text.slice(start, end));
-  const code: Char = scanner.code;
-  if (code === Char.Less || code === Char.Greater) {
-    if (end - start < 2 || text[start + 1] !== text[start]) return false;
-    // `>>` also closes two template lists, and `<<` also writes to a stream.
-    return code === Char.Less
-      ? !/^\s*(?:"|std::)/.test(text.slice(end, end + 8))
-      : /\s/.test(text[start - 1]) ||
-          /^(?:=|\s*\d|[\w(])/.test(text.slice(end - 1, end + 3).replace('>', ''));
+function shiftSign({ text, start, end }: Scanner): Sign {
+  if (end - start < 2 || text[start + 1] !== text[start]) return Sign.None;
+  // `>>` also closes two template lists, and `<<` also writes to a stream.
+  const closesTypes =
+    text[start] === '>' &&
+    text[start - 1] !== ' ' &&
+    !matchesAt(/\w|\s*\d|\(\d/y, text, end) &&
+    end - start === 2 &&
+    text[start - 1] !== ')';
+  if (closesTypes || matchesAt(STREAM_OR_TYPE, text, end)) return Sign.None;
+  return matchesAt(LESSER_COUNT, text, end) ? Sign.Shift : Sign.Packing;
+}
+
+/** What a token suggests about the code around it. A false alarm costs only time. */
+export function signOf(scanner: Scanner): Sign {
+  const { kind, code } = scanner;
+  if (kind === Kind.Name) {
+    hashes ??= loadNames();
+    return filter[code & FILTER_MASK] === 1 && hashes.has(code) ? Sign.Packing : Sign.None;
   }
-  // `T& x` and `&x` are references. A mask has the same spacing on both sides.
-  if (code === Char.Ampersand)
-    return (
-      text[start + 1] !== '&' &&
-      (text[start - 1] === ' ') === (text[end] === ' ') &&
-      text[start - 1] !== '(' &&
-      text[end] !== '>'
-    );
-  return code === Char.Colon && !scanner.script && /^\s*\d+\s*[;,]/.test(text.slice(end, end + 8));
+  if (kind === Kind.Number) return numberSign(scanner);
+  const { text, start, end } = scanner;
+  if (kind !== Kind.Punctuation)
+    return scanner.script && end - start > 8 && mayHoldPacking(text.slice(start, end))
+      ? Sign.Packing
+      : Sign.None;
+  switch (code as Char) {
+    case Char.Less:
+    case Char.Greater:
+      return shiftSign(scanner);
+    case Char.Ampersand:
+      // `T& x` and `&x` are references. A mask has the same spacing on both sides.
+      return text[start + 1] !== '&' &&
+        (text[start - 1] === ' ') === (text[end] === ' ') &&
+        text[start - 1] !== '('
+        ? Sign.Mask
+        : Sign.None;
+    case Char.Bar:
+      return text[start + 1] === '|' ? Sign.None : Sign.Or;
+    case Char.Colon:
+      return !scanner.script &&
+        matchesAt(/\s*\d+\s*[;,]/y, text, end) &&
+        !/\?[^\n;]*$/.test(text.slice(Math.max(0, start - 60), start))
+        ? Sign.Packing
+        : Sign.None;
+    default:
+      return Sign.None;
+  }
 }

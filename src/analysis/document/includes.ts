@@ -2,7 +2,7 @@ import type { Language } from '../../syntax/language';
 import { LIMITS } from '../../syntax/limits';
 import { outline, type Outline } from '../../syntax/outline';
 import type { IncludedFile } from '../findings';
-import { isHot } from './hot';
+import { signOf } from './hot';
 import { Module, type Context } from './module';
 
 /** An unchanged file keeps its outline from one analysis to the next. */
@@ -23,7 +23,7 @@ export function includedModules(
   let modules: Module[] | undefined;
   // Headers lean on what was included before them, so each sees all the others.
   const open = (file: IncludedFile): Module => {
-    if (outlines.get(file)?.language !== language) outlines.set(file, outline(file.text, language, isHot));
+    if (outlines.get(file)?.language !== language) outlines.set(file, outline(file.text, language, signOf));
     let others: Module[] | undefined;
     const module: Module = new Module(context, outlines.get(file)!, {
       hidden: true,

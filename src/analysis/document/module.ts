@@ -3,7 +3,7 @@ import { tokenize, type Token } from '../../syntax/cursor';
 import type { Language, Span } from '../../syntax/language';
 import { LimitError } from '../../syntax/limits';
 import { readLiteral, type Literal } from '../../syntax/literal';
-import { outline, indexAt, type Outline, type Unit } from '../../syntax/outline';
+import { isHot, outline, indexAt, type Outline, type Unit } from '../../syntax/outline';
 import { parse } from '../../syntax/parse';
 import { hashName, Kind } from '../../syntax/scanner';
 import type { FunctionNode, NameNode, NumberNode } from '../../syntax/tree';
@@ -20,7 +20,7 @@ import { Origin } from '../values/origin';
 import { constant, eachScalar, type Closure, type Lanes, type Scalar, type Value } from '../values/value';
 import { readAnnotation, type Annotation } from './annotations';
 import type { ScriptString } from './embedding';
-import { isHot } from './hot';
+import { signOf } from './hot';
 
 /** What the modules of one analysis share. */
 export interface Context {
@@ -59,6 +59,10 @@ interface RunUnit {
 
 /** A short embedded shader may be bare statements, so it is run as one piece. */
 const FRAGMENT_LENGTH = 3000;
+
+/** What the small functions and types that packing code leans on have in them. */
+const HELPER =
+  /[^&]&[^&]|<<|>>|\b(?:round|floor|Math\.min|struct|typedef|alias|using|define)\b|(?:int|[iu]32|[iu]vec)\d?[(_]|0?\.5\b.*0?\.5\b/;
 
 function asOneUnit({ text, language, units }: Outline): Outline {
   const annotations = units.flatMap((unit) => unit.annotations.map((at) => unit.start + at));
@@ -102,6 +106,7 @@ export class Module {
   private readonly literalsByText = new Map<string, Literal>();
   private readonly variables = new Map<string, Variable | undefined>();
   private readonly types = new Map<string, DeclaredType | undefined>();
+  private readonly worthCalling = new Map<string, boolean>();
   private declarers: Map<number, Unit[]> | undefined;
   private classes: Set<string> | undefined;
   private parsedAnnotations: Annotation[] | undefined;
@@ -111,7 +116,7 @@ export class Module {
     text: Outline | { readonly text: string; readonly language: Language },
     private readonly placement: Placement = {},
   ) {
-    this.outline = 'units' in text ? text : outline(text.text, text.language, isHot);
+    this.outline = 'units' in text ? text : outline(text.text, text.language, signOf);
     if (placement.string && text.text.length < FRAGMENT_LENGTH) this.outline = asOneUnit(this.outline);
     this.language = text.language;
     this.source = placement.source ?? text.text;
@@ -146,7 +151,7 @@ export class Module {
   run(unit: Unit): RunUnit {
     const done = this.runUnits.get(unit);
     if (done) return done;
-    const tokens = tokenize(this.outline.text, this.language, unit, isHot);
+    const tokens = tokenize(this.outline.text, this.language, unit, signOf);
     const started: RunUnit = { tokens, scope: new Scope(), functions: [], running: true };
     this.runUnits.set(unit, started);
     this.guarded(() => runTopLevel(this, parse(tokens, this.language, unit.member), started.scope));
@@ -181,7 +186,7 @@ export class Module {
   }
 
   isHot(node: Span): boolean {
-    return this.tokensIn(node).some(({ hot }) => hot);
+    return isHot(this.tokensIn(node).reduce((signs, { sign }) => signs | sign, 0));
   }
 
   /** The number written in or shortly before `span` that `matches`. */
@@ -218,10 +223,17 @@ export class Module {
     ].slice(0, 16);
   }
 
+  /** Whether a function may have to do with packing, judged without parsing it. */
   isWorthCalling(name: string, longestPlain: number): boolean {
-    return this.declarations(name).some(
-      ([, { hot, start, end }]) => hot || end - start <= longestPlain + 200,
-    );
+    let worth = this.worthCalling.get(name);
+    if (worth === undefined) {
+      const declarations = this.declarations(name);
+      const isHelper = ([module, { start, end }]: (typeof declarations)[number]): boolean =>
+        end - start <= longestPlain + 200 && HELPER.test(module.outline.text.slice(start, end));
+      worth = declarations.some((declaration) => declaration[1].hot || isHelper(declaration));
+      this.worthCalling.set(name, worth);
+    }
+    return worth;
   }
 
   findVariable(name: string): Variable | undefined {

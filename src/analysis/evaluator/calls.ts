@@ -135,7 +135,7 @@ function callMethod(
   const callee =
     own ??
     ((owner === 'this' || run.module.declaresClass(owner)) &&
-    (carriesWord(args) || run.module.isWorthCalling(name, 0))
+    (carriesWord(args) || run.module.isWorthCalling(name, INLINED_LENGTH.plain))
       ? run.module.findVariable(`.${name}`)?.value
       : undefined);
   return callee?.kind === 'closure' ? callFunction(run, callee, node, args) : undefined;

@@ -46,7 +46,8 @@ export function runFunction({ node, scope, module }: Closure): Value | undefined
 
 export function carriesWord(args: readonly Value[]): boolean {
   let found = false;
-  for (const argument of args) eachScalar(argument, ({ origin }) => (found ||= origin?.bitwise ?? false));
+  for (const argument of args)
+    eachScalar(argument, ({ origin, slice, word }) => (found ||= !!(origin?.bitwise ?? slice ?? word)));
   return found;
 }
 
@@ -160,7 +161,7 @@ export function callFunction(
       run.home.budget.note = `Macros that expand to more than ${LIMITS.expansion} expressions in one function are not followed to the end.`;
     return undefined;
   }
-  const word = carriesWord(args);
+  const word = carriesWord(args) && args.some((argument) => argument.kind !== 'scalar' || argument.origin);
   const worthwhile = ({ node, module }: Closure): boolean =>
     node !== run.subject &&
     !run.inlined.some((frame) => frame.node === node) &&
