@@ -29,7 +29,11 @@ function swatch([r, g, b, a]: readonly number[]): vscode.Uri {
 /** A label is cut off at the picker's edge, so a long message goes on in the second line. */
 function messageItem(message: string): Item {
   const [, label, detail] = /^(.{0,76})(?: |$)(.*)$/s.exec(message) ?? ['', message, ''];
-  return { label: `$(warning) ${asText(label)}`, detail: asText(detail), alwaysShow: true };
+  return {
+    label: `$(warning) ${asText(label)}`,
+    detail: detail && `$(blank) ${asText(detail)}`,
+    alwaysShow: true,
+  };
 }
 
 /** The picker holds one line, so a selection's line breaks become spaces and its comments keep an end. */
@@ -86,7 +90,8 @@ function showConverter(): void {
       : rows.map((row) => ({
           label: asText(row.label),
           description: row.description,
-          detail: row.detail,
+          // The second line starts under the icon unless it has one of its own.
+          detail: row.detail && `$(blank) ${row.detail}`,
           iconPath: row.colour ? swatch(row.colour) : new vscode.ThemeIcon('blank'),
           alwaysShow: true,
           buttons,

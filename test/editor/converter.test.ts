@@ -69,14 +69,14 @@ describe('the converter', () => {
     await openText('glsl', '');
     const { shown } = await openConverter('10 20 30 40');
     const rows = (await shown(/as bytes, little-endian/)).join('\n');
-    assert.match(rows, /uint4x8 0x281E140A as vector/);
-    assert.match(rows, /unorm4x8 0x281E140A as colour/);
+    assert.match(rows, /uint4x8 0x281E140A ?as vector/);
+    assert.match(rows, /unorm4x8 0x281E140A ?as colour/);
   });
 
   it('shows a message as text, and copies nothing for it', async () => {
     await openText('glsl', '');
     await vscode.env.clipboard.writeText('before');
-    const { input, shown } = await openConverter('0x1 x:a$(zap)');
+    const { input, shown } = await openConverter('0x1 @bits $(zap)');
     await shown(/\$\(zap\)/);
     await input.press('Enter');
     await input.fill('0xFG');

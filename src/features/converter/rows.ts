@@ -34,11 +34,8 @@ export interface Conversion {
 const TOP_ROWS = 6;
 
 function describeReading(reading: Reading): string {
-  if (reading.kind === 'word') return `${reading.label}: ${hex(reading.word, reading.width)}`;
-  const values = reading.colour
-    ? reading.values.map((value) => Number(value.toFixed(3)))
-    : reading.components;
-  return `${reading.label}: ${bracketed(values)}`;
+  if (reading.kind === 'word') return `${reading.label} ${hex(reading.word, reading.width)}`;
+  return reading.colour ? reading.label : `${reading.label} ${bracketed(reading.components)}`;
 }
 
 function noteOn({ layout, word, vector }: Choice): string | undefined {
@@ -71,9 +68,9 @@ function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
     description: dotted(
       isAmbiguous && `as ${reading.label}`,
       loss,
-      !unpacks && value,
       halves,
       layout.fields.length > 1 && printBitRanges(layout),
+      !unpacks && `stores ${value}`,
     ),
     detail: dotted(noteOn(choice), isNamed && apiNames(layout)) || undefined,
     text,
@@ -125,7 +122,7 @@ export function convert(text: string, named: Record<string, string> = {}): Conve
     ...groups.flatMap((group) => group.slice(share)),
   ];
   return {
-    title: groups.map(([{ reading }]) => describeReading(reading)).join('\u2003or\u2003'),
+    title: `Read as ${groups.map(([{ reading }]) => describeReading(reading)).join(' · or ')}`,
     rows: choices.map((choice) => rowOf(choice, groups.length > 1, layouts.length > 0 && layouts.length < 3)),
   };
 }

@@ -41,7 +41,7 @@ export function integerValue(text: string, { notation, dotsGroup }: Style, isCod
     return realText(text) ? 'is not a whole number' : NOT_A_NUMBER;
   }
   if (isCode && /^0\d|.[-+*/|&^<>(]|^[~(]/.test(text)) {
-    const result = evaluateConstant(text);
+    const result = evaluateConstant(text.replace(/\b0(?=[0-7]+[ul]*\b)/gi, '0o'));
     return 'word' in result ? signedValue(result, text[0] === '-') : 'is not a constant integer';
   }
   const isBare = /^[-+]?[\da-f]+$/i.test(text) && !/^0b[01]{7}/i.test(text);

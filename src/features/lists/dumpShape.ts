@@ -52,7 +52,10 @@ function measure({ rest }: Line): Groups | undefined {
     gap = index - end;
     end = index + token.length;
   }
-  return groups ? { groupBytes: size / 2, groups, end } : undefined;
+  // What is left must be short enough to be the text column.
+  return groups && rest.slice(end).trim().length <= groups * size + 4
+    ? { groupBytes: size / 2, groups, end }
+    : undefined;
 }
 
 /** With one line of data there is no step to go by, so the line itself must look like a dump. */
@@ -67,7 +70,13 @@ export function findDumpShape(texts: readonly string[]): DumpShape | undefined {
     const line = splitLine(text);
     return line ? { ...line, at, measured: measure(line), repeats: texts[at + 1]?.trim() === '*' } : [];
   });
-  const lines = found.slice(found.findIndex(({ measured }) => measured));
+  const digits = found.find(({ measured }) => measured)?.address.length;
+  const lines = found.slice(
+    Math.max(
+      found.findIndex(({ address }) => address.length === digits),
+      0,
+    ),
+  );
   const filled = lines.filter(({ rest }) => rest.trim());
   const agreements = (lineBytes: number, radix: number): number =>
     lines.filter(({ address, repeats }, at) => {

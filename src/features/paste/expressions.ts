@@ -5,7 +5,8 @@ import { type Reading, Unreadable, vector } from './reading';
 import { literalReadings } from './words';
 
 function evaluate(text: string): { word: bigint; width: 32 | 64 } | { number: number } {
-  const result = evaluateConstant(text);
+  // There is nothing here to decrement, so `--` is two signs.
+  const result = evaluateConstant(text.replace(/([-+])(?=\1)/g, '$1 '));
   if (!('error' in result)) return result;
   const unclosed = text.split(/[([{]/).length - text.split(/[)\]}]/).length;
   if (unclosed) throw new Unreadable(`${unclosed > 0 ? 'A closing' : 'An opening'} bracket is missing.`);

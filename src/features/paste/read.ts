@@ -12,7 +12,7 @@ export type { Expected, Pasted, Reading, VectorReading, WordReading } from './re
 export const MAX_PASTED_LENGTH = 2000;
 
 /** The name in `const uint SKY = …`, `color: …` and lldb's `(float2) $0 = …`. */
-const DECLARATION = /^(?:\([\w\s:<>,]+\) )?[\p{L}\w\s$.:<>@*&"[\]]+?(?:=(?!=)|:\s(?!.*=))\s*/u;
+const DECLARATION = /^(?:\([\w\s:<>,]+\) )?[\p{L}\w\s$.:<>@*&"[\]]+?(?:(?<![<>])=(?!=)|:\s(?!.*=))\s*/u;
 
 /** Drops what is copied along with a value: comments, quotes, closing punctuation, and its name and type. */
 function bareValue(text: string): string {

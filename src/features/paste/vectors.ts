@@ -1,7 +1,7 @@
 import { quote } from '../../codec/fieldText';
 import { colour } from './colours';
 import { componentText, withRealDivision } from './expressions';
-import { decimalText, withDecimalPoint } from './numbers';
+import { decimalText, numberText, withDecimalPoint } from './numbers';
 import { type Reading, Unreadable, vector, type VectorReading } from './reading';
 import { pairReadings } from './words';
 
@@ -117,6 +117,18 @@ function withIntegerReadings(reading: VectorReading, type: string): Reading[] {
 
 /** Text with several components, or with a vector's type or brackets. Other text has no reading here. */
 export function vectorReadings(text: string): Reading[] {
+  // `vec3(255, 128, 0) / 255.0` scales each component.
+  const [, operand, operator, factor] = /^(.+\)) ?([*/]) ?(\d+\.?\d*|\.\d+)f?$/.exec(text) ?? [];
+  if (operand && /^(?:vec|float|half)\df?$/.test(unwrap(operand)?.type ?? '')) {
+    const by = parseFloat(factor);
+    const { values } = vectorReadings(operand)[0] as VectorReading;
+    return [
+      vector(
+        'vector',
+        values.map((value) => numberText(operator === '*' ? value * by : value / by)),
+      ),
+    ];
+  }
   const { type, inside } = unwrap(text) ?? { type: '', inside: text };
   if (/\.{3}|…/.test(inside))
     throw new Unreadable('The value is cut short at "...". Expand it and copy it again.');

@@ -68,7 +68,10 @@ describe('the converter', () => {
 
   it('shows every reading at the top, labelled', () => {
     const { title, rows } = convert('10 20 30 40');
-    assert.match(title, /^bytes, little-endian: 0x40302010\sor\svector: \(10, 20, 30, 40\)/);
+    assert.equal(
+      title,
+      'Read as bytes, little-endian 0x40302010 · or vector (10, 20, 30, 40) · or colour, 0–255',
+    );
     const labels = rows.slice(0, 6).map(({ description }) => description.split(' · ')[0]);
     assert.deepEqual([...new Set(labels)], ['as bytes, little-endian', 'as vector', 'as colour, 0–255']);
   });

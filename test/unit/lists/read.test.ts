@@ -135,6 +135,10 @@ describe('readList', () => {
       },
     );
 
+    reads(['1: zz is not 2 hex digits', 1n, 2n], {
+      'one that starts a dump': '0000  zz 00 00 00\n0004  01 00 00 00\n0008  02 00 00 00',
+    });
+
     it('refuses a quote that would swallow the rows below it', () => {
       assert.match(errorOf('word,note\n0x1,a\n0x2,"oops\n0x3,b\n0x4,c'), /^Row 3 has a quote/);
     });
@@ -238,6 +242,7 @@ describe('readList', () => {
     });
 
     it("refuses od's octal, which would read as decimal", () => {
+      assert.match(errorOf('0000000   50462976  117835012  185207048  252579084\n*\n0000040\n'), /od -t x4/);
       assert.match(errorOf('0000000 000377 177600\n0000004\n'), /od -t x4/);
     });
   });
