@@ -9,6 +9,7 @@ import { filledLength, readRows, type Rows, type RowVisitor } from './rows';
 
 const MAX_COLUMNS = 256;
 const SAMPLE_CELLS = 400;
+const SUMMARY_ROW = /^(?:(?:grand )?totals?|sum|average|mean):?$/i;
 
 /** How likely a column is to hold the packed words. Better signs than `integers` add to it. */
 const PROMISE = { text: 0, counter: 1, fractions: 2, integers: 3 };
@@ -46,7 +47,9 @@ function cellsOfColumn(rows: Rows, shape: TableShape, index: number): CellSource
   const { length } = shape;
   return (add) =>
     eachDataRow(rows, shape, (cells, number) => {
-      if (cells.length <= length || filledLength(cells) <= length) add(cells[index] ?? '', number);
+      if (cells[0].charCodeAt(0) > 64 && SUMMARY_ROW.test(cells[0]))
+        add(cells[index] ?? '', number, 'is in a summary row');
+      else if (cells.length <= length || filledLength(cells) <= length) add(cells[index] ?? '', number);
       else add(cells.join(rows.delimiter), number, `has ${filledLength(cells)} cells, not ${length}`);
     });
 }

@@ -139,6 +139,8 @@ describe('readList', () => {
       'one that starts a dump': '0000  zz 00 00 00\n0004  01 00 00 00\n0008  02 00 00 00',
     });
 
+    reads([1n, 2n, '4: 3 is in a summary row'], { "a spreadsheet's total": 'i,word\n0,1\n1,2\nTotal,3' });
+
     it('refuses a quote that would swallow the rows below it', () => {
       assert.match(errorOf('word,note\n0x1,a\n0x2,"oops\n0x3,b\n0x4,c'), /^Row 3 has a quote/);
     });
