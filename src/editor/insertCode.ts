@@ -14,13 +14,15 @@ interface LayoutRow extends vscode.QuickPickItem {
 }
 
 function layoutRow(label: string, layout: Layout): LayoutRow {
-  return { label, description: printBitRanges(layout), layout };
+  const id = layout.id === undefined || layout.id === label ? '' : `${layout.id}: `;
+  return { label, description: id + printBitRanges(layout), layout };
 }
 
 function parsedRows(text: string, named: Record<string, string>): LayoutRow[] {
   const parsed = parseLayout(text, named);
-  if ('error' in parsed) return [{ label: '$(error) Not a layout', detail: parsed.error.message }];
-  return parsed.layouts.map((layout) => layoutRow(layout.id ?? 'These fields', layout));
+  if ('error' in parsed)
+    return [{ label: text, description: '$(error) Not a layout', detail: parsed.error.message }];
+  return parsed.layouts.map((layout) => layoutRow(text, layout));
 }
 
 function pickLayout({ document, selection }: vscode.TextEditor): Promise<Layout | undefined> {
@@ -28,7 +30,7 @@ function pickLayout({ document, selection }: vscode.TextEditor): Promise<Layout 
   const atCursor = inspectRequestAt(document, selection.active)?.layout;
   const offered = [
     ...(atCursor ? [layoutRow('Layout at the cursor', atCursor)] : []),
-    ...Object.keys(named).flatMap((name) => parsedRows(name, named).map((row) => ({ ...row, label: name }))),
+    ...Object.keys(named).flatMap((name) => parsedRows(name, named)),
     ...formats().map((format) => layoutRow(format.id, format)),
   ];
   const picker = vscode.window.createQuickPick<LayoutRow>();
@@ -36,17 +38,21 @@ function pickLayout({ document, selection }: vscode.TextEditor): Promise<Layout 
   picker.placeholder = 'A format, an API name, or fields such as x:snorm10 y:snorm10 flags:uint12';
   picker.ignoreFocusOut = true;
   picker.items = offered;
+  let typed: LayoutRow[] = [];
   picker.onDidChangeValue((value) => {
-    const text = value.trim().toLowerCase();
-    const partial = offered.filter(({ label }) => label.toLowerCase().includes(text));
+    const text = value.trim();
+    const labels = offered.map(({ label }) => label.toLowerCase());
+    const listed = labels.includes(text.toLowerCase());
     // Part of a name is not yet an error.
-    const typed = parsedRows(value, named).filter(({ layout }) => layout ?? partial.length === 0);
-    const others = partial.filter(({ label }) => !typed.some((row) => row.label === label));
-    picker.items = [...typed, ...others].map((row) => ({ ...row, alwaysShow: true }));
+    const partial = labels.some((label) => label.includes(text.toLowerCase()));
+    typed = listed ? [] : parsedRows(text, named).filter(({ layout }) => layout ?? !partial);
+    // VS Code reports a choice by its index, maybe in the list before this one, so no offered row may move.
+    // A typed row still shows first, since its label is the best match.
+    picker.items = [...offered, ...typed.map((row) => ({ ...row, alwaysShow: true }))];
   });
   return new Promise((resolve) => {
     picker.onDidAccept(() => {
-      const layout = picker.selectedItems[0]?.layout;
+      const layout = (picker.selectedItems.at(0) ?? typed.at(0))?.layout;
       if (!layout) return;
       resolve(layout);
       picker.hide();

@@ -51,6 +51,11 @@ describe('Insert Pack and Unpack Functions', () => {
     assert.match(text, /uint packBgra8unormV2\(vec4 value\) \{\n {4}uint word = 0u;/);
   });
 
+  it('takes an API name over a format whose id begins with it', async () => {
+    const editor = await openText('hlsl', '$0');
+    assert.match(await insert(editor, (ui) => ui.accept('rgba8', 'unorm4x8')), /uint packUnorm4x8\(/);
+  });
+
   it('says what is wrong with typed fields, and takes them once they are right', async () => {
     const editor = await openText('hlsl', '$0');
     const text = await insert(editor, async (ui) => {
