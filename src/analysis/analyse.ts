@@ -111,10 +111,9 @@ function allFaults(module: Module): Fault[] {
     ...badLayouts,
   ];
   const ignored = ({ kind, start }: Fault): boolean =>
-    annotations.some(
-      ({ ignores, target }) =>
-        ignores && covers(target, start) && (!ignores.length || ignores.includes(kind)),
-    );
+    module
+      .annotationsIn({ start, end: start + 1 })
+      .some(({ ignores }) => ignores && (!ignores.length || ignores.includes(kind)));
   const distinct = new Map(found.reverse().map((fault) => [`${fault.kind}${fault.start}`, fault]));
   return [...distinct.values()]
     .filter((fault) => !ignored(fault))
@@ -184,7 +183,8 @@ class DocumentAnalysis implements Analysis {
     const module = this.enter(offset);
     // A cursor just after a literal is still on it.
     const before =
-      /\w/.test(this.snapshot.text[offset - 1] ?? '') && !/\w/.test(this.snapshot.text[offset] ?? '');
+      /^[\p{L}\w](?![\p{L}\w])/u.test(this.snapshot.text.slice(Math.max(0, offset - 1), offset + 1)) &&
+      offset > 0;
     const found =
       module &&
       (findingAt(module, offset - module.base) ??

@@ -8,6 +8,8 @@ import { namedType } from './typeNames';
 const QUALIFIER =
   /^(?:const|constexpr|constant|static|inline|extern|volatile|uniform|in|out|inout|highp|mediump|lowp|flat|precise|device|thread|threadgroup|groupshared|shared|typename|struct|enum|signed|restrict|__restrict|public)$/;
 
+const STATEMENT_WORD = new Set(['for', 'if', 'while', 'switch', 'do', 'return']);
+
 /** Passes over `@attribute(…)`, `[attribute]`, `layout(…)` and `template <…>`. */
 export function skipAttributes(cursor: Cursor): void {
   for (;;) {
@@ -43,6 +45,11 @@ function parseHead(cursor: Cursor, closer?: string): Head | undefined {
   for (;;) {
     const { kind, text } = cursor.token;
     const next = cursor.peek(1);
+    if (STATEMENT_WORD.has(text)) {
+      // What came before was a macro, such as `UNROLL`.
+      words = [];
+      break;
+    }
     if (kind === Kind.Name) {
       const afterArguments = next.text === '<' ? cursor.afterTypeArguments(cursor.index + 1) : 0;
       const sized =

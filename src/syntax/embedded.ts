@@ -12,13 +12,13 @@ const MARKER = /(?:\/\*\s*|\b)(glsl|wgsl|hlsl|metal|vert|frag)\s*(?:\*\/\s*)?$/i
 const SIGNS: readonly (readonly [Language, RegExp])[] = [
   [
     'wgsl',
-    /\bfn [\w$]+\s*\(|@(?:group|vertex|fragment|compute)\b|\bvar<|\bvec[234](?:[fiuh]\b|<)|: ?[fiu]32\b|\b(?:bitcast<|(?:un)?pack[24]x\w+\(|[fiu]32\()|\b(?:let|var|const) [\w$]+ ?=[^;\n]*\d[a-fA-F]*u\b/,
+    /\bfn\s+[\w$]+\s*\(|@(?:group|vertex|fragment|compute)\b|\bvar<|\bvec[234](?:[fiuh]\b|<)|:\s*[fiu]32\b|\b(?:bitcast<|(?:un)?pack[24]x\w+\(|[fiu]32\()|\b(?:let|var|const)\s+[\w$]+\s*=[^;\n]*\d[a-fA-F]*u\b/,
   ],
   ['metal', /\bmetal_stdlib\b|\[\[\w+|\bas_type</],
-  ['hlsl', /\b(?:float|uint|half)[234][ (]|\bSV_\w|\bas(?:float|uint)\(/],
+  ['hlsl', /\b(?:float|uint|half)[234][\s(]|\bSV_\w|\bas(?:float|uint)\(/],
   [
     'glsl',
-    /#version \d|\bgl_[A-Z]|\b[iu]?vec[234][ (]|\b(?:void|u?int|float) [\w$]+\s*[=(;]|#define \w+[ (]|\b(?:un)?pack(?:[US]norm|Half)\w+\(|BitsTo\w+\(|[&|<>] ?(?:0x[\da-fA-F]+|\d+)u\b/,
+    /#version\s|\bgl_[A-Z]|\b[iu]?vec[234][\s(]|\b(?:void|u?int|float)\s+[\w$]+\s*[=(;]|#define\s+\w+[\s(]|\b(?:un)?pack(?:[US]norm|Half)\w+\(|BitsTo\w+\(|[&|<>]\s*(?:0x[\da-fA-F]+|\d+)u\b/,
   ],
 ];
 
@@ -50,7 +50,8 @@ export function embeddedShader(source: string, node: StringNode): EmbeddedShader
   if (marker)
     return { text, language: marker === 'vert' || marker === 'frag' ? 'glsl' : (marker as Language) };
   // Prose may name a function, but it has no statements.
-  if (!/;\s*(?:$|\n|[}/])|;.*;|^\s*#(?:define|version)|^\s*[\w<>]+\(.*\)\s*$/m.test(text)) return undefined;
+  if (!/;[ \t]*(?:$|[}/])|;.*;|^[ \t]*(?:#define|#version|[\w<>]+\(.*\)[ \t]*$)/m.test(text))
+    return undefined;
   const language = SIGNS.find(([, sign]) => sign.test(text))?.[0];
   return language && { text, language };
 }

@@ -67,7 +67,7 @@ function parseName(cursor: Cursor): Expression {
   let name: NameNode = cursor.name();
   while (cursor.at('::') && cursor.peek(1).kind === Kind.Name) {
     cursor.take();
-    name = { ...cursor.name(), qualified: true };
+    name = { ...cursor.name(), qualifier: name.name };
   }
   return name;
 }
@@ -156,7 +156,8 @@ function parsePostfix(cursor: Cursor): Expression {
       node.kind === 'name' &&
       !cursor.script &&
       !cursor.wgsl &&
-      node.end === cursor.token.start
+      node.end === cursor.token.start &&
+      !/^[gs]et$/.test(node.name)
     ) {
       const { items } = parseBraces(cursor);
       node = { kind: 'call', start, end: cursor.end, callee: node, typeArguments, args: items };

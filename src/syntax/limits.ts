@@ -1,8 +1,10 @@
 export const LIMITS = {
   fileCharacters: 4_000_000,
   nesting: 400,
-  /** Calls and macros followed one inside another. */
+  /** Functions followed one inside another. */
   callDepth: 8,
+  /** Values in an array or struct that is itself inside another. */
+  nestedValues: 4096,
   /** Expressions evaluated inside calls and macros, for one function. */
   expansion: 20_000,
 } as const;
@@ -11,5 +13,7 @@ export const LIMITS = {
 export class LimitError extends Error {}
 
 export function tooDeep(): LimitError {
-  return new LimitError(`Code nested more than ${LIMITS.nesting} levels deep is not analysed.`);
+  return new LimitError(
+    `Code nested more than ${LIMITS.nesting} levels deep, counting the definitions that it leads through, is not analysed.`,
+  );
 }

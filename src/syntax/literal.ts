@@ -39,10 +39,9 @@ function candidateTypes(suffix: string, decimal: boolean, language: Language): S
 function readInteger(prefix: string, written: string, suffix: string, language: Language): Literal {
   if (!separatorsAllowed(written, language)) return { error: 'Its digit separators are not valid here.' };
   let digits = written.replace(/['_]/g, '');
-  if (digits.length > 400) return { error: 'It is too long.', tooWide: true };
   if (!prefix && digits.length > 1 && digits[0] === '0') {
     if (language === 'wgsl') return { error: 'WGSL allows no leading zero.' };
-    prefix = '0o';
+    if (language !== 'script' || !/[89]/.test(digits)) prefix = '0o';
   } else if (/o/i.test(prefix) ? language !== 'script' : /b/i.test(prefix) && /^[gw]/.test(language)) {
     return { error: `This language has no ${prefix} prefix.` };
   }
@@ -85,6 +84,7 @@ function floatLiteral(value: number, suffix: string, language: Language): Litera
 
 /** Reads a number token by its language's rules. */
 export function readLiteral(text: string, language: Language): Literal {
+  if (text.length > 400) return { error: 'It is too long.', tooWide: true };
   const integer = INTEGER.exec(text);
   if (integer && INTEGER_SUFFIX[language].test(integer[3])) {
     return readInteger(integer[1], integer[2], integer[3], language);

@@ -16,7 +16,7 @@ const ELEMENT_START = /<(?:([\w.:-]*)\s*>|[\w.:-]+(?:\s*\/>|\s+(?!extends\b)(?:\
 
 /** Finds where the text of a script's templates and JSX ends and code resumes. */
 export class MarkupScanner {
-  private readonly hasClosingTag = new Map<string, boolean>();
+  private closingTags: Set<string> | undefined;
 
   constructor(private readonly text: string) {}
 
@@ -30,11 +30,8 @@ export class MarkupScanner {
     const match = ELEMENT_START.exec(this.text);
     if (!match || match[0].startsWith('<const ')) return undefined;
     const name = match[1] as string | undefined;
-    if (name !== undefined) {
-      if (!this.hasClosingTag.has(name))
-        this.hasClosingTag.set(name, this.text.includes(`</${name}>`, start));
-      if (!this.hasClosingTag.get(name)) return undefined;
-    }
+    this.closingTags ??= new Set(this.text.match(/(?<=<\/)[\w.:-]*/g));
+    if (name !== undefined && !this.closingTags.has(name)) return undefined;
     return { jsx: true, braces: 0, elements: 1, inTag: true, closed: false };
   }
 

@@ -238,6 +238,15 @@ export class Scanner {
     );
   }
 
+  /** After `if (x)` a statement may start with a regular expression, which is then put to use. */
+  private startsTest(at: number): boolean {
+    return (
+      this.code === Char.CloseParen &&
+      this.kind === Kind.Punctuation &&
+      /^\/\S.*\/[a-z]*\.(?:test|exec)\(/.test(this.text.slice(at, at + 200))
+    );
+  }
+
   private hash(start: number): Kind {
     if (this.script) return this.name(start);
     // Bevy's `#{NAME}` stands for a value.
@@ -288,7 +297,7 @@ export class Scanner {
         if (second === code) end++;
         break;
       default: {
-        if (this.markup && code === Char.Slash && this.expectsValue(start)) {
+        if (this.markup && code === Char.Slash && (this.expectsValue(start) || this.startsTest(start))) {
           REGULAR_EXPRESSION.lastIndex = start;
           if (REGULAR_EXPRESSION.test(text))
             return this.emit(Kind.String, start, REGULAR_EXPRESSION.lastIndex, code, true);

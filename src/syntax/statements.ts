@@ -64,6 +64,27 @@ function parseCases(cursor: Cursor, labels: Expression[]): Statement[][] {
   return paths;
 }
 
+/** The variable of `for (x of list)` or `for (x : list)` is any element of the list. */
+function parseRange(cursor: Cursor, first: Statement | undefined): Statement | undefined {
+  if (cursor.accept('in') || first?.kind !== 'declare' || first.declarators.length !== 1) return first;
+  const [declarator] = first.declarators;
+  const object = cursor.accept('of') ? parseAssignment(cursor) : declarator.bits;
+  if (!object) return first;
+  const element: Expression = { kind: 'index', start: object.start, end: object.end, object };
+  return {
+    ...first,
+    declarators: [
+      {
+        ...declarator,
+        bits: undefined,
+        value: declarator.value
+          ? { kind: 'unknown', start: object.start, end: object.end, parts: [object] }
+          : element,
+      },
+    ],
+  };
+}
+
 function parseLoop(cursor: Cursor): LoopNode {
   const { start, text } = cursor.take();
   const labels: Expression[] = [];
@@ -77,7 +98,7 @@ function parseLoop(cursor: Cursor): LoopNode {
   }
   const firstAssigned = cursor.assigned.length;
   if (text === 'for') {
-    if (cursor.at('of') || cursor.at('in')) cursor.take();
+    first = parseRange(cursor, first);
     if (!cursor.at(';') && !cursor.at(')')) test = parseAssignment(cursor);
     cursor.accept(';');
     const body = parseStatements(cursor, () => cursor.at(')') || cursor.at('{'));

@@ -17,8 +17,8 @@ export interface NumberNode extends Node<'number'> {
 
 export interface NameNode extends Node<'name'> {
   readonly name: string;
-  /** Written with `::` before it. */
-  readonly qualified?: boolean;
+  /** The struct or namespace before its `::`. */
+  readonly qualifier?: string;
 }
 
 /** Also strings joined by `+` or `join`, which then have one piece each. */

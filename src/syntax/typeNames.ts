@@ -14,10 +14,14 @@ function buildTable(): Map<string, NumericType> {
     [HALF, 'half f16 float16_t', 'vec#h f16vec#'],
     [DOUBLE, 'double float64_t', 'dvec# f64vec#'],
     [BOOL, 'bool', 'bvec#'],
-    [U32, 'unsigned,int unsigned UINT DWORD dword GLuint min16uint', 'uvec# vec#u'],
+    [
+      U32,
+      'unsigned,int unsigned UINT DWORD dword GLuint min16uint uint8_t4_packed int8_t4_packed',
+      'uvec# vec#u',
+    ],
     [I32, 'INT GLint min16int', 'ivec# vec#i'],
     [intType(8, false), 'BYTE GLubyte', ''],
-    [intType(16, false), 'WORD', ''],
+    [intType(16, false), 'WORD GLushort', ''],
     [intType(64, false), 'size_t unsigned,long,long', ''],
     [intType(64, true), 'long,long', ''],
   ];

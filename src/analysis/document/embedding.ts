@@ -2,6 +2,7 @@ import { embeddedShader } from '../../syntax/embedded';
 import { readLiteral } from '../../syntax/literal';
 import type { NameNode, StringNode } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
+import { nameLiterals } from '../evaluator/variables';
 import { constant, type Value } from '../values/value';
 import { Module } from './module';
 
@@ -33,6 +34,11 @@ export class ScriptString {
 
 export function noteString(run: Evaluation, node: StringNode, holes: readonly Value[]): void {
   const { module } = run;
+  node.holes.forEach(({ start }, index) => {
+    const attribute =
+      !node.pieces.length && /([\w-]+)=$/.exec(run.text({ start: Math.max(0, start - 40), end: start + 1 }));
+    if (attribute) nameLiterals(holes[index], attribute[1]);
+  });
   if (
     run.language === 'script' &&
     run.general &&

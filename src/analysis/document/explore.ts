@@ -1,4 +1,5 @@
 import type { Token } from '../../syntax/cursor';
+import type { Span } from '../../syntax/language';
 import type { Unit } from '../../syntax/outline';
 import { hashName } from '../../syntax/scanner';
 import type { FunctionNode } from '../../syntax/tree';
@@ -73,6 +74,27 @@ export function followOrigin(module: Module, target: Origin): void {
   }
 }
 
+/** A helper is a short function that packs. A caller this short is worth running for one call to it. */
+const SHORT = { helper: 1500, caller: 600 };
+
+/** Runs functions that pack only through helpers, as in `bits(p, 0, 8)` and `bits(p, 8, 9)`. */
+function runCallers(module: Module): void {
+  const helpers = new Set<number>();
+  for (const { outline } of [module, ...module.included()]) {
+    for (const { hot, start, end, names, declares } of outline.units) {
+      if (hot && end - start < SHORT.helper && names.length > 4)
+        for (const hash of declares) helpers.add(hash);
+    }
+  }
+  if (!helpers.size) return;
+  for (const unit of module.outline.units) {
+    if (unit.hot) continue;
+    let calls = 0;
+    for (const hash of unit.names) if (helpers.has(hash) && !unit.declares.includes(hash)) calls++;
+    if (calls >= (unit.end - unit.start < SHORT.caller ? 1 : 2)) runFunctions(module, unit, () => true);
+  }
+}
+
 const finished = new WeakSet<Module>();
 
 /** Runs all code that may pack or unpack. Returns the module and the shaders embedded in it. */
@@ -80,17 +102,16 @@ export function runAll(module: Module, everyUnit: boolean = false): Module[] {
   const first = !finished.has(module);
   if (first || everyUnit) {
     finished.add(module);
-    const { annotations } = module;
-    const annotated = (start: number, end: number): boolean =>
-      annotations.some(({ target }) => target.start < end && start < target.end);
+    const annotated = (span: Span): boolean => module.annotationsIn(span).length > 0;
     for (const unit of module.outline.units) {
-      if (!unit.hot && !everyUnit && !annotated(unit.start, unit.end)) continue;
+      if (!unit.hot && !everyUnit && !annotated(unit)) continue;
       runFunctions(
         module,
         unit,
-        (node) => everyUnit || module.isHot(node) || annotated(node.start, node.end),
+        (node) => everyUnit || unit.end - unit.start < SHORT.caller || module.isHot(node) || annotated(node),
       );
     }
+    runCallers(module);
     follow(
       module,
       ({ bitwise, readings, mask, use, value }) =>

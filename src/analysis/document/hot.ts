@@ -4,10 +4,10 @@ import { Char, hashName, Kind, type Scanner } from '../../syntax/scanner';
 
 const OTHER_NAMES =
   'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16';
-const HOT_TEXT = /0[xX]|<<|>>\s?[\w(]|pack|[bB]its|bitcast|[\w)] ?& ?[\w(~]|(?<![.\d])\d{5}/;
+const HOT_TEXT = /0[xX]|<<|>>\s*[\w(]|pack|[bB]its|bitcast|[\w)]\s*&\s*[\w(~]|(?<![.\d])\d{5}/;
 /** A short count, or one that varies, is more often a step in an index than a field's place. */
 const LESSER_COUNT = /=?\s*(?:[0-7]u?\b(?!\s*\+)|\(?\s*(?!k[A-Z])[a-z])/y;
-const STREAM_OR_TYPE = /\s*(?:["');,{=>]|std::|$)/my;
+const STREAM_OR_TYPE = /\s*(?:["');,{=>]|std::)/y;
 const FILTER_MASK = 0xfff;
 let hashes: Set<number> | undefined;
 const filter = new Uint8Array(FILTER_MASK + 1);
@@ -33,11 +33,12 @@ function numberSign({ text, start, end }: Scanner): Sign {
   let at = start;
   for (let code: Char; (code = text.charCodeAt(at)) >= Char.Zero && code <= Char.Nine; at++)
     value = value * 10 + code - Char.Zero;
+  if (value === 0 && matchesAt(/(?<=\/ ?)0\.0*(?!\d)/y, text, start)) return Sign.Packing;
   if (value === 0)
-    return /[xb]/i.test(text[at] ?? '') ? (end - start > 5 ? Sign.Packing : Sign.Mask) : Sign.None;
+    return matchesAt(/[xb]/iy, text, at) ? (end - start > 5 ? Sign.Packing : Sign.Mask) : Sign.None;
   if (value > 65000 || (at < end && matchesAt(/[_']|e\+?[5-9]/y, text, at))) return Sign.Packing;
   // 256 packs by arithmetic, and 127 is the scale of a signed byte.
-  if ((value === 256 || value === 127) && /[*/%]/.test(text.slice(start - 2, start)))
+  if ((value === 256 || value === 127) && /[*/%]/.test(text.slice(start - 3, start)))
     return value === 127 ? Sign.Packing : Sign.Shift;
   return value >= 15 && (value & (value + 1)) === 0 ? Sign.Scale : Sign.None;
 }
@@ -47,7 +48,7 @@ function shiftSign({ text, start, end }: Scanner): Sign {
   // `>>` also closes two template lists, and `<<` also writes to a stream.
   const closesTypes =
     text[start] === '>' &&
-    text[start - 1] !== ' ' &&
+    text[start - 1] > ' ' &&
     !matchesAt(/\w|\s*\d|\(\d/y, text, end) &&
     end - start === 2 &&
     text[start - 1] !== ')';
@@ -75,7 +76,7 @@ export function signOf(scanner: Scanner): Sign {
     case Char.Ampersand:
       // `T& x` and `&x` are references. A mask has the same spacing on both sides.
       return text[start + 1] !== '&' &&
-        (text[start - 1] === ' ') === (text[end] === ' ') &&
+        (text[start - 1] <= ' ' === text[end] <= ' ' || matchesAt(/\s*[\d~]/y, text, end)) &&
         text[start - 1] !== '('
         ? Sign.Mask
         : Sign.None;

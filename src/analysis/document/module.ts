@@ -109,6 +109,7 @@ export class Module {
   private readonly worthCalling = new Map<string, boolean>();
   private declarers: Map<number, Unit[]> | undefined;
   private classes: Set<string> | undefined;
+  private annotatedLines: Span[] | undefined;
   private parsedAnnotations: Annotation[] | undefined;
 
   constructor(
@@ -126,6 +127,10 @@ export class Module {
     this.budget = context.budget;
   }
 
+  included(): readonly Module[] {
+    return this.placement.included?.() ?? [];
+  }
+
   textOf({ start, end }: Span): string {
     return this.source.slice(start, end);
   }
@@ -138,7 +143,7 @@ export class Module {
   private guarded(work: () => void): void {
     const { depth } = this.budget;
     // Resolving a name may run another unit, and the stack must have room for a long chain of those.
-    this.budget.depth += 4;
+    this.budget.depth++;
     try {
       work();
     } catch (error) {
@@ -216,7 +221,7 @@ export class Module {
   /** The units that may declare a name, here or else in an included file. */
   private declarations(name: string): (readonly [Module, Unit])[] {
     const own = this.declaring(name).map((unit) => [this, unit] as const);
-    const included = this.placement.included?.() ?? [];
+    const included = this.included();
     return [
       ...own,
       ...included.flatMap((module) => module.declaring(name).map((unit) => [module, unit] as const)),
@@ -310,11 +315,26 @@ export class Module {
     ));
   }
 
+  /** The comments whose lines meet a span. */
+  annotationsIn({ start, end }: Span): Annotation[] {
+    const { annotations } = this;
+    const found: Annotation[] = [];
+    this.annotatedLines ??= annotations.map(({ target }) => target);
+    for (
+      let index = indexAt(this.annotatedLines, end - 1);
+      annotations.at(index) && index >= 0 && found.length < 8;
+      index--
+    ) {
+      const { target } = annotations[index];
+      if (target.start >= end || target.end <= start) break;
+      found.unshift(annotations[index]);
+    }
+    return found;
+  }
+
   /** The `@bits` comment that gives a layout to the line of `offset`. */
   annotationFor(offset: number): Annotation | undefined {
-    return this.annotations.findLast(
-      ({ target, layout }) => layout && target.start <= offset && offset < target.end,
-    );
+    return this.annotationsIn({ start: offset, end: offset + 1 }).findLast(({ layout }) => layout);
   }
 
   noteFunction(closure: Closure): void {

@@ -56,7 +56,12 @@ function maskDetails(
   const { subject, subjectWidth, action, shift, outcome } = use;
   const known = origin.value!.known as bigint;
   const own = origin.inverted && action === 'clear' ? ~known : known;
-  const bits = use.bits ?? shiftBits(BigInt.asUintN(Math.max(width, subjectWidth), own), shift, subjectWidth);
+  const bits =
+    use.bits ??
+    [shift, ...(use.otherShifts ?? [])].reduce(
+      (all, each) => all | shiftBits(BigInt.asUintN(Math.max(width, subjectWidth), own), each, subjectWidth),
+      0n,
+    );
   const field = outcome.slice && sliceField(outcome.slice, outcome.slice.name ?? 'field');
   const meaning: Layout | undefined =
     field && (isScaled(field) || field.kind === 'sint' || 'bias' in field)
@@ -149,7 +154,12 @@ export function presentOrigin(origin: Origin): Finding | undefined {
         role: 'number',
         ...base,
         value: value.known,
-        use: use ?? namesNumber(names) ?? (origin.bitwise && word > 0xffn ? undefined : 'a constant'),
+        use:
+          use ??
+          namesNumber(names) ??
+          (origin.bitwise && word > 0xffn && (on === 'literal' || value.known > 0n)
+            ? undefined
+            : 'a constant'),
       }
     : undefined;
 }

@@ -75,8 +75,11 @@ function asBitOperation(
     );
     return Object.assign(result, { min, max });
   }
-  const unsigned = value.min >= 0 || (value.type.kind === 'int' && !value.type.signed);
-  if (!unsigned || (exponent < 8 && !value.window)) return undefined;
+  const unsigned =
+    value.min >= 0 ||
+    (value.type.kind === 'int' && !value.type.signed) ||
+    (value.type.abstract && value.min === -Infinity);
+  if (!unsigned) return undefined;
   return operator === '/'
     ? shift(run, value, operandNode, -exponent, node)
     : select(run, value, operandNode, lowBits(exponent), node);
@@ -112,6 +115,7 @@ function withConstant(
     return sum;
   }
   if (operator !== '*' && constantFirst) return undefined;
+  if (amount === 1 && operator !== '%' && value.known === undefined) return value;
   const divides =
     operator === '/' && (type.kind === 'float' || (type.kind === 'any' && !value.runs && !value.slice));
   const bits = divides ? undefined : asBitOperation(run, operator, variable, amount, node);

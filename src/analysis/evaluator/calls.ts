@@ -4,6 +4,8 @@ import { namedType } from '../../syntax/typeNames';
 import { checkVectorPlaces } from '../faults/radix';
 import { checkSignedPrint } from '../faults/signedResult';
 import { unknown, type Value } from '../values/value';
+import { indexKey, partOf } from './access';
+import { noteCellStore } from './cells';
 import { callCast } from './casts';
 import type { Evaluation } from './evaluation';
 import { evaluate, noteTable } from './expressions';
@@ -15,7 +17,7 @@ import { callBuiltin, findBuiltin } from './packing';
 import { markUse } from './roles';
 import { noteSiblings } from './slices';
 import { coerce, construct, isNumeric, resolveType, structOf } from './types';
-import { forget, nameLiterals } from './variables';
+import { findVariable, forget, nameLiterals } from './variables';
 import { callOnView, constructView } from './views';
 
 /** three.js builds shaders from method calls. */
@@ -41,7 +43,7 @@ function callConstructor(
   if (name !== 'array') return undefined;
   return coerce(
     run,
-    noteTable(run, { kind: 'lanes', items: args }, node),
+    noteSiblings(run, noteTable(run, { kind: 'lanes', items: args }, node), node),
     node.typeArguments.length ? { words, array: false } : undefined,
     node,
   );
@@ -53,13 +55,17 @@ function callDeclared(
   name: NameNode,
   args: readonly Value[],
 ): Value | undefined {
-  const local = name.qualified ? undefined : run.scope.find(name.name);
+  const local = name.qualifier
+    ? carriesWord(args)
+      ? findVariable(run, name.name, name.qualifier)
+      : undefined
+    : run.scope.find(name.name);
   // A long function with no sign of packing is not even parsed, unless it is given a word.
   if (!local && !carriesWord(args) && !run.module.isWorthCalling(name.name, INLINED_LENGTH.plain))
     return undefined;
   const variable =
     local && local.value.kind !== 'closure' ? local : (run.module.findVariable(name.name) ?? local);
-  const callee = local?.value.kind === 'closure' && local.frame.parent ? local.value : variable?.value;
+  const callee = local?.value.kind === 'closure' && local.value.scope.parent ? local.value : variable?.value;
   if (callee?.kind === 'closure') return callFunction(run, callee, node, args);
   // `#define UNPACK unpackUnorm4x8` renames a function.
   const alias =
@@ -110,8 +116,12 @@ function callMethod(
   const { name } = method;
   if (receiver.kind === 'view') return callOnView(run, receiver, method, args, node);
   if (run.language !== 'script') {
-    if (/^(?:Load|Store)\d?$/.test(name) && args.length) markUse(run, args[0], 'an offset');
-    return undefined;
+    if (!/^(?:Load|Store)\d?$/.test(name) || !args.length) return undefined;
+    markUse(run, args[0], 'an offset');
+    const element = partOf(run, receiver, indexKey(args[0]), node);
+    if (name === 'Store' && args.length === 2)
+      noteCellStore(run, asScalar(element, node).traits.cell, args[1]);
+    return name === 'Load' ? element : undefined;
   }
   const owner = object.kind === 'name' ? object.name : '';
   if (owner === 'Math') return callIntrinsic(run, `Math.${name}`, args, node);

@@ -18,11 +18,8 @@ import {
 import { evidenceAt, markUse } from './roles';
 import { coerce, isNumeric, resolveType } from './types';
 
-export const CAST_NAMES =
-  'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32';
-
 /** The layout of `count` lanes of a type, side by side. */
-export function lanesLayout({ kind, width, signed }: ScalarType, count: number): string {
+function lanesLayout({ kind, width, signed }: ScalarType, count: number): string {
   const prefix = kind === 'float' ? 'float' : signed ? 'sint' : 'uint';
   if (kind === 'float' && count === 1) return `float${width}`;
   if (width === 16 || (width === 8 && count === 4))
@@ -33,6 +30,17 @@ export function lanesLayout({ kind, width, signed }: ScalarType, count: number):
     .join(' ');
 }
 
+function packerFor(run: Evaluation, node: CallNode, name: NameNode, layout: string): Packer {
+  return {
+    name,
+    node,
+    layout: layoutNamed(layout),
+    rounding: roundingOf(run),
+    evidence: evidenceAt(run, 'builtin', name.name, name),
+    wraps: true,
+  };
+}
+
 function reinterpret(
   run: Evaluation,
   node: CallNode,
@@ -40,15 +48,8 @@ function reinterpret(
   value: Value,
   target: NumericType,
 ): Value {
-  const packer = (layout: string): Packer => ({
-    name,
-    node,
-    layout: layoutNamed(layout),
-    rounding: roundingOf(run),
-    evidence: evidenceAt(run, 'builtin', name.name, name),
-    wraps: true,
-    vector: target.size > 1 && sizeOf(value) === target.size,
-  });
+  const vector = target.size > 1 && sizeOf(value) === target.size;
+  const packer = (layout: string): Packer => ({ ...packerFor(run, node, name, layout), vector });
   const [sample] = lanesOf(value, 1, node);
   const { scalar, size } = target;
   // Only `bitcast<u32>` takes an abstract integer as it is.
@@ -103,6 +104,8 @@ export function callCast(
     return numeric ? coerce(run, args[0], typeName, node) : unknown(ANY, node);
   }
   if (!/^(?:bit_?cast|as_type|reinterpret|(?:un)?pack(?:8|16|32|64))$/.test(name.name)) return undefined;
+  if (/^bfloat(?:16_t)?$/.test(typeName.words[0]))
+    return decodeWord(run, packerFor(run, node, name, 'bfloat16'), asScalar(args[0], node));
   const target = resolveType(run, typeName);
   if (isNumeric(target)) return reinterpret(run, node, name, args[0], target);
   if (run.language !== 'glsl' || !name.name.includes('pack') || run.module.findVariable(name.name))

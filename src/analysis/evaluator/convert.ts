@@ -14,7 +14,7 @@ import { checkHalfRange } from '../faults/constants';
 import { checkAbstractFits } from '../faults/wgsl';
 import { doubtWordAsNumber } from '../faults/wordInFloat';
 import { extendSign, onesOf, runOf, runsOf, setBits, shiftRuns } from '../values/bits';
-import { constant, unknown, type Linear, type Scalar } from '../values/value';
+import { constant, unknown, type Linear, type Scalar, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 import { roundTo } from './fold';
 import { markUse, windowOf } from './roles';
@@ -122,12 +122,25 @@ function resize(run: Evaluation, value: Scalar, type: ScalarType, node: Expressi
   const narrows = type.width < from.width && !from.abstract;
   if (value.window || narrows) result.window = fit(windowOf(run, value, operandNode(node)));
   if (value.slice?.latest === value) value.slice.latest = result;
+  if (narrows && type.signed && value.slice?.width === type.width && !value.slice.offset)
+    value.slice.signed = true;
   if (narrows && (value.slice?.width ?? Infinity) > type.width) {
     // A cast to a small type bounds the field as a mask would.
     if (type.width < 32) result.window = result.window?.map((piece) => ({ ...piece, open: false }));
     noteSlice(run, result, value, node, false);
   }
   return result;
+}
+
+/** A value of unknown type that is used as 64 bits had them all along. */
+function widened(value: Scalar, type: ScalarType): Scalar {
+  const key = `as ${type.signed} ${type.abstract}`;
+  const parts = (value.parts ??= new Map<string, Value>());
+  if (!parts.has(key)) {
+    const wide = value.copy();
+    parts.set(key, Object.assign(wide, { type, identity: wide }).with({ narrow: value.identity }));
+  }
+  return parts.get(key) as Scalar;
 }
 
 /** A numeric conversion, written or implied. */
@@ -144,6 +157,15 @@ export function convert(run: Evaluation, value: Scalar, type: ScalarType, node: 
     flag.name = value.name;
     return flag;
   }
+  if (
+    from === ANY &&
+    type.width > 32 &&
+    !value.runs &&
+    !value.window &&
+    !value.linear &&
+    value.known === undefined
+  )
+    return widened(value, type);
   const scaledAny = from === ANY && value.linear && !value.runs && !Number.isInteger(value.linear.scale);
   return from.kind === 'float' || scaledAny
     ? truncate(value, type, node, run.language === 'script')

@@ -17,6 +17,7 @@ import { constant, eachScalar, unknown, type Lanes, type Scalar, type Value } fr
 import { indexKey, partOf } from './access';
 import { scaled } from './arithmetic';
 import { evaluateCall } from './calls';
+import { commonType, convert } from './convert';
 import type { Evaluation } from './evaluation';
 import { binaryOperator, unaryOperator } from './operators';
 import { markUse } from './roles';
@@ -177,17 +178,30 @@ function evaluateConditional(run: Evaluation, node: ConditionalNode): Value {
     () => void (values[0] = evaluate(run, node.whenTrue)),
     () => void (values[1] = evaluate(run, node.whenFalse)),
   );
-  return pick(test, known, values[0], values[1], node);
+  return pick(run, test, known, values[0], values[1], node);
 }
 
 /** The value of `test ? a : b`. The other side's literals count too, since another build may choose it. */
 export function pick(
+  run: Evaluation,
   test: Value,
   known: boolean | undefined,
   a: Value | undefined,
   b: Value | undefined,
   node: Expression,
 ): Value {
+  if (
+    a?.kind === 'scalar' &&
+    b?.kind === 'scalar' &&
+    run.language !== 'script' &&
+    a.type !== b.type &&
+    a.type !== ANY &&
+    b.type !== ANY
+  ) {
+    const type = commonType(run, a, b);
+    a = convert(run, a, type, node);
+    b = convert(run, b, type, node);
+  }
   const chosen = known === undefined ? undefined : known ? a : b;
   const both = a && b ? join(a, b, node) : chosen!;
   if (both.kind === 'scalar' && both.runs && test.kind === 'scalar')
@@ -289,7 +303,7 @@ function evaluateNode(run: Evaluation, node: Expression): Value {
       const operand = evaluate(run, node.operand);
       const value = node.type.array ? operand : coerce(run, operand, node.type, node);
       return value === operand && unknownOf(node.type, node, run).type === ANY && operand.kind === 'scalar'
-        ? unknownOf(node.type, node, run)
+        ? Object.assign(unknownOf(node.type, node, run), { origin: operand.origin })
         : value;
     }
     case 'function':

@@ -9,6 +9,7 @@ import { join, loosen } from '../values/join';
 import { sizeOf } from '../values/parts';
 import { eachScalar, isInteger, unknown, type Closure, type Value } from '../values/value';
 import { Evaluation } from './evaluation';
+import { evaluate } from './expressions';
 import { evidenceAt, markRead, place } from './roles';
 import { Scope } from './scope';
 import { executeAll } from './statements';
@@ -30,6 +31,8 @@ export function runFunction({ node, scope, module }: Closure): Value | undefined
   const annotated = annotatedFunction(module, node);
   for (const parameter of node.parameters) {
     const value = unknownOf(parameter.type, parameter.name, run);
+    const fallback = parameter.value && evaluate(run, parameter.value);
+    if (fallback?.kind === 'scalar') value.origin = fallback.origin;
     if (parameter.type?.array) value.with({ cell: parameter.name.name });
     if (annotated && value.type.kind === 'int' && value.size === 1) value.with({ packed: annotated });
     declare(
@@ -40,7 +43,11 @@ export function runFunction({ node, scope, module }: Closure): Value | undefined
   }
   executeAll(run, node.body);
   concludeLayouts(run);
-  if (node.name && run.returned) module.noteExport(node.name.name, run.returned);
+  const written = node.parameters
+    .filter(({ binding }) => binding === 'reference')
+    .map(({ name }) => run.scope.find(name.name)?.value);
+  for (const value of [run.returned, ...written])
+    if (node.name && value) module.noteExport(node.name.name, value);
   return run.returned;
 }
 
@@ -156,7 +163,7 @@ export function callFunction(
     call.args.some((each) => each.kind === 'unary' && each.operator === '...')
   )
     return undefined;
-  if (run.expansion > LIMITS.expansion || run.inlined.length >= LIMITS.callDepth) {
+  if (run.expansion > LIMITS.expansion || (!first.node.macro && run.inlined.length >= LIMITS.callDepth)) {
     if (first.node.macro && run.expansion > LIMITS.expansion)
       run.home.budget.note = `Macros that expand to more than ${LIMITS.expansion} expressions in one function are not followed to the end.`;
     return undefined;

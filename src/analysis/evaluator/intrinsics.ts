@@ -12,8 +12,8 @@ import {
 import type { CallNode, Expression } from '../../syntax/tree';
 import { checkHalfRange } from '../faults/constants';
 import { checkSignedWidening } from '../faults/signedResult';
-import { lowBits, rangeBits } from '../values/bits';
-import { asScalar } from '../values/parts';
+import { endOf, lowBits, rangeBits } from '../values/bits';
+import { asScalar, lanesOf } from '../values/parts';
 import {
   constant,
   eachScalar,
@@ -42,10 +42,18 @@ function limit(run: Evaluation, value: Scalar, bound: Scalar, upper: boolean, no
       : value.type
     : commonType(run, value, bound);
   if (bound.known === undefined) return unknown(type, node, value.size === 1 ? bound.size : value.size);
+  if (
+    !script &&
+    [value, bound].some(
+      (each) =>
+        each.type.abstract && each.known !== undefined && convert(run, each, type, node).known === undefined,
+    )
+  )
+    return unknown(type, node);
   const amount = Number(bound.known);
   const apply = upper ? Math.min : Math.max;
   if (value.known !== undefined) {
-    const chosen = apply(Number(value.known), amount) === amount ? bound : value;
+    const chosen = value.known < bound.known === upper ? value : bound;
     if (!value.slice) return script ? chosen : convert(run, chosen, type, node);
   }
   const result = unknown(type, node, value.size);
@@ -92,10 +100,17 @@ function round(
     of &&
     scale &&
     !bias &&
-    scale <= 2 ** -8 &&
+    scale < 1 &&
+    of.identity.type.kind !== 'float' &&
     Number.isInteger(Math.log2(scale))
   ) {
-    return shift(run, convert(run, of, intType(64, false), node), of.node, Math.log2(scale), node);
+    return shift(
+      run,
+      convert(run, of.identity, intType(64, false), node),
+      of.identity.node,
+      Math.log2(scale),
+      node,
+    );
   }
   const result = unknown(type, node, value.size);
   result.linear = roundedLinear(value, mode);
@@ -145,10 +160,26 @@ function bitField(
     );
     const kept = select(run, word, subject, ~bits, node);
     if (kept.slice) kept.slice.spent = true;
-    return (
-      combine(run, { value: kept, node: subject }, { value: field, node: node.args[1] }, true, node) ??
-      unknown(type, node)
+    const result = combine(
+      run,
+      { value: kept, node: subject },
+      { value: field, node: node.args[1] },
+      true,
+      node,
     );
+    // The new field overwrites the top of an earlier one.
+    const lower = word.runs?.find(
+      (piece) =>
+        !piece.open &&
+        piece.from === 0 &&
+        piece.offset < offset.min &&
+        endOf(piece) > offset.min &&
+        endOf(piece) < offset.min + count.min,
+    );
+    const upper = field.runs?.at(0);
+    if (result?.word && lower && upper && run.general)
+      result.word.clashes = [...result.word.clashes, { kind: 'overlap', lower, upper: { ...upper, node } }];
+    return result ?? unknown(type, node);
   }
   const result = shift(
     run,
@@ -225,6 +256,14 @@ function buildIntrinsics(): NonNullable<typeof intrinsics> {
         value.min >= 0 ? value : ranged(value, 0, Math.max(-value.min, value.max), node),
     ],
     ['mad fma', 3, (run, [a, b, c], node) => operate(run, '+', operate(run, '*', a, b, node), c, node)],
+    [
+      'rcp',
+      1,
+      (_, [value], node) =>
+        value.known
+          ? constant(Math.fround(1 / Number(value.known)), FLOAT, node)
+          : unknown(FLOAT, node, value.size),
+    ],
     ['Math.pow', 2, (run, [a, b], node) => operate(run, '**', a, b, node)],
     ['Math.fround', 1, (run, [value], node) => convert(run, convert(run, value, FLOAT, node), DOUBLE, node)],
     ['BigInt', 1, (run, [value], node) => toScriptInteger(run, value, BIGINT, node)],
@@ -287,8 +326,21 @@ export function callIntrinsic(
     const [test, whenTrue, whenFalse] =
       run.language === 'hlsl' || run.language === 'slang' ? args : [args[2], args[1], args[0]];
     const { known } = asScalar(test, node);
-    return pick(test, known === undefined ? undefined : Boolean(known), whenTrue, whenFalse, node);
+    return pick(run, test, known === undefined ? undefined : Boolean(known), whenTrue, whenFalse, node);
   }
+  const places =
+    name === 'dot' && args.length === 2
+      ? args.find(
+          (argument) =>
+            argument.kind === 'lanes' &&
+            argument.items.every((lane) => lane.kind === 'scalar' && isInteger(lane)),
+        )
+      : undefined;
+  const products = places && lanewise(run, args, node, ([a, b]) => operate(run, '*', a, b, node));
+  if (products?.kind === 'lanes')
+    return lanesOf(products, products.items.length, node).reduce((sum, term) =>
+      operate(run, '+', sum, term, node),
+    );
   if (!PURE.test(name) || run.language === 'script') return undefined;
   for (const argument of args)
     eachScalar(argument, (lane) => lane.traits.doubt && (lane.traits.doubt.withdrawn = true));

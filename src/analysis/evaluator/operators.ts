@@ -13,8 +13,8 @@ import {
 import { ungroup, type Expression } from '../../syntax/tree';
 import { checkShiftCount } from '../faults/shifts';
 import { checkSignedComparison, checkSignedQuotient } from '../faults/signedResult';
-import { checkConstantResult } from '../faults/wgsl';
-import { dataRuns, exponentOf, onesOf, possibleBits } from '../values/bits';
+import { checkConstantResult, checkFiniteResult } from '../faults/wgsl';
+import { dataRuns, exponentOf, onesOf, possibleBits, runsOf } from '../values/bits';
 import type { OriginPart } from '../values/origin';
 import { constant, isInteger, unknown, type Scalar } from '../values/value';
 import { arithmetic, scaled } from './arithmetic';
@@ -151,7 +151,8 @@ function withoutConstant(
     );
   }
   if (operator === '&') return unknown(a.type, node, a.size === 1 ? b.size : a.size).with({ input: a });
-  const disjoint = !(possibleBits(a) & possibleBits(b));
+  const quantised = [a, b].every((value) => runsOf(value).every(({ source }) => source.linear?.rounded));
+  const disjoint = quantised || !(possibleBits(a) & possibleBits(b));
   const word = operator === '|' || disjoint ? combine(run, left, right, operator === '|', node) : undefined;
   if (word) return word;
   for (const { word } of [a, b]) if (word) word.spent = true;
@@ -323,14 +324,10 @@ function evaluateArithmetic(
       node,
     );
     if (folded !== result) return folded;
-  } else
-    return settle(
-      run,
-      result,
-      roundTo(foldFloats(operator, Number(a.known), Number(b.known)) ?? NaN, type),
-      [a, b],
-      node,
-    );
+  } else {
+    const known = roundTo(foldFloats(operator, Number(a.known), Number(b.known)) ?? NaN, type);
+    return checkFiniteResult(run, settle(run, result, known, [a, b], node), [a, b]);
+  }
   const makesMask =
     operator === '-' && b.known === 1n && exponentOf(Number(a.known)) && a.origin?.on === 'operator';
   return makesMask

@@ -80,6 +80,18 @@ export function shiftBits(bits: bigint, shift: number, width: number): bigint {
 
 export function markMask(run: Evaluation, start: Origin | undefined, use: MaskUse, depth: number = 0): void {
   walkOrigins(start, (origin) => {
+    const { mask } = origin;
+    // One constant may mask every lane of a vector, each shifted differently.
+    if (
+      mask?.at === use.at &&
+      mask.subject === use.subject &&
+      mask.shift !== use.shift &&
+      !use.bits &&
+      mayMark(run, origin)
+    ) {
+      origin.mask = { ...mask, otherShifts: [...(mask.otherShifts ?? []).slice(0, 8), use.shift] };
+      return true;
+    }
     // The first use in the file is the one that a declaration describes.
     if (origin.mask && origin.mask.at <= use.at) return false;
     const clears = origin.inverted && use.action === 'select';

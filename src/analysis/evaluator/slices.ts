@@ -2,7 +2,7 @@ import type { Span } from '../../syntax/language';
 import type { Expression } from '../../syntax/tree';
 import { dataRuns } from '../values/bits';
 import type { Slice } from '../values/events';
-import { laneIndex } from '../values/parts';
+import { bounded, laneIndex } from '../values/parts';
 import { eachScalar, type Lanes, type Scalar, type Value } from '../values/value';
 import type { Evaluation } from './evaluation';
 
@@ -29,7 +29,15 @@ export function noteSlice(
   const window = result.window ?? [];
   const data = dataRuns(window);
   if (data.length !== 1 || data[0].width >= data[0].source.type.width) return undefined;
-  const { source: of, node: subject, from, width, offset, open } = data[0];
+  const { source, node: subject, from, offset, open } = data[0];
+  const of = source.traits.narrow ?? source;
+  const width =
+    open && run.language === 'script' && from < 32 && node.kind === 'call' ? 32 - from : data[0].width;
+  const divided =
+    node.kind === 'binary'
+      ? /[/%]/.test(node.operator)
+      : node.kind === 'call' && run.language === 'script' && open;
+  const arithmetic = divided && (earlier?.arithmetic ?? true) && (from || width) < 8;
   const operators = [...(earlier?.operators ?? []), operatorOf(run.site ?? node)];
   const slice: Slice = {
     of,
@@ -44,6 +52,7 @@ export function noteSlice(
     node: run.site ?? node,
     operators,
     site: run.site,
+    arithmetic,
     path: run.path,
     unreachable: run.unreachable > 0,
     shifted: shifted || (earlier?.shifted ?? false),
@@ -56,6 +65,7 @@ export function noteSlice(
 
 /** Notes which lane each slice has landed in. */
 export function noteSiblings(run: Evaluation, lanes: Lanes, node: Expression): Lanes {
+  lanes = bounded(lanes, node);
   if (lanes.items.length > 16) return lanes;
   lanes.items.forEach((item, lane) => {
     const slice = item.kind === 'scalar' && item.slice;
@@ -89,7 +99,9 @@ export function noteStored(run: Evaluation, value: Value, name: string | undefin
     value.slice.settled = value;
   // A flag takes its name from the test of it, and a field from what a built-in made of it.
   const slice = value.slice ?? value.traits.input?.slice;
-  if (!slice || name === undefined || !run.general) return;
+  if (!slice || name === undefined) return;
+  // A helper's local name serves only until the caller gives one.
+  if (run.site) return void (slice.innerName ??= name || undefined);
   slice.stored = true;
   if (/^\d+$/.test(name)) slice.lane = Number(name);
   else if (name && (!slice.name || (again && laneIndex(name) >= 0))) slice.name = name;

@@ -8,7 +8,7 @@ import type { Evaluation } from './evaluation';
 import { choose, closeOver, evaluate } from './expressions';
 import { binaryOperator } from './operators';
 import { markUse } from './roles';
-import { Scope } from './scope';
+import { Scope, structScopes } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
 import { bind, declare, forget, nameLiterals } from './variables';
@@ -128,7 +128,12 @@ function executeEnum(run: Evaluation, node: EnumNode): void {
 function executeStruct(run: Evaluation, node: StructNode): void {
   if (node.name) (run.scope.types ??= new Map()).set(node.name.name, node);
   inScope(run, () => {
-    executeAll(run, node.body);
+    structScopes.set(node, run.scope);
+    // What is not a declaration here is a macro or a function pointer that was misread.
+    executeAll(
+      run,
+      node.body.filter(({ kind }) => kind !== 'call' && kind !== 'name' && kind !== 'binary'),
+    );
     noteBitFields(run, node);
   });
   for (const instance of node.instances) declare(run, instance);

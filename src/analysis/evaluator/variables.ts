@@ -12,7 +12,7 @@ import { concrete, convert } from './convert';
 import type { Evaluation } from './evaluation';
 import { evaluate } from './expressions';
 import { markUse, place } from './roles';
-import type { Variable } from './scope';
+import { structScopes, type Variable } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
 import { storeInView } from './views';
@@ -50,8 +50,10 @@ export function nameLiterals(value: Value, name: string): void {
   );
 }
 
-export function findVariable(run: Evaluation, name: string, qualified?: boolean): Variable | undefined {
-  return (qualified ? undefined : run.scope.find(name)) ?? run.module.findVariable(name);
+export function findVariable(run: Evaluation, name: string, qualifier?: string): Variable | undefined {
+  const struct = qualifier && run.module.findType(qualifier);
+  const scope = !qualifier ? run.scope : struct && 'kind' in struct ? structScopes.get(struct) : undefined;
+  return scope?.find(name) ?? run.module.findVariable(name);
 }
 
 /** What a function sees of a variable that other code may change: where its value may be from, and no more. */
@@ -77,7 +79,7 @@ export function readVariable(run: Evaluation, node: NameNode, variable: Variable
 
 export function readName(run: Evaluation, node: NameNode): Value {
   const { name } = node;
-  const variable = findVariable(run, name, node.qualified);
+  const variable = findVariable(run, name, node.qualifier);
   if (variable) return readVariable(run, node, variable);
   if (name === 'true' || name === 'false') return constant(name === 'true' ? 1n : 0n, BOOL, node);
   if (run.language === 'script' && (name === 'NaN' || name === 'Infinity'))
@@ -123,7 +125,7 @@ export function bind(run: Evaluation, name: NameNode, variable: Variable): void 
       variable = { ...variable, type: undefined, value: join(earlier.value, variable.value, name) };
     scope.variables.set(name.name, variable);
   }
-  if (!scope.parent) run.module.noteExport(name.name, variable.value);
+  if (!scope.frame.owner) run.module.noteExport(name.name, variable.value);
 }
 
 /** Stores `value` in the variable, member or element that `target` names. */

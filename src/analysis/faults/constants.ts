@@ -1,5 +1,6 @@
 import { decode } from '../../codec/decode';
 import { format } from '../../codec/catalogue';
+import { codeRange } from '../../codec/integers';
 import { shortest } from '../../codec/print';
 import type { Expression } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
@@ -13,19 +14,25 @@ const LARGEST_HALF = 65504;
 
 export function checkClamped(
   run: Evaluation,
-  { layout, node, name }: Packer,
+  { layout, node, name, wraps }: Packer,
   lanes: readonly Scalar[],
 ): void {
-  if (layout.step) return;
-  const lowest = layout.fields[0].kind === 'snorm' ? -1 : 0;
-  const isNorm = /norm|srgb/.test(layout.fields[0].kind);
-  const outside =
-    isNorm && lanes.find(({ known }) => Number(known) > 1.001 || Number(known) < lowest - 0.001);
-  if (!outside) return;
-  const value = Number(outside.known);
+  const [field] = layout.fields;
+  if (layout.step || wraps || field.kind === 'float') return;
+  const range = field.kind.endsWith('int')
+    ? codeRange(field)
+    : { min: field.kind === 'snorm' ? -1 : 0, max: 1 };
+  const [lowest, highest] = [Number(range.min), Number(range.max)];
+  const outside = lanes
+    .map(({ known }) => Number(known))
+    .filter((each) => each > highest + 0.001 || each < lowest - 0.001);
+  if (!outside.length) return;
+  // 255 over 255 is 1 after all, so any other lane makes a better example.
+  const value = outside.find((each) => each !== 255) ?? 255;
   const bytes =
     lowest === 0 &&
-    layout.fields[0].width === 8 &&
+    highest === 1 &&
+    field.width === 8 &&
     lanes.every(({ known }) => Number.isInteger(known) && Number(known) >= 0 && Number(known) <= 255);
   // With an alpha of 1 among bytes, no one divisor suits every lane.
   const argument =
@@ -37,7 +44,7 @@ export function checkClamped(
       ? node.args[0]
       : undefined;
   const suffix = run.language === 'cpp' ? 'f' : '';
-  const message = `${name.name} clamps to ${lowest}…1, so ${shortest(value)} is stored as ${value > 1 ? 1 : lowest}${bytes ? `, where ${rounded(value / 255)} was probably meant` : ''}.`;
+  const message = `${name.name} clamps to ${lowest}…${highest}, so ${shortest(value)} is stored as ${value > highest ? highest : lowest}${bytes && value !== 255 ? `, where ${rounded(value / 255)} was probably meant` : ''}.`;
   reportAtCall(
     run,
     'clamped-constant',

@@ -11,7 +11,8 @@ function listBits(bits: bigint): string {
 
 /** The zero bits of this value follow from shifts and masks that can be trusted. */
 function isProven(run: Evaluation, operand: Scalar): boolean {
-  if (operand.known !== undefined || !operand.window || operand.traits.assumed) return false;
+  const small = operand.runs?.length === 1 && operand.runs[0].source.type.width < 32;
+  if (operand.known !== undefined || !(operand.window ?? small) || operand.traits.assumed) return false;
   // In C++ a type that isn't known may have 64 bits.
   const untyped = operand.type.kind === 'any' && (run.language === 'cpp' || run.language === 'metal');
   return operand.type.abstract
@@ -26,7 +27,7 @@ export function checkEmptyMask(
   result: Scalar,
   node: Expression,
 ): void {
-  if (node.kind === 'call' || !mask || !isProven(run, operand)) return;
+  if (!('operator' in node) || node.operator !== '&' || !mask || !isProven(run, operand)) return;
   const data = dataRuns(operand.runs ?? []);
   // `(x >> 31) & k` picks k by the sign, on purpose.
   const onlySign =
@@ -41,7 +42,7 @@ export function checkEmptyMask(
   if (
     !(mask & (mask - 1n)) &&
     /[A-Z]{2}|\bk[A-Z]/.test(run.text(node)) &&
-    !operand.window!.some(({ from, offset }) => from !== offset)
+    !operand.window?.some(({ from, offset }) => from !== offset)
   )
     return;
   const outcome = onlySign ? 'only copies of the sign bit' : `0 for every input, even ${word32(-1n)}`;

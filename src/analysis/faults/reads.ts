@@ -124,7 +124,13 @@ function checkScale(run: Evaluation, slice: Slice, all: readonly Slice[]): boole
 /** Reports what is wrong with the reads of one word, and whether anything is. */
 export function checkSlices(run: Evaluation, slices: readonly Slice[]): boolean {
   const [{ of }] = slices;
-  if (slices.length > 64 || of.traits.hashed || /hash|rand|seed|rng|noise/i.test(of.name ?? '')) return false;
+  if (
+    slices.length > 64 ||
+    slices.every(({ arithmetic }) => arithmetic) ||
+    of.traits.hashed ||
+    /hash|rand|seed|rng|noise/i.test(of.name ?? '')
+  )
+    return false;
   // What one call does to a word is checked in the function itself.
   const own = slices.filter(
     (slice) =>

@@ -4,7 +4,7 @@ import type { Module } from '../document/module';
 import type { Evaluation } from '../evaluator/evaluation';
 import type { Packer } from '../evaluator/packing';
 import type { Scalar } from '../values/value';
-import { replace, report, word32 } from './report';
+import { quoted, replace, report, word32 } from './report';
 
 /** Whether an integer can take this type. In WGSL an abstract one that can't is a compile error. */
 export function checkAbstractFits(
@@ -17,7 +17,10 @@ export function checkAbstractFits(
   const needsSuffix = target === I32 && known > 0n && known < 1n << 32n;
   const span = origin?.module === run.module && origin.on !== 'operator' ? origin.span : node;
   // Where i32 is spelled out, the suffix would only move the error.
-  const line = run.text({ start: run.module.source.lastIndexOf('\n', span.start) + 1, end: span.end });
+  const line = run
+    .text({ start: Math.max(0, span.start - 100), end: span.end })
+    .split(/[\n;{]/)
+    .at(-1)!;
   const literal = origin?.on === 'literal' && needsSuffix && !/\bi32\b(?!>\()|vec\di\b/.test(line);
   const message = `${known} does not fit ${target.signed ? 'an i' : 'a u'}${target.width}, the type that it must take here, so the shader does not compile.`;
   const fix = literal ? replace('Add the suffix u', { start: span.end, end: span.end }, 'u') : undefined;
@@ -65,11 +68,23 @@ export function checkFiniteConstant(
 ): void {
   const special = values.find((value) => !Number.isFinite(value));
   if (run.language !== 'wgsl' || word.traits.runtime || special === undefined) return;
-  const what = Number.isNaN(special) ? 'NaN' : 'infinity';
+  reportNonFinite(run, node, `${word32(word.known as bigint)} holds`, special);
+}
+
+function reportNonFinite(run: Evaluation, node: Expression, subject: string, value: number): void {
+  const what = Number.isNaN(value) ? 'NaN' : 'infinity';
   report(
     run,
     'wgsl-nonfinite-constant',
     node,
-    `${word32(word.known as bigint)} holds ${what}, which a WGSL constant may not be, so a conforming compiler rejects the shader.`,
+    `${subject} ${what}, which a WGSL constant may not be, so a conforming compiler rejects the shader.`,
   );
+}
+
+/** Constant arithmetic such as `1.0 / 0.0`. Returns `result`. */
+export function checkFiniteResult(run: Evaluation, result: Scalar, operands: readonly Scalar[]): Scalar {
+  const arises = !Number.isFinite(result.known) && operands.every(({ max }) => Number.isFinite(max));
+  if (arises && run.language === 'wgsl' && !result.traits.runtime)
+    reportNonFinite(run, result.node, `${quoted(run, result.node)} is`, result.max);
+  return result;
 }

@@ -1,6 +1,6 @@
 import type { Expression } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
-import { fieldRuns } from '../layouts/packed';
+import { fieldRuns, sourceName } from '../layouts/packed';
 import { bitLength, endOf, possibleBits } from '../values/bits';
 import { ancestry } from '../values/parts';
 import type { Doubt, Scalar } from '../values/value';
@@ -21,7 +21,7 @@ function isPacked(word: Scalar): boolean {
   const bytes =
     runs.length === 4 &&
     runs.every(({ source, width }) => width === 8 && (source.linear?.scale ?? 1) === 1) &&
-    !runs.every(({ source }) => /^[rgba]$/.test(source.name ?? ''));
+    runs.filter((lane) => /^(?:[rgba]|red|green|blue|alpha)$/.test(sourceName(lane))).length < 3;
   const halves =
     runs.length === 2 &&
     runs[1].offset === 16 &&

@@ -31,7 +31,7 @@ function concludeWord(run: Evaluation, word: Word): void {
   const { layout } = recovered;
   const rounds = layout.id && describeRounding(word.value, run.language === 'wgsl');
   const buildsFloat = runs.some(
-    ({ offset, source }) => offset === 23 && source.traits.packed?.id === 'float32',
+    ({ offset, source }) => (offset === 23 || offset === 31) && source.traits.packed?.id === 'float32',
   );
   const notable = isNotable(run, layout) && !word.indexes && !buildsFloat;
   const rewrite = (): ReturnType<typeof packWithBuiltin> => packWithBuiltin(run, word, layout, rounds);

@@ -87,6 +87,7 @@ export function assemble(
   const used = Math.max(...fields.map(endOf));
   const match = matchFormat({ width, fields: sorted }) ?? matchFormat({ width: used, fields: sorted });
   // With no order, only a format that says nothing of channels can be claimed, and never plain integers.
-  const claimed = match && (order ? true : /\dx\d/.test(match.id) && fields.every(isScaled));
+  const claimed =
+    match && (order ?? (/\dx\d/.test(match.id) ? fields.every(isScaled) : match.id.includes('stencil')));
   return { layout: claimed ? match : { width, fields: sorted }, ordered: order !== undefined };
 }

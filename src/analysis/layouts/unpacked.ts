@@ -83,7 +83,8 @@ function siblingOrder(slices: readonly Slice[]): number[] | undefined {
 
 /** The layout that these slices of one word read. */
 export function recoverUnpacked(slices: readonly Slice[]): Recovered | undefined {
-  const names = slices.map(({ name, maskName, lane, from }) => {
+  const names = slices.map(({ name: outer, innerName, maskName, lane, from }) => {
+    const name = outer ?? (slices.every(({ site }) => site === slices[0].site) ? innerName : undefined);
     const fromMask = maskName?.replace(/_?(?:mask|bits?)$|^k(?=[A-Z])/i, '');
     return (
       name ??
@@ -96,9 +97,13 @@ export function recoverUnpacked(slices: readonly Slice[]): Recovered | undefined
   if (
     !slices.some(
       (slice, index) =>
-        !slice.builtin && (isScaled(fields[index]) || slice.shifted || (slice.name && slice.width > 1)),
+        !slice.builtin &&
+        (isScaled(fields[index]) ||
+          (!slice.arithmetic && (slice.shifted || (slice.name && slice.width > 1)))),
     )
   )
+    return undefined;
+  if (slices.every(({ arithmetic }) => arithmetic) && !fields.every(({ kind }) => kind.endsWith('norm')))
     return undefined;
   const { type } = slices[0].of;
   const width = slices.some(({ from, width: bits }) => from + bits > 32)

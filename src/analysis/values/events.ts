@@ -22,6 +22,8 @@ export interface Slice {
   readonly path: number;
   /** By a shift or a bit-field built-in, and not by a mask or arithmetic alone. */
   readonly shifted: boolean;
+  /** By dividing by a small power of two, or taking its remainder, as index arithmetic does. */
+  readonly arithmetic: boolean;
   /** The latest value that scaling made of it, and the last such value to be named or returned. */
   latest: Scalar;
   settled?: Scalar;
@@ -37,6 +39,7 @@ export interface Slice {
   /** It was put in a variable, under `name` if that is a scalar. */
   stored?: boolean;
   name?: string;
+  innerName?: string;
   /** The mask's own name, for a field that gets no other. */
   maskName?: string;
   /** The vector, array or struct that it ended in, and its place there. */

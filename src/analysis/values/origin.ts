@@ -21,6 +21,7 @@ export interface MaskUse {
   readonly subjectWidth: number;
   /** Turns the constant's bit numbers into the subject's. */
   readonly shift: number;
+  readonly otherShifts?: readonly number[];
   /** Given where the constant is not itself the mask, as with a bit count. */
   readonly bits?: bigint;
   /** Filled in later, and shared by every part of the mask. */

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../syntax/limits';
 import { ANY } from '../../syntax/scalarType';
 import type { Expression } from '../../syntax/tree';
 import { reshape } from './bits';
@@ -79,4 +80,25 @@ export function ancestry(value: Scalar): Scalar[] {
   )
     chain.push(step);
   return chain;
+}
+
+const weights = new WeakMap<Lanes, number>();
+
+function weightOf(value: Value): number {
+  if (value.kind !== 'lanes') return 1;
+  if (value.vector) return value.items.length;
+  if (!weights.has(value))
+    weights.set(
+      value,
+      value.items.reduce((sum, item) => sum + weightOf(item), 1),
+    );
+  return weights.get(value)!;
+}
+
+/** Without any very large item. Arrays that hold each other would otherwise double in size at each step. */
+export function bounded(lanes: Lanes, node: Expression): Lanes {
+  const heavy = (item: Value): boolean => weightOf(item) > LIMITS.nestedValues;
+  return lanes.items.some(heavy)
+    ? { ...lanes, items: lanes.items.map((item) => (heavy(item) ? unknown(ANY, node) : item)) }
+    : lanes;
 }

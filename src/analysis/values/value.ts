@@ -106,6 +106,8 @@ export interface Traits {
   /** It is the code of this field, made from `input`. */
   readonly field?: Field;
   readonly input?: Scalar;
+  /** The same value, before it was found to need 64 bits. */
+  readonly narrow?: Scalar;
   /** It is one word of a double. */
   readonly half?: 'low' | 'high';
   /** Its bits were stirred by multiplying or XOR, so they hold no fields. */
