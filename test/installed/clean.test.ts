@@ -4,7 +4,7 @@ import { globSync } from 'glob';
 import * as vscode from 'vscode';
 import manifest from '../../package.json';
 import { ROOT } from '../../scripts/lib/paths';
-import { EXTENSION_ID, until, workbench } from '../support/editor';
+import { EXTENSION_ID, openExample, pointAtCursor, until, workbench } from '../support/editor';
 import { itWorks } from './features';
 
 describe('the package, in a clean editor', () => {
@@ -33,6 +33,14 @@ describe('the package, in a clean editor', () => {
   });
 
   itWorks();
+
+  it("leaves a colour's hover to its value, with no picker to push that out of sight", async () => {
+    await openExample('colours.glsl', '0xFF8000FFu');
+    await (await workbench()).locator('.colorpicker-color-decoration').first().waitFor();
+    const hover = await pointAtCursor();
+    assert.match(await hover.innerText(), /unorm4x8/);
+    assert.equal(await hover.locator('.colorpicker-widget').count(), 0);
+  });
 
   it('registers every command in its manifest', async () => {
     const registered = await vscode.commands.getCommands();

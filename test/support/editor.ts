@@ -106,12 +106,27 @@ export async function webview(): Promise<FrameLocator> {
   return page.locator('iframe.webview:visible').contentFrame().frameLocator('#active-frame');
 }
 
-/** Shows the hover at the cursor. */
-export async function showHover(): Promise<Locator> {
+async function visibleHover(): Promise<Locator> {
   const hover = (await workbench()).locator('.monaco-editor .monaco-hover:visible');
-  await vscode.commands.executeCommand('editor.action.showHover');
   await hover.waitFor();
   return hover;
+}
+
+/** Shows the hover at the cursor, as the keyboard does. */
+export async function showHover(): Promise<Locator> {
+  await vscode.commands.executeCommand('editor.action.showHover');
+  return visibleHover();
+}
+
+/** Shows the hover at the cursor by resting the mouse there. */
+export async function pointAtCursor(): Promise<Locator> {
+  const page = await workbench();
+  const cursor = await page
+    .locator('.monaco-editor.focused .cursor')
+    .evaluate((caret) => caret.getBoundingClientRect().toJSON());
+  await page.mouse.move(0, 0);
+  await page.mouse.move(cursor.right + 1, cursor.top + cursor.height / 2, { steps: 2 });
+  return visibleHover();
 }
 
 /** The Markdown of every hover at a position. */
