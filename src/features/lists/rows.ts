@@ -67,7 +67,17 @@ function eachQuotedRow(text: string, delimiter: string, visit: RowVisitor): void
   });
 }
 
-/** With no quotes to parse, this is several times as fast as Papa Parse. It reuses one array. */
+/** Whether a quoted cell holds a delimiter, a line break or a quote, or is not closed. */
+function needsParser(text: string, delimiter: string): boolean {
+  const edge = `${delimiter}\\n`;
+  return text.includes('"') && new RegExp(`(?<![^${edge}])"(?![^"${edge}]*"(?![^${edge}]))`).test(text);
+}
+
+function unquoted(text: string, start: number, end: number): string {
+  return text.charCodeAt(start) === 34 ? text.slice(start + 1, end - 1) : text.slice(start, end);
+}
+
+/** Where cells end at every delimiter, this is several times as fast as Papa Parse. It reuses one array. */
 function eachPlainRow(text: string, delimiter: string, visit: RowVisitor): void {
   const cells: string[] = [];
   let next = text.indexOf(delimiter);
@@ -77,10 +87,10 @@ function eachPlainRow(text: string, delimiter: string, visit: RowVisitor): void 
     let count = 0;
     for (; next >= 0 && next < end; next = text.indexOf(delimiter, start)) {
       if (count > MAX_WORDS) throw new Unreadable(TOO_MANY_WORDS);
-      cells[count++] = text.slice(start, next);
+      cells[count++] = unquoted(text, start, next);
       start = next + 1;
     }
-    cells[count++] = text.slice(start, end);
+    cells[count++] = unquoted(text, start, end);
     if (cells.length > count) cells.length = count;
     start = end + 1;
     visit(cells, number);
@@ -164,7 +174,7 @@ export function readRows(source: string): Rows {
     delimiter,
     sample: sampleRows(headOf(text), delimiter),
     each: (visit) =>
-      (text.includes('"') ? eachQuotedRow : eachPlainRow)(text, delimiter, (cells, number) => {
+      (needsParser(text, delimiter) ? eachQuotedRow : eachPlainRow)(text, delimiter, (cells, number) => {
         if (!isFiller(cells)) visit(cells, number);
       }),
   };

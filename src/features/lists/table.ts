@@ -26,7 +26,10 @@ function isCounter(cells: readonly string[]): boolean {
 function promiseOf(name: string, cells: readonly string[]): number {
   const numbers = cells.filter(isNumber).map(bareCell);
   if (numbers.length * 3 <= cells.filter((cell) => cell.trim()).length) return PROMISE.text;
-  if (isCounter(cells) || /^(?:#|i|idx|index|id|vtx|row|element|offset|addr\w*|time\w*|[xy])$/i.test(name)) {
+  if (
+    (isCounter(cells) && !WORDS_NAME.test(name)) ||
+    /^(?:#|i|idx|index|id|vtx|row|element|offset|addr\w*|time\w*|[xy])$/i.test(name)
+  ) {
     return PROMISE.counter;
   }
   const { notation } = guessStyle(cells);
