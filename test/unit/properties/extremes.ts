@@ -21,12 +21,13 @@ function filled(piece: (index: number) => string, characters: number) {
 }
 
 const word = (index: number) => `0x${(0xff000000 + index).toString(16)}`;
-const minified = (index: number) => `function f${index}(a,b){return a.x>b?g(a,"s",${index}):(a.y>>8&255|b<<8)+1}`;
+const minified = (index: number) =>
+  `function f${index}(a,b){return a.x>b?g(a,"s",${index}):(a.y>>8&255|b<<8)+1}`;
 const inFunction = (body: string) => `uint f(uint w) {\n${body}\nreturn (w >> 8) & 0xFFu; }\n`;
 const nested = (open: string, core: string, close: string) =>
-  open.repeat(10_000cale) + core + close.repeat(10_000cale);
+  open.repeat(10_000) + core + close.repeat(10_000);
 const levels = (level: (next: number, last: number) => string) =>
-  times(60cale, (index) => level(index + 1, index), '\n');
+  times(60, (index) => level(index + 1, index), '\n');
 
 function includeCycle() {
   const includes = new Map<string, IncludedFile>();
@@ -42,68 +43,154 @@ export const EXTREMES: Record<string, Extreme> = {
   'a 3 MB minified line in one function': { id: 'js', text: () => `(()=>{${filled(minified, 3e6)}})()` },
   '100,000 literals in a table': {
     id: 'glsl',
-    text: () => `const uint T[] = uint[](${times(1e5, word, 'u,')}u);\nvec4 f(int i) { return unpackUnorm4x8(T[i]); }`,
+    text: () =>
+      `const uint T[] = uint[](${times(1e5, word, 'u,')}u);\nvec4 f(int i) { return unpackUnorm4x8(T[i]); }`,
   },
   '100,000 literals in a script': { id: 'js', text: () => `const colors = [${times(1e5, word, ',')}];` },
   '100,000 constants': { id: 'wgsl', text: () => times(1e5, (i) => `const C${i} = ${word(i)}u;\n`) },
-  '100,000 literals in one function': { id: 'glsl', text: () => inFunction(times(1e5, (i) => `w ^= ${word(i)}u;\n`)) },
-  '10,000 nested brackets': { id: 'glsl', text: () => inFunction(`w = ${nested('(', 'w & 0xFFu', ')')};`), note: NESTING },
-  '10,000 nested calls': { id: 'wgsl', text: () => `const A = ${nested('u32(', '0xFFu << 8', ')')};`, note: NESTING },
-  '10,000 nested arrays': { id: 'js', text: () => `const a = ${nested('[', 'w & 0xff', ']')};`, note: NESTING },
-  '10,000 nested objects': { id: 'js', text: () => `const a = ${nested('{a:', 'w & 0xff', '}')};`, note: NESTING },
-  '10,000 nested arrows': { id: 'js', text: () => `const a = ${nested('w=>', 'w & 0xff', '')};`, note: NESTING },
-  '10,000 nested blocks': { id: 'hlsl', text: () => inFunction(nested('{', 'w &= 0xFF;', '}')), note: NESTING },
-  '10,000 unary operators': { id: 'glsl', text: () => inFunction(`w &= ${nested('~', '0xFFu', '')};`), note: NESTING },
-  '10,000 nested templates': { id: 'js', text: () => `const a = ${nested('`${', 'w & 0xff', '}`')};`, note: NESTING },
-  '10,000 else-ifs': { id: 'glsl', text: () => inFunction(nested('if (w > 1u) w &= 0xFFu; else ', 'w = 0u;', '')), note: NESTING },
-  '10,000 members in a chain': { id: 'js', text: () => `const a = ${nested('', 'w', '.x')} & 0xff;`, note: NESTING },
+  '100,000 literals in one function': {
+    id: 'glsl',
+    text: () => inFunction(times(1e5, (i) => `w ^= ${word(i)}u;\n`)),
+  },
+  '10,000 nested brackets': {
+    id: 'glsl',
+    text: () => inFunction(`w = ${nested('(', 'w & 0xFFu', ')')};`),
+    note: NESTING,
+  },
+  '10,000 nested calls': {
+    id: 'wgsl',
+    text: () => `const A = ${nested('u32(', '0xFFu << 8', ')')};`,
+    note: NESTING,
+  },
+  '10,000 nested arrays': {
+    id: 'js',
+    text: () => `const a = ${nested('[', 'w & 0xff', ']')};`,
+    note: NESTING,
+  },
+  '10,000 nested objects': {
+    id: 'js',
+    text: () => `const a = ${nested('{a:', 'w & 0xff', '}')};`,
+    note: NESTING,
+  },
+  '10,000 nested arrows': {
+    id: 'js',
+    text: () => `const a = ${nested('w=>', 'w & 0xff', '')};`,
+    note: NESTING,
+  },
+  '10,000 nested blocks': {
+    id: 'hlsl',
+    text: () => inFunction(nested('{', 'w &= 0xFF;', '}')),
+    note: NESTING,
+  },
+  '10,000 unary operators': {
+    id: 'glsl',
+    text: () => inFunction(`w &= ${nested('~', '0xFFu', '')};`),
+    note: NESTING,
+  },
+  '10,000 nested templates': {
+    id: 'js',
+    text: () => `const a = ${nested('`${', 'w & 0xff', '}`')};`,
+    note: NESTING,
+  },
+  '10,000 else-ifs': {
+    id: 'glsl',
+    text: () => inFunction(nested('if (w > 1u) w &= 0xFFu; else ', 'w = 0u;', '')),
+    note: NESTING,
+  },
+  '10,000 members in a chain': {
+    id: 'js',
+    text: () => `const a = ${nested('', 'w', '.x')} & 0xff;`,
+    note: NESTING,
+  },
   '10,000 operands in a chain': { id: 'glsl', text: () => inFunction(`w = ${nested('', 'w', ' | 0x10u')};`) },
-  '10,000 nested #ifs': { id: 'glsl', text: () => inFunction(nested('#if A\n', 'w &= 0xFFu;\n', '#endif\n')), note: NESTING },
-  '10,000 brackets left open': { id: 'glsl', text: () => inFunction(`w = ${nested('(', 'w & 0xFFu', '')};`), note: NESTING },
+  '10,000 nested #ifs': {
+    id: 'glsl',
+    text: () => inFunction(nested('#if A\n', 'w &= 0xFFu;\n', '#endif\n')),
+    note: NESTING,
+  },
+  '10,000 brackets left open': {
+    id: 'glsl',
+    text: () => inFunction(`w = ${nested('(', 'w & 0xFFu', '')};`),
+    note: NESTING,
+  },
   'object-like macros that double at each level': {
     id: 'glsl',
-    text: () => `#define M0 w\n${levels((n, m) => `#define M${n} (M${m} | M${m})`)}\n${inFunction(`w = M60;`)}`,
+    text: () =>
+      `#define M0 w\n${levels((n, m) => `#define M${n} (M${m} | M${m})`)}\n${inFunction(`w = M60;`)}`,
     note: EXPANSION,
   },
   'function-like macros that double at each level': {
     id: 'glsl',
-    text: () => `#define M0(x) (x << 1)\n${levels((n, m) => `#define M${n}(x) (M${m}(x) | M${m}(x))`)}\n${inFunction(`w = M60(w);`)}`,
+    text: () =>
+      `#define M0(x) (x << 1)\n${levels((n, m) => `#define M${n}(x) (M${m}(x) | M${m}(x))`)}\n${inFunction(`w = M60(w);`)}`,
     note: EXPANSION,
   },
   'arrays that double at each level': {
     id: 'js',
-    text: () => `const a0 = [0xff0000ff];\n${levels((n, m) => `const a${n} = [a${m}, a${m}];`)}\nnew Uint32Array(a60); f(a60[i] & 0xff);`,
+    text: () =>
+      `const a0 = [0xff0000ff];\n${levels((n, m) => `const a${n} = [a${m}, a${m}];`)}\nnew Uint32Array(a60); f(a60[i] & 0xff);`,
   },
   'spread arrays that double at each level': {
     id: 'js',
-    text: () => `const a0 = [0xff0000ff];\n${levels((n, m) => `const a${n} = [...a${m}, ...a${m}];`)}\nf(a60[i] & 0xff);`,
+    text: () =>
+      `const a0 = [0xff0000ff];\n${levels((n, m) => `const a${n} = [...a${m}, ...a${m}];`)}\nf(a60[i] & 0xff);`,
   },
   'vectors that double at each level': {
     id: 'glsl',
-    text: () => inFunction(`uvec2 a0 = uvec2(0xFFu);\n${levels((n, m) => `uvec4 a${n} = uvec4(a${m}, a${m}) >> 1;`)}`),
+    text: () =>
+      inFunction(`uvec2 a0 = uvec2(0xFFu);\n${levels((n, m) => `uvec4 a${n} = uvec4(a${m}, a${m}) >> 1;`)}`),
   },
   'strings that double at each level': {
     id: 'js',
-    text: () => `const s0 = 'uint a = w & 0xFFu;';\n${levels((n, m) => `const s${n} = \`void main() { \${s${m}} \${s${m}} w >> 8; }\`;`)}`,
+    text: () =>
+      `const s0 = 'uint a = w & 0xFFu;';\n${levels((n, m) => `const s${n} = \`void main() { \${s${m}} \${s${m}} w >> 8; }\`;`)}`,
   },
   'BigInts that square at each level': {
     id: 'js',
-    text: () => `const b0 = 0xffffffffn;\n${levels((n, m) => `const b${n} = (b${m} * b${m}) << 1n;`)}\nf(1n << 4000000000n, 9n ** 4000000000n & 0xffn);`,
+    text: () =>
+      `const b0 = 0xffffffffn;\n${levels((n, m) => `const b${n} = (b${m} * b${m}) << 1n;`)}\nf(1n << 4000000000n, 9n ** 4000000000n & 0xffn);`,
   },
   'recursive functions': {
     id: 'glsl',
-    text: () => 'uint a(uint w) { return b(w >> 1) | a(w << 1) | b(w); }\nuint b(uint w) { return a(w & 0xFFu) ^ b(w) ^ a(0xFF00FF00u); }',
+    text: () =>
+      'uint a(uint w) { return b(w >> 1) | a(w << 1) | b(w); }\nuint b(uint w) { return a(w & 0xFFu) ^ b(w) ^ a(0xFF00FF00u); }',
   },
   'recursive macros and constants': {
     id: 'glsl',
-    text: () => `#define A (A | B)\n#define B F(A)\n#define F(x) F(x << 1)\nconst uint C = C | D;\nconst uint D = C << 1;\n${inFunction('w &= A | D;')}`,
+    text: () =>
+      `#define A (A | B)\n#define B F(A)\n#define F(x) F(x << 1)\nconst uint C = C | D;\nconst uint D = C << 1;\n${inFunction('w &= A | D;')}`,
   },
-  'recursive includes': { id: 'glsl', text: () => `#include "a.h"\n${inFunction('w &= A | C;')}`, includes: includeCycle },
-  '30,000 @bits comments': { id: 'glsl', text: () => times(3e4, (i) => `const uint A${i} = ${word(i)}u; // @bits unorm4x8\n`) },
-  '30,000 ignored faults': { id: 'glsl', text: () => times(3e4, (i) => `uint f${i}(uint w) { return (w >> 28) & 0xF0u; } // @bits-ignore\n`) },
-  'a template of blank lines': { id: 'js', text: () => `const a = \`uint a = w & 0xFFu${' \n'.repeat(5e5)}x\`;` },
-  'a literal of a million digits': { id: 'glsl', text: () => inFunction(`w &= ${'1'.repeat(1e6)}q | 0x${'f'.repeat(1e6)}q;`) },
-  'unterminated comments': { id: 'wgsl', text: () => `const A = 0xFFu << 8;\n${filled(() => '/* w & 0xFF ', 1e6)}` },
-  'an unterminated template': { id: 'js', text: () => `const a = \`${filled(() => 'uint a = w & ${b};\n', 1e6)}` },
-  'unterminated strings and regular expressions': { id: 'js', text: () => filled(() => 'a = w & 0xff + "b;\nc = /[d;\n', 1e6) },
+  'recursive includes': {
+    id: 'glsl',
+    text: () => `#include "a.h"\n${inFunction('w &= A | C;')}`,
+    includes: includeCycle,
+  },
+  '30,000 @bits comments': {
+    id: 'glsl',
+    text: () => times(3e4, (i) => `const uint A${i} = ${word(i)}u; // @bits unorm4x8\n`),
+  },
+  '30,000 ignored faults': {
+    id: 'glsl',
+    text: () => times(3e4, (i) => `uint f${i}(uint w) { return (w >> 28) & 0xF0u; } // @bits-ignore\n`),
+  },
+  'a template of blank lines': {
+    id: 'js',
+    text: () => `const a = \`uint a = w & 0xFFu${' \n'.repeat(5e5)}x\`;`,
+  },
+  'a literal of a million digits': {
+    id: 'glsl',
+    text: () => inFunction(`w &= ${'1'.repeat(1e6)}q | 0x${'f'.repeat(1e6)}q;`),
+  },
+  'unterminated comments': {
+    id: 'wgsl',
+    text: () => `const A = 0xFFu << 8;\n${filled(() => '/* w & 0xFF ', 1e6)}`,
+  },
+  'an unterminated template': {
+    id: 'js',
+    text: () => `const a = \`${filled(() => 'uint a = w & ${b};\n', 1e6)}`,
+  },
+  'unterminated strings and regular expressions': {
+    id: 'js',
+    text: () => filled(() => 'a = w & 0xff + "b;\nc = /[d;\n', 1e6),
+  },
 };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { runInThisContext } from 'node:vm';
-import { field, PAIRS, repaired, signedField, type Repair } from './repairs';
+import { field, PAIRS, refactored, repaired, signedField, type Repair } from './repairs';
 
 const clamp = (value: number) => Math.max(-1, Math.min(1, value));
 
@@ -129,6 +129,32 @@ describe('a quick fix for 64-bit code, which no GPU here can run', () => {
       const source = (left: string) =>
         `uint64_t pixel(uint32_t a, uint32_t b) { return (${left} << 32) | b; }`;
       assert.equal(repaired(id, source('a + 1u'), 'shift-out-of-range'), source(operand));
+    });
+  }
+});
+
+describe('the refactoring to a built-in', () => {
+  const word = 'q.x | q.y << 8 | q.z << 16 | q.w << 24';
+  const packer = (input: string, rest = `return ${word};`) =>
+    `uint f(vec4 v) { uvec4 q = uvec4(${input} * 255.0); ${rest} }`;
+
+  it('says that it changes the rounding of code that truncates', () => {
+    assert.match(
+      refactored('glsl', packer('clamp(v, 0.0, 1.0)'))!.title,
+      /packUnorm4x8.*rounding.*truncates/,
+    );
+  });
+
+  const unlike = {
+    'a narrower clamp': packer('min(v, 0.5)'),
+    'a higher floor': packer('max(v, 0.5)'),
+    'a step before the scale': packer('fract(v)'),
+    'a later assignment': packer('v', `v.x = 0.0; return ${word};`),
+    'a shadowed name': packer('v', `{ float v = 1.0; return ${word}; }`),
+  };
+  for (const [name, source] of Object.entries(unlike)) {
+    it(`does not pack the bare input after ${name}`, () => {
+      assert.doesNotMatch(refactored('glsl', source)?.source ?? '', /packUnorm4x8\(v\)/);
     });
   }
 });

@@ -59,10 +59,40 @@ function byLezer(text: string, dialect: string) {
 
 function scripts(dialect: string) {
   const leaf = fc.constantFrom(
-    ...['a', 'größe', '$b', 'a.in', 'a.return', 'this.#p', 'i++', 'a?.b', 'a?.[0]'],
-    ...['0', '0xFF_00', '0b11n', '0o17', '1_000', '1.5e-3', '.5', '5.', '1..toFixed()', '0xE+1'],
-    ...[`'0x1'`, `"it's // 1"`, `'\\''`, `"\\\\"`, `'\`'`, `'a\\\n1'`, '`\\`1`', '`$1 \\${2}`', '`/* 1`'],
-    ...['/1/', '/[/"]1/g', "/\\/'1/", '/`{/', '/=1/', '/[\\]/]/'],
+    'a',
+    'größe',
+    '$b',
+    'a.in',
+    'a.return',
+    'this.#p',
+    'i++',
+    'a?.b',
+    'a?.[0]',
+    '0',
+    '0xFF_00',
+    '0b11n',
+    '0o17',
+    '1_000',
+    '1.5e-3',
+    '.5',
+    '5.',
+    '1..toFixed()',
+    '0xE+1',
+    `'0x1'`,
+    `"it's // 1"`,
+    `'\\''`,
+    `"\\\\"`,
+    `'\`'`,
+    `'a\\\n1'`,
+    '`\\`1`',
+    '`$1 \\${2}`',
+    '`/* 1`',
+    '/1/',
+    '/[/"]1/g',
+    "/\\/'1/",
+    '/`{/',
+    '/=1/',
+    '/[\\]/]/',
     ...(dialect.includes('ts')
       ? ['a!', 'f<T>(1)', '(a as B<C<1>>)', '(<T,>(x: T) => 1)', '(<T extends U>(x: T) => 1)']
       : []),
@@ -74,19 +104,20 @@ function scripts(dialect: string) {
       .tuple(fc.constantFrom(...forms), part, part, gap)
       .map(([form, a, b, space]) => form.replace(/[AB_](?!\w)/g, (hole) => ({ A: a, B: b })[hole] ?? space));
   const forms = [
-    ...[
-      'A /_ B',
-      '(A)/_ B',
-      '[A]_ / B',
-      'A <_ B',
-      'A >> B',
-      'A ? .5 : B',
-      'A ?? B',
-      '!_(A)',
-      'typeof A',
-      'f(_ A, B)',
-    ],
-    ...['({ k: A,_ l: B })', '((x) =>_ A)', '`1 ${_ A} } ${B}`', 'tag`${A}`'],
+    'A /_ B',
+    '(A)/_ B',
+    '[A]_ / B',
+    'A <_ B',
+    'A >> B',
+    'A ? .5 : B',
+    'A ?? B',
+    '!_(A)',
+    'typeof A',
+    'f(_ A, B)',
+    '({ k: A,_ l: B })',
+    '((x) =>_ A)',
+    '`1 ${_ A} } ${B}`',
+    'tag`${A}`',
     ...(dialect.includes('jsx')
       ? [
           `(<p k="1>" l={A}>it's 2 // {B}</p>)`,
@@ -100,13 +131,15 @@ function scripts(dialect: string) {
     expression: fc.oneof({ maxDepth: 3 }, leaf, fill(forms, tie('expression'))),
   }));
   const statements = [
-    ...['x =_ A;', 'x /= A;', 'if (A) {_ y = B; }', 'function f() { return A; }', 'for (const k of A) f(B);'],
-    ...[
-      'switch (x) { case A: f(B); }',
-      'if (x) {} /"1/.test(A);',
-      'if (A) /"1/.test(B);',
-      'class K { m = A; }',
-    ],
+    'x =_ A;',
+    'x /= A;',
+    'if (A) {_ y = B; }',
+    'function f() { return A; }',
+    'for (const k of A) f(B);',
+    'switch (x) { case A: f(B); }',
+    'if (x) {} /"1/.test(A);',
+    'if (A) /"1/.test(B);',
+    'class K { m = A; }',
   ];
   return fc
     .array(fill(statements, expression), { minLength: 1, maxLength: 3 })
