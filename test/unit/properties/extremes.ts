@@ -9,6 +9,8 @@ export interface Extreme {
 }
 
 const SIZE = /more than 4,000,000 characters/;
+const MINIFIED = /minified script/;
+const WORK = /stop after [\d,]+ expressions/;
 const NESTING = /nested more than \d+ levels/;
 const EXPANSION = /Macros that expand to more than/;
 
@@ -39,14 +41,23 @@ function includeCycle() {
 /** Sources made to exhaust time, memory or the stack. */
 export const EXTREMES: Record<string, Extreme> = {
   'a 5 MB minified line': { id: 'js', text: () => filled(minified, 5e6), note: SIZE },
-  'a 3 MB minified line': { id: 'js', text: () => filled(minified, 3e6) },
-  'a 3 MB minified line in one function': { id: 'js', text: () => `(()=>{${filled(minified, 3e6)}})()` },
+  'a 3 MB minified line': { id: 'js', text: () => filled(minified, 3e6), note: MINIFIED },
+  'a 3 MB minified line in one function': {
+    id: 'js',
+    text: () => `(()=>{${filled(minified, 3e6)}})()`,
+    note: MINIFIED,
+  },
+  'a 3 MB script of short lines': {
+    id: 'js',
+    text: () => filled((i) => `${minified(i)}\n`, 3e6),
+    note: WORK,
+  },
   '100,000 literals in a table': {
     id: 'glsl',
     text: () =>
       `const uint T[] = uint[](${times(1e5, word, 'u,')}u);\nvec4 f(int i) { return unpackUnorm4x8(T[i]); }`,
   },
-  '100,000 literals in a script': { id: 'js', text: () => `const colors = [${times(1e5, word, ',')}];` },
+  '100,000 literals in a script': { id: 'js', text: () => `const colors = [${times(1e5, word, ',\n')}];` },
   '100,000 constants': { id: 'wgsl', text: () => times(1e5, (i) => `const C${i} = ${word(i)}u;\n`) },
   '100,000 literals in one function': {
     id: 'glsl',
@@ -113,11 +124,11 @@ export const EXTREMES: Record<string, Extreme> = {
     text: () => inFunction(`w = ${nested('(', 'w & 0xFFu', '')};`),
     note: NESTING,
   },
+  // Each is evaluated once, so no limit is reached.
   'object-like macros that double at each level': {
     id: 'glsl',
     text: () =>
       `#define M0 w\n${levels((n, m) => `#define M${n} (M${m} | M${m})`)}\n${inFunction(`w = M60;`)}`,
-    note: EXPANSION,
   },
   'function-like macros that double at each level': {
     id: 'glsl',

@@ -9,6 +9,8 @@ const RESPELLINGS: Record<string, [RegExp, (match: string) => string]> = {
   'tabs for spaces': [/(?<!#version|#version \d+) +/g, () => '\t'],
   'non-ASCII line comments': [/^(?=[\w#])(?<!\\\r?\n)/gm, () => '// größe 色 🎨\n'],
   'non-ASCII block comments': [/(?<=;)(?=\r?\n)/g, () => ' /* ½ — цвет 🎨 */'],
+  'long comments': [/(?<=[;{])(?=\r?\n)/g, () => ` /* ${'why '.repeat(200)}*/`],
+  'deep indentation': [/^ +/gm, (indent) => indent.repeat(4)],
   'non-ASCII names': [
     /(?<![\w.'"\\%])[cpvw]\b(?![:'"])/g,
     (name) => ({ c: 'ç', p: '色', v: 'вектор', w: '𝑤' })[name]!,
