@@ -31,7 +31,7 @@ const { WgslScanner } = bundled('node_modules/wgsl_reflect/wgsl_reflect.module.j
   WgslScanner: new (text: string) => { scanTokens(): unknown };
 };
 const tokenizeGlsl = load('glsl-tokenizer/string') as (text: string) => unknown;
-const jsTokens = load('js-tokens') as (text: string) => Iterable<unknown>;
+const jsTokens = load('js-tokens') as (text: string) => Iterator<unknown>;
 
 function analyseFully({ language, text }: Source, previous?: Analysis): Analysis {
   const analysis = analyse({ language, text, includes: new Map(), layouts: {} }, previous);
@@ -130,7 +130,7 @@ export default async function ({ folder }: { folder?: string }): Promise<void> {
   if (shaders.length) await compareShaders('shaders', shaders);
   if (scripts.length) {
     const tokenize = ({ text }: Source): void => {
-      for (const token of jsTokens(text)) void token;
+      for (const tokens = jsTokens(text); !tokens.next().done; );
     };
     await speedUp(
       over(titled('scripts', scripts), scripts, analyseFully),

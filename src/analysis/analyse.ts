@@ -1,129 +1,20 @@
-import { languageOfHeader, type Language, type Span } from '../syntax/language';
+import { languageOfHeader, type Language } from '../syntax/language';
 import { LIMITS } from '../syntax/limits';
-import { hexDigits } from '../syntax/literal';
 import { outline, type Outline } from '../syntax/outline';
-import { Kind } from '../syntax/scanner';
-import { followOrigin, runAll, runAround } from './document/explore';
+import { allFaults, allFindings } from './document/collect';
+import { Budget, type Context } from './document/context';
+import { runAll, runAround } from './document/explore';
 import { signOf } from './document/hot';
 import { includedModules } from './document/includes';
-import { Module, type Context, type LayoutNote } from './document/module';
-import { presentLayout, presentLiteral, presentOrigin } from './document/present';
-import { formatFaults } from './faults/formats';
+import { findingAt } from './document/lookup';
+import { Module } from './document/module';
+import { covers, inOrder, movedChange, movedFinding } from './document/spans';
 import type { Analysis, Change, Fault, Finding, Snapshot } from './findings';
-import { describeInComment } from './layouts/refactor';
+import { refactoringsAt } from './layouts/refactor';
 
-function covers({ start, end }: Span, offset: number): boolean {
-  return start <= offset && offset < end;
-}
-
-/** From an embedded shader's offsets to the document's. */
-function moved<T extends Span>(item: T, base: number): T {
-  return base ? { ...item, start: item.start + base, end: item.end + base } : item;
-}
-
-function movedFinding(finding: Finding, base: number): Finding {
-  return moved(
-    finding.role === 'value' && finding.table ? { ...finding, table: moved(finding.table, base) } : finding,
-    base,
-  );
-}
-
-function movedChange({ title, edits }: Change, base: number): Change {
-  return { title, edits: edits.map((edit) => moved(edit, base)) };
-}
-
-function annotationFinding(
-  module: Module,
-  { start, end, layout, error }: Module['annotations'][number],
-): Finding | undefined {
-  const located = { start, end, language: module.language };
-  return layout
-    ? { role: 'layout', ...located, layout, origin: 'comment', notable: false }
-    : error
-      ? { role: 'invalid', ...located, message: error }
-      : undefined;
-}
-
-/** The layout whose operator is at `offset`, or else the only layout of the function named there. */
-function layoutAt(module: Module, offset: number): readonly [LayoutNote, Span] | undefined {
-  for (const note of module.layouts) {
-    const span = note.spans.find((each) => covers(each, offset));
-    if (span) return [note, span];
-  }
-  const owned = module.layouts.filter(
-    ({ owner, finding }) => owner?.name && covers(owner.name, offset) && finding.notable,
-  );
-  return owned.length === 1 ? [owned[0], owned[0].owner!.name!] : undefined;
-}
-
-function findingAt(module: Module, offset: number): Finding | undefined {
-  const annotation = module.annotations.find((each) => covers(each, offset));
-  if (annotation) return annotationFinding(module, annotation);
-  const token = module.tokensIn({ start: offset, end: offset + 1 }).find((each) => covers(each, offset));
-  if (!token || token.kind === Kind.String) return undefined;
-  const literal =
-    token.kind === Kind.Number
-      ? ({ kind: 'number', start: token.start, end: token.end, text: token.text } as const)
-      : undefined;
-  // A vector's lanes each leave a place at one operator, and none of them speaks for the rest.
-  const places = literal ? [] : module.places.filter(({ span }) => covers(span, offset));
-  const origin = literal ? module.literalAt(literal)?.origin : places.findLast(({ on }) => on !== 'join');
-  if (origin && origin.on !== 'call') followOrigin(module, origin);
-  if (literal) return presentLiteral(module, literal);
-  const layout = layoutAt(module, offset);
-  const single = places.every(
-    ({ on, value }) => on === 'join' || on === 'call' || value?.known === origin?.value?.known,
-  );
-  const constant = origin && single ? presentOrigin(origin) : undefined;
-  if (layout && (!constant || (origin?.on === 'operator' && token.kind !== Kind.Name)))
-    return presentLayout(module, ...layout);
-  return constant ?? module.notes.find((note) => covers(note, offset));
-}
-
-function allFindings(module: Module): Finding[] {
-  const findings: (Finding | undefined)[] = module.layouts.map((note) =>
-    presentLayout(module, note, note.spans[0]),
-  );
-  for (const origin of module.literalOrigins()) {
-    const wordSized = hexDigits(module.textOf(origin.span)) >= 6;
-    if (wordSized || origin.readings.length) findings.push(presentOrigin(origin));
-  }
-  for (const origin of module.places) {
-    // A constant expression under a `@bits` comment has no one literal to carry its lens.
-    const commented =
-      origin.on === 'operator' && origin.readings.some(({ evidence }) => evidence.kind === 'comment');
-    const finding = origin.on === 'call' || commented ? presentOrigin(origin) : undefined;
-    findings.push(finding?.role === 'value' && commented ? { ...finding, on: 'call' } : finding);
-  }
-  return findings.flatMap((finding) => (finding ? movedFinding(finding, module.base) : []));
-}
-
-function allFaults(module: Module): Fault[] {
-  const { annotations, base } = module;
-  const reports = module.reports.filter(({ withdrawn }) => !withdrawn);
-  const own = new Set(reports.filter(({ atCall }) => !atCall).map(({ message }) => message));
-  const badLayouts = annotations.flatMap(({ start, end, error }): Fault[] =>
-    error ? [{ kind: 'bad-layout', start, end, message: error }] : [],
-  );
-  const found = [
-    ...reports.filter(({ atCall, message }) => !atCall || !own.has(message)),
-    ...formatFaults(module),
-    ...badLayouts,
-  ];
-  const ignored = ({ kind, start }: Fault): boolean =>
-    module
-      .annotationsIn({ start, end: start + 1 })
-      .some(({ ignores }) => ignores && (!ignores.length || ignores.includes(kind)));
-  const distinct = new Map(found.reverse().map((fault) => [`${fault.kind}${fault.start}`, fault]));
-  return [...distinct.values()]
-    .filter((fault) => !ignored(fault))
-    .map(({ kind, start, end, message, fix }) =>
-      moved({ kind, start, end, message, fix: fix && movedChange(fix, base) }, base),
-    );
-}
-
-function inOrder<T extends Span>(items: T[]): T[] {
-  return items.sort((a, b) => a.start - b.start);
+function isMinified(text: string): boolean {
+  const lines = Math.floor(text.length / LIMITS.averageLine);
+  return lines > 50 && text.split('\n', lines).length < lines;
 }
 
 class DocumentAnalysis implements Analysis {
@@ -138,7 +29,7 @@ class DocumentAnalysis implements Analysis {
     /** The latest outline: until this text is scanned, that of an earlier version. */
     public outline: Outline | undefined,
   ) {
-    this.context = { layouts: snapshot.layouts, budget: { depth: 0 } };
+    this.context = { layouts: snapshot.layouts, budget: new Budget() };
     if (snapshot.text.length > LIMITS.fileCharacters) {
       this.context.budget.note = `A file of more than ${LIMITS.fileCharacters.toLocaleString('en')} characters is not analysed.`;
       this.root = null;
@@ -175,7 +66,9 @@ class DocumentAnalysis implements Analysis {
 
   private modules(): Module[] {
     const root = this.module();
-    return root ? runAll(root) : [];
+    if (root?.language !== 'script' || !isMinified(root.source)) return root ? runAll(root) : [];
+    root.budget.note = `A minified script, whose lines average more than ${LIMITS.averageLine.toLocaleString('en')} characters, has hovers but no lenses or diagnostics.`;
+    return [];
   }
 
   at(offset: number): Finding | undefined {
@@ -205,25 +98,7 @@ class DocumentAnalysis implements Analysis {
   refactorings(offset: number): readonly Change[] {
     const module = this.enter(offset);
     if (!module) return [];
-    const { source, base } = module;
-    const lineStart = source.lastIndexOf('\n', offset - base - 1) + 1;
-    const line = {
-      start: lineStart,
-      end: lineStart + source.slice(lineStart, lineStart + 4000).split('\n', 1)[0].length,
-    };
-    return module.layouts
-      .filter(({ spans, finding }) => finding.notable && spans.some(({ start }) => covers(line, start)))
-      .flatMap((note) => {
-        const finding = presentLayout(module, note, note.spans[0]);
-        // A comment needs a line of its own, which the first line of a string or a macro's later lines can't give.
-        const above = source.lastIndexOf('\n', finding.start);
-        const commentable =
-          finding.origin !== 'comment' &&
-          (!module.string || (above >= 0 && source[0] === '`')) &&
-          !/\\\r?$/.test(source.slice(Math.max(0, above - 2), Math.max(0, above)));
-        return [note.rewrite?.(), commentable ? describeInComment(module, finding) : undefined];
-      })
-      .flatMap((change) => (change ? movedChange(change, base) : []));
+    return refactoringsAt(module, offset - module.base).map((change) => movedChange(change, module.base));
   }
 
   languageAt(offset: number): Language {

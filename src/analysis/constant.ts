@@ -4,12 +4,13 @@ import { readLiteral, type Literal } from '../syntax/literal';
 import { parse } from '../syntax/parse';
 import { ABSTRACT_FLOAT, intType } from '../syntax/scalarType';
 import { Kind } from '../syntax/scanner';
+import type { Expression, Statement } from '../syntax/tree';
+import { Budget } from './document/context';
 import { signOf } from './document/hot';
 import { Module } from './document/module';
 import { Evaluation } from './evaluator/evaluation';
 import { evaluate } from './evaluator/expressions';
 import { Scope } from './evaluator/scope';
-import type { Expression, Statement } from '../syntax/tree';
 
 export type Constant = { word: bigint; width: 32 | 64 } | { number: number } | { error: string };
 
@@ -64,7 +65,7 @@ function evaluateText(text: string): Constant {
       : { ...literal, type: typeof literal.value === 'bigint' ? intType(width, false) : ABSTRACT_FLOAT };
   };
   const module = new Module(
-    { layouts: {}, budget: { depth: 0 }, readLiteral: typed },
+    { layouts: {}, budget: new Budget(), readLiteral: typed },
     { text: source, language: 'cpp' },
   );
   const run = new Evaluation(module, new Scope());

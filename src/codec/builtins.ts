@@ -1,3 +1,4 @@
+import { DEFAULT_ROUNDING } from './encode';
 import type { Rounding } from './layout';
 
 export type BuiltinLanguage = 'glsl' | 'wgsl' | 'hlsl' | 'slang' | 'metal' | 'glm';
@@ -18,13 +19,11 @@ export interface Builtin {
   readonly signedWord?: boolean;
 }
 
-const NEAREST_EVEN: Rounding = { product: 'f32', ties: 'even', floats: 'even' };
-
 /** GLSL and Slang leave ties open; they take the rule that most GPUs follow. */
 export const ROUNDING: Readonly<Record<BuiltinLanguage, Rounding>> = {
-  glsl: NEAREST_EVEN,
-  slang: NEAREST_EVEN,
-  metal: NEAREST_EVEN,
+  glsl: DEFAULT_ROUNDING,
+  slang: DEFAULT_ROUNDING,
+  metal: DEFAULT_ROUNDING,
   wgsl: { product: 'exact', ties: 'up', floats: 'even' },
   hlsl: { product: 'f32', ties: 'even', floats: 'towardZero' },
   glm: { product: 'f32', ties: 'away', floats: 'away' },

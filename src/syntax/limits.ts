@@ -7,6 +7,10 @@ export const LIMITS = {
   nestedValues: 4096,
   /** Expressions evaluated inside calls and macros, for one function. */
   expansion: 20_000,
+  /** Expressions evaluated for the lenses and diagnostics of one file. */
+  work: 400_000,
+  /** A large script whose lines are this long on average is minified. */
+  averageLine: 1000,
 } as const;
 
 /** Stops work on one declaration. Its message names the limit. */

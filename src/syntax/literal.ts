@@ -1,6 +1,18 @@
 import type { Language } from './language';
-import { ABSTRACT_FLOAT, ABSTRACT_INT, BIGINT, DOUBLE, FLOAT, HALF, I32, U32 } from './scalarType';
-import { fits, intType, wrap, type ScalarType } from './scalarType';
+import {
+  ABSTRACT_FLOAT,
+  ABSTRACT_INT,
+  BIGINT,
+  DOUBLE,
+  FLOAT,
+  HALF,
+  I32,
+  U32,
+  fits,
+  intType,
+  wrap,
+  type ScalarType,
+} from './scalarType';
 
 export type Literal =
   | { readonly value: bigint | number; readonly type: ScalarType }

@@ -1,12 +1,14 @@
 import type { Layout } from '../../codec/layout';
 import { parseLayout } from '../../codec/layoutText';
 import type { Span } from '../../syntax/language';
+import { indexAt, type Outline } from '../../syntax/outline';
 import type { Declarator, FunctionNode } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
 import { markRead } from '../evaluator/roles';
 import type { Evidence } from '../findings';
 import { eachScalar, type Value } from '../values/value';
 import type { Module } from './module';
+import { lineAt } from './spans';
 
 /** A `@bits` or `@bits-ignore` comment. Its span is the layout's text, or the bad part of it. */
 export interface Annotation extends Span {
@@ -20,13 +22,8 @@ export interface Annotation extends Span {
 
 const LONGEST_LINE = 4000;
 
-function lineAt(text: string, offset: number): Span {
-  const end = text.indexOf('\n', offset);
-  return { start: text.lastIndexOf('\n', offset - 1) + 1, end: end < 0 ? text.length : end };
-}
-
 /** Reads the comment in which `@bits` stands at `at`. Prose that merely mentions it is no annotation. */
-export function readAnnotation(
+function readAnnotation(
   text: string,
   at: number,
   named: Readonly<Record<string, string>>,
@@ -62,7 +59,7 @@ export function readAnnotation(
     return {
       ...span,
       target,
-      error: `"${body}" fits both ${ids}. Add the API's prefix, such as VK_FORMAT_ or DXGI_FORMAT_.`,
+      error: `"${body}" fits both ${ids}. Add the API's prefix, such as VK_FORMAT_ or DXGI_FORMAT_, or use one of those ids.`,
     };
   }
   const { message, start: from, end: to } = parsed.error;
@@ -74,12 +71,12 @@ export function commentEvidence(module: Module, { start }: Annotation): Evidence
 }
 
 export function annotatedFunction(module: Module, { name }: FunctionNode): Layout | undefined {
-  return name && module.annotationFor(name.start)?.layout;
+  return name && module.annotations.layoutFor(name.start)?.layout;
 }
 
 /** Reads a declaration's constants by its `@bits` comment, and gives any other word that layout. */
 export function applyAnnotation(run: Evaluation, { name, value: written }: Declarator, value: Value): Value {
-  const annotation = run.module.annotationFor(name.start);
+  const annotation = run.module.annotations.layoutFor(name.start);
   const layout = annotation?.layout;
   if (!layout || value.kind === 'closure') return value;
   let constants = 0;
@@ -90,8 +87,46 @@ export function applyAnnotation(run: Evaluation, { name, value: written }: Decla
   });
   const isParameter =
     run.subject?.parameters.some((parameter) => parameter.name === name) &&
-    run.module.annotationFor(run.subject.start) === annotation;
+    run.module.annotations.layoutFor(run.subject.start) === annotation;
   if (constants || isParameter || value.kind !== 'scalar' || value.type.kind === 'float' || value.slice)
     return value;
   return (written ? value.copy() : value).with({ packed: layout });
+}
+
+/** A module's `@bits` and `@bits-ignore` comments. */
+export class Annotations {
+  readonly all: Annotation[] = [];
+  private readonly lines: Span[];
+
+  constructor({ text, units }: Outline, named: Readonly<Record<string, string>>) {
+    for (const { start, annotations } of units) {
+      for (const at of annotations) {
+        const annotation = readAnnotation(text, start + at, named);
+        if (annotation) this.all.push(annotation);
+      }
+    }
+    this.lines = this.all.map(({ target }) => target);
+  }
+
+  /** Those whose lines of code meet a span, the last first. */
+  on({ start, end }: Span): Annotation[] {
+    const found: Annotation[] = [];
+    for (
+      let index = indexAt(this.lines, end - 1);
+      index >= 0 && index < this.all.length && found.length < 8;
+      index--
+    ) {
+      const line = this.lines[index];
+      if (line.start >= end || line.end <= start) break;
+      found.push(this.all[index]);
+    }
+    return found;
+  }
+
+  /** The one that gives a layout to the line of `offset`. */
+  layoutFor(offset: number): Annotation | undefined {
+    return this.all.length
+      ? this.on({ start: offset, end: offset + 1 }).find(({ layout }) => layout)
+      : undefined;
+  }
 }

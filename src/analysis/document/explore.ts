@@ -1,5 +1,6 @@
 import type { Token } from '../../syntax/cursor';
 import type { Span } from '../../syntax/language';
+import { LIMITS } from '../../syntax/limits';
 import type { Unit } from '../../syntax/outline';
 import { hashName } from '../../syntax/scanner';
 import type { FunctionNode } from '../../syntax/tree';
@@ -17,6 +18,16 @@ function runFunctions(module: Module, unit: Unit, wanted: (node: FunctionNode) =
     if (wanted(functions[index].node)) module.resultOf(functions[index]);
 }
 
+/** As `runFunctions`, while the file's share of work lasts. */
+function runAffordable(module: Module, unit: Unit, wanted: (node: FunctionNode) => boolean): void {
+  const affordable = (): boolean => {
+    if (module.budget.work <= LIMITS.work) return true;
+    module.budget.note = `Lenses and diagnostics stop after ${LIMITS.work.toLocaleString('en')} expressions of packing code in one file.`;
+    return false;
+  };
+  if (affordable()) runFunctions(module, unit, (node) => wanted(node) && affordable());
+}
+
 export function runAround(module: Module, offset: number): void {
   runFunctions(module, module.unitAt(offset), ({ start, end }) => start <= offset && offset <= end);
 }
@@ -29,7 +40,7 @@ function runMentions(module: Module, names: ReadonlySet<string>, most: number): 
   for (const unit of module.outline.units) {
     if (!unit.names.some((hash) => filter[hash & 4095] === 1 && hashes.has(hash))) continue;
     if (most-- <= 0) return;
-    runFunctions(module, unit, (node) => module.tokensIn(node).some(mentions));
+    runAffordable(module, unit, (node) => module.tokensIn(node).some(mentions));
   }
 }
 
@@ -62,6 +73,8 @@ function reaches(start: Origin, targets: ReadonlySet<Origin>, depth: number = 0)
 
 /** Finds out where one constant ends up. */
 export function followOrigin(module: Module, target: Origin): void {
+  // A mask that has no name is used where it stands.
+  if (target.mask && !target.names.length) return;
   const targets = new Set<Origin>();
   walkOrigins(target, (origin) => targets.add(origin).size < 8);
   const matters = (origin: Origin): boolean => reaches(origin, targets);
@@ -80,7 +93,7 @@ const SHORT = { helper: 1500, caller: 600 };
 /** Runs functions that pack only through helpers, as in `bits(p, 0, 8)` and `bits(p, 8, 9)`. */
 function runCallers(module: Module): void {
   const helpers = new Set<number>();
-  for (const { outline } of [module, ...module.included()]) {
+  for (const { outline } of module.visibleModules()) {
     for (const { hot, start, end, names, declares } of outline.units) {
       if (hot && end - start < SHORT.helper && names.length > 4)
         for (const hash of declares) helpers.add(hash);
@@ -91,7 +104,7 @@ function runCallers(module: Module): void {
     if (unit.hot) continue;
     let calls = 0;
     for (const hash of unit.names) if (helpers.has(hash) && !unit.declares.includes(hash)) calls++;
-    if (calls >= (unit.end - unit.start < SHORT.caller ? 1 : 2)) runFunctions(module, unit, () => true);
+    if (calls >= (unit.end - unit.start < SHORT.caller ? 1 : 2)) runAffordable(module, unit, () => true);
   }
 }
 
@@ -102,10 +115,10 @@ export function runAll(module: Module, everyUnit: boolean = false): Module[] {
   const first = !finished.has(module);
   if (first || everyUnit) {
     finished.add(module);
-    const annotated = (span: Span): boolean => module.annotationsIn(span).length > 0;
+    const annotated = (span: Span): boolean => module.annotations.on(span).length > 0;
     for (const unit of module.outline.units) {
       if (!unit.hot && !everyUnit && !annotated(unit)) continue;
-      runFunctions(
+      runAffordable(
         module,
         unit,
         (node) => everyUnit || unit.end - unit.start < SHORT.caller || module.isHot(node) || annotated(node),

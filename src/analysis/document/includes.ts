@@ -2,8 +2,9 @@ import type { Language } from '../../syntax/language';
 import { LIMITS } from '../../syntax/limits';
 import { outline, type Outline } from '../../syntax/outline';
 import type { IncludedFile } from '../findings';
+import type { Context } from './context';
 import { signOf } from './hot';
-import { Module, type Context } from './module';
+import { Module } from './module';
 
 /** An unchanged file keeps its outline from one analysis to the next. */
 const outlines = new WeakMap<IncludedFile, Outline>();
@@ -24,12 +25,7 @@ export function includedModules(
   // Headers lean on what was included before them, so each sees all the others.
   const open = (file: IncludedFile): Module => {
     if (outlines.get(file)?.language !== language) outlines.set(file, outline(file.text, language, signOf));
-    let others: Module[] | undefined;
-    const module: Module = new Module(context, outlines.get(file)!, {
-      hidden: true,
-      included: () => (others ??= modules!.filter((each) => each !== module)),
-    });
-    return module;
+    return new Module(context, outlines.get(file)!, { hidden: true, included: () => modules! });
   };
   return () => (modules ??= reachableFrom(root).map(open));
 }

@@ -91,7 +91,7 @@ export function presentOrigin(origin: Origin): Finding | undefined {
   const readings = [...holder.readings].sort(byStrength);
   const annotation =
     on === 'literal' && origin.bitwise && !mask && (!origin.use || origin.use === 'compared')
-      ? module.annotationFor(span.start)
+      ? module.annotations.layoutFor(span.start)
       : undefined;
   if (annotation?.layout && !readings.some(({ half }) => half))
     readings.unshift({ layout: annotation.layout, evidence: commentEvidence(module, annotation) });
@@ -173,7 +173,7 @@ function isComputed(origin: Origin): boolean {
 
 export function presentLiteral(module: Module, node: NumberNode): Finding | undefined {
   const located = { start: node.start, end: node.end, language: module.language };
-  const literal = module.readLiteral(node.text);
+  const literal = module.literals.read(node.text);
   const hex = /^0[xb]/i.test(node.text);
   if ('error' in literal)
     return hex && node.text.length > 2
@@ -199,7 +199,7 @@ export function presentLiteral(module: Module, node: NumberNode): Finding | unde
       message: `A number holds 53 bits, so this is rounded to ${literal.value}. With the suffix n it would be exact.`,
     };
   }
-  return presentOrigin(module.literalAt(node)!.origin!);
+  return presentOrigin(module.literals.at(node)!.origin!);
 }
 
 /** A recovered layout at one of its spans. A `@bits` comment on its line outranks what was recovered. */
@@ -208,7 +208,7 @@ export function presentLayout(
   { finding, spans }: LayoutNote,
   { start, end }: Span,
 ): LayoutFinding {
-  const layout = module.annotationFor(spans[0].start)?.layout;
+  const layout = module.annotations.layoutFor(spans[0].start)?.layout;
   return {
     role: 'layout',
     start,

@@ -12,9 +12,9 @@ import {
   shiftRuns,
   stretchesOf,
 } from '../values/bits';
-import { windowOf } from './roles';
 import { isInteger, unknown, type Run, type Scalar } from '../values/value';
 import type { Evaluation } from './evaluation';
+import { windowOf } from './roles';
 import { noteSlice } from './slices';
 
 /** A new value of the operand's type, whose bits are about to be set. */

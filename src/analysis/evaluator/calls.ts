@@ -3,17 +3,18 @@ import type { CallNode, NameNode } from '../../syntax/tree';
 import { namedType } from '../../syntax/typeNames';
 import { checkVectorPlaces } from '../faults/radix';
 import { checkSignedPrint } from '../faults/signedResult';
+import { asScalar } from '../values/parts';
 import { unknown, type Value } from '../values/value';
 import { indexKey, partOf } from './access';
-import { noteCellStore } from './cells';
+import { callBuiltin, findBuiltin } from './builtinCalls';
 import { callCast } from './casts';
+import { noteCellStore } from './cells';
 import type { Evaluation } from './evaluation';
-import { evaluate, noteTable } from './expressions';
-import { callFunction, carriesWord, INLINED_LENGTH } from './functions';
+import { evaluate } from './expressions';
+import { callFunction, carriesWord } from './functions';
 import { callIntrinsic } from './intrinsics';
+import { noteTable } from './lanes';
 import { binaryOperator } from './operators';
-import { asScalar } from '../values/parts';
-import { callBuiltin, findBuiltin } from './packing';
 import { markUse } from './roles';
 import { noteSiblings } from './slices';
 import { coerce, construct, isNumeric, resolveType, structOf } from './types';
@@ -61,10 +62,9 @@ function callDeclared(
       : undefined
     : run.scope.find(name.name);
   // A long function with no sign of packing is not even parsed, unless it is given a word.
-  if (!local && !carriesWord(args) && !run.module.isWorthCalling(name.name, INLINED_LENGTH.plain))
-    return undefined;
+  if (!local && !carriesWord(args) && !run.module.globals.isWorthCalling(name.name)) return undefined;
   const variable =
-    local && local.value.kind !== 'closure' ? local : (run.module.findVariable(name.name) ?? local);
+    local && local.value.kind !== 'closure' ? local : (run.module.globals.variable(name.name) ?? local);
   const callee = local?.value.kind === 'closure' && local.value.scope.parent ? local.value : variable?.value;
   if (callee?.kind === 'closure') return callFunction(run, callee, node, args);
   // `#define UNPACK unpackUnorm4x8` renames a function.
@@ -93,7 +93,8 @@ function callByName(
     ? constructView(run, name.name, args, node)
     : callConstructor(run, node, name.name, args);
   if (made) return made;
-  if (script && name.name === 'uint' && args.length === 1 && !run.module.findVariable('uint')) return args[0];
+  if (script && name.name === 'uint' && args.length === 1 && !run.module.globals.variable('uint'))
+    return args[0];
   const builtin = findBuiltin(run, name.name);
   // A user's function of that name wins, unless this is the language whose built-in it is.
   const declared = builtin?.native ? undefined : builtin && callDeclared(run, node, name, args);
@@ -144,9 +145,9 @@ function callMethod(
   const own = receiver.kind === 'lanes' ? receiver.items[receiver.keys?.indexOf(name) ?? -1] : undefined;
   const callee =
     own ??
-    ((owner === 'this' || run.module.declaresClass(owner)) &&
-    (carriesWord(args) || run.module.isWorthCalling(name, INLINED_LENGTH.plain))
-      ? run.module.findVariable(`.${name}`)?.value
+    ((owner === 'this' || run.module.globals.isClass(owner)) &&
+    (carriesWord(args) || run.module.globals.isWorthCalling(name))
+      ? run.module.globals.variable(`.${name}`)?.value
       : undefined);
   return callee?.kind === 'closure' ? callFunction(run, callee, node, args) : undefined;
 }

@@ -4,17 +4,11 @@ import type { NumericType } from '../../syntax/typeNames';
 import { asScalar, lanesOf, sizeOf, vectorOf } from '../values/parts';
 import { unknown, type Scalar, type Value } from '../values/value';
 import { concrete, convert } from './convert';
+import { decodeDouble, decodeWord } from './decoding';
+import { encodeDouble, encodeLanes } from './encoding';
 import type { Evaluation } from './evaluation';
-import { lanewise } from './expressions';
-import {
-  decodeDouble,
-  decodeWord,
-  encodeDouble,
-  encodeLanes,
-  layoutNamed,
-  roundingOf,
-  type Packer,
-} from './packing';
+import { lanewise } from './lanes';
+import { layoutNamed, roundingOf, type Packer } from './packing';
 import { evidenceAt, markUse } from './roles';
 import { coerce, isNumeric, resolveType } from './types';
 
@@ -108,7 +102,7 @@ export function callCast(
     return decodeWord(run, packerFor(run, node, name, 'bfloat16'), asScalar(args[0], node));
   const target = resolveType(run, typeName);
   if (isNumeric(target)) return reinterpret(run, node, name, args[0], target);
-  if (run.language !== 'glsl' || !name.name.includes('pack') || run.module.findVariable(name.name))
+  if (run.language !== 'glsl' || !name.name.includes('pack') || run.module.globals.variable(name.name))
     return undefined;
   // In `packN`, N is the width of the result. In `unpackN` it is the width of a component.
   const width = Number(name.name.replace(/\D+/, ''));

@@ -15,6 +15,7 @@ import { checkAbstractFits } from '../faults/wgsl';
 import { doubtWordAsNumber } from '../faults/wordInFloat';
 import { extendSign, onesOf, runOf, runsOf, setBits, shiftRuns } from '../values/bits';
 import { constant, unknown, type Linear, type Scalar, type Value } from '../values/value';
+import type { Operand } from './combine';
 import type { Evaluation } from './evaluation';
 import { roundTo } from './fold';
 import { markUse, windowOf } from './roles';
@@ -200,4 +201,8 @@ export function commonType(run: Evaluation, left: Scalar, right: Scalar): Scalar
   }
   if (a.abstract || b.abstract) return a.abstract ? b : a;
   return a.width !== b.width ? (a.width > b.width ? a : b) : a.signed ? b : a;
+}
+
+export function convertOperand(run: Evaluation, { value, node }: Operand, type: ScalarType): Operand {
+  return { value: convert(run, value, type, node), node };
 }

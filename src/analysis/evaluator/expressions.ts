@@ -6,19 +6,25 @@ import {
   type BinaryNode,
   type ConditionalNode,
   type Expression,
+  type FunctionNode,
+  type IndexNode,
+  type ListNode,
+  type MemberNode,
+  type NumberNode,
+  type UnaryNode,
 } from '../../syntax/tree';
-import type { FunctionNode, IndexNode, ListNode, MemberNode, NumberNode, UnaryNode } from '../../syntax/tree';
 import { noteString } from '../document/embedding';
 import { checkVectorPlaces } from '../faults/radix';
 import { checkShiftPrecedence } from '../faults/shifts';
 import { join } from '../values/join';
-import { asScalar, lanesOf, sizeOf, vectorOf } from '../values/parts';
-import { constant, eachScalar, unknown, type Lanes, type Scalar, type Value } from '../values/value';
+import { asScalar } from '../values/parts';
+import { constant, unknown, type Lanes, type Value } from '../values/value';
 import { indexKey, partOf } from './access';
 import { scaled } from './arithmetic';
 import { evaluateCall } from './calls';
-import { commonType, convert } from './convert';
+import { choose, pick } from './choices';
 import type { Evaluation } from './evaluation';
+import { lanewise, noteTable } from './lanes';
 import { binaryOperator, unaryOperator } from './operators';
 import { markUse } from './roles';
 import { noteIndex, noteSiblings, noteStored } from './slices';
@@ -26,23 +32,8 @@ import { coerce, unknownOf } from './types';
 import { assign, findVariable, named, nameLiterals, readName, readVariable } from './variables';
 import { loadFromView } from './views';
 
-/** Applies a scalar operation to each lane of its operands, repeating a scalar as far as needed. */
-export function lanewise(
-  run: Evaluation,
-  operands: readonly Value[],
-  node: Expression,
-  apply: (lanes: Scalar[]) => Scalar,
-): Value {
-  if (operands.every((operand) => operand.kind === 'scalar')) return apply(operands as Scalar[]);
-  const size = Math.max(...operands.map(sizeOf));
-  if (size < 2 || run.language === 'script') return apply(operands.map((operand) => asScalar(operand, node)));
-  const columns = operands.map((operand) => lanesOf(operand, size, node));
-  const items = columns[0].map((_, lane) => apply(columns.map((column) => column[lane])));
-  return noteSiblings(run, vectorOf(items), node);
-}
-
 function evaluateNumber(run: Evaluation, node: NumberNode): Value {
-  return run.module.literalAt(node) ?? unknown(ANY, node);
+  return run.module.literals.at(node) ?? unknown(ANY, node);
 }
 
 /** A macro is pasted as text, so one without brackets may not group as its tree does. */
@@ -146,28 +137,6 @@ function evaluateUnary(run: Evaluation, node: UnaryNode): Value {
   return node.start < node.operand.start ? after : before;
 }
 
-/** Runs both outcomes, as each has literals to explain, and gives the value of the one that is taken. */
-export function choose(
-  run: Evaluation,
-  test: Value,
-  node: Expression,
-  whenTrue: () => void,
-  whenFalse: () => void,
-): boolean | undefined {
-  const known = test.kind === 'scalar' && test.known !== undefined ? Boolean(test.known) : undefined;
-  if (known === undefined) run.branch(node, [whenTrue, whenFalse]);
-  else if (!run.general) (known ? whenTrue : whenFalse)();
-  else {
-    const ruledOut = (): void => {
-      run.unreachable++;
-      (known ? whenFalse : whenTrue)();
-      run.unreachable--;
-    };
-    run.branch(node, [known ? whenTrue : whenFalse, ruledOut]);
-  }
-  return known;
-}
-
 function evaluateConditional(run: Evaluation, node: ConditionalNode): Value {
   const test = evaluate(run, node.test);
   const values: Value[] = [];
@@ -179,51 +148,6 @@ function evaluateConditional(run: Evaluation, node: ConditionalNode): Value {
     () => void (values[1] = evaluate(run, node.whenFalse)),
   );
   return pick(run, test, known, values[0], values[1], node);
-}
-
-/** The value of `test ? a : b`. The other side's literals count too, since another build may choose it. */
-export function pick(
-  run: Evaluation,
-  test: Value,
-  known: boolean | undefined,
-  a: Value | undefined,
-  b: Value | undefined,
-  node: Expression,
-): Value {
-  if (
-    a?.kind === 'scalar' &&
-    b?.kind === 'scalar' &&
-    run.language !== 'script' &&
-    a.type !== b.type &&
-    a.type !== ANY &&
-    b.type !== ANY
-  ) {
-    const type = commonType(run, a, b);
-    a = convert(run, a, type, node);
-    b = convert(run, b, type, node);
-  }
-  const chosen = known === undefined ? undefined : known ? a : b;
-  const both = a && b ? join(a, b, node) : chosen!;
-  if (both.kind === 'scalar' && both.runs && test.kind === 'scalar')
-    for (const { source } of both.runs) source.name ??= test.name ?? test.traits.key;
-  if (chosen?.kind !== 'scalar' || both.kind !== 'scalar' || both.origin === chosen.origin)
-    return chosen ?? both;
-  return Object.assign(chosen.copy(), { origin: both.origin });
-}
-
-export function noteTable(run: Evaluation, lanes: Lanes, node: Expression): Lanes {
-  const numbers = lanes.items.every((item) => item.kind === 'scalar' && item.origin?.on === 'literal');
-  if (lanes.keys && (!numbers || lanes.items.length < 4)) return lanes;
-  eachScalar(lanes, ({ origin }) => {
-    if (
-      origin?.on === 'literal' &&
-      origin.module === run.module &&
-      origin.span.start >= node.start &&
-      origin.span.end <= node.end
-    )
-      origin.table = node;
-  });
-  return lanes;
 }
 
 function evaluateList(run: Evaluation, node: ListNode): Value {
@@ -245,8 +169,8 @@ function evaluateMember(run: Evaluation, node: MemberNode): Value {
     run.language === 'script' &&
     object.kind === 'name' &&
     /^#?[A-Z]/.test(member.name) &&
-    (object.name === 'this' || run.module.declaresClass(object.name));
-  const variable = ofClass ? run.module.findVariable(`.${member.name}`) : undefined;
+    (object.name === 'this' || run.module.globals.isClass(object.name));
+  const variable = ofClass ? run.module.globals.variable(`.${member.name}`) : undefined;
   if (variable && variable.binding === 'constant') return readVariable(run, member, variable);
   const whole = evaluate(run, object);
   if (whole.kind === 'view')
@@ -324,6 +248,7 @@ function evaluateNode(run: Evaluation, node: Expression): Value {
 export function evaluate(run: Evaluation, node: Expression): Value {
   const { budget } = run.home;
   if (++budget.depth > LIMITS.nesting) throw tooDeep();
+  budget.work++;
   if (!run.general) run.expansion++;
   const value = evaluateNode(run, node);
   budget.depth--;

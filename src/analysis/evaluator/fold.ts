@@ -100,7 +100,7 @@ export function shiftCount(
 }
 
 export function compare(operator: string, a: bigint | number, b: bigint | number): boolean {
-  const equal = a <= b && a >= b;
+  const equal = typeof a === typeof b ? a === b : Number(a) === Number(b);
   if (operator[0] === '=' || operator[0] === '!') return equal === (operator[0] === '=');
   return (operator.length > 1 && equal) || (operator[0] === '<' ? a < b : a > b);
 }

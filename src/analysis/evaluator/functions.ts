@@ -1,3 +1,4 @@
+import type { Layout } from '../../codec/layout';
 import { LIMITS } from '../../syntax/limits';
 import { ANY } from '../../syntax/scalarType';
 import { precedence, type CallNode, type Statement } from '../../syntax/tree';
@@ -5,6 +6,7 @@ import { namedType } from '../../syntax/typeNames';
 import { annotatedFunction } from '../document/annotations';
 import type { Module } from '../document/module';
 import { concludeLayouts } from '../layouts/conclude';
+import { recoverPacked } from '../layouts/packed';
 import { join, loosen } from '../values/join';
 import { sizeOf } from '../values/parts';
 import { eachScalar, isInteger, unknown, type Closure, type Value } from '../values/value';
@@ -17,7 +19,7 @@ import { coerce, unknownOf } from './types';
 import { assign, declare, named } from './variables';
 
 /** The longest callee, in characters, that is run for a call. */
-export const INLINED_LENGTH = { plain: 400, packing: 1500, givenWord: 8000 };
+const INLINED_LENGTH = { plain: 400, packing: 1500, givenWord: 8000 };
 
 export function runTopLevel(module: Module, statements: readonly Statement[], scope: Scope): void {
   const run = new Evaluation(module, scope);
@@ -120,6 +122,13 @@ function inline(
   return result;
 }
 
+function returnedLayout(callee: Closure): Layout | undefined {
+  const result = callee.module.resultOf(callee);
+  if (result?.kind !== 'scalar') return undefined;
+  if ((result.traits.packed?.fields.length ?? 0) > 1) return result.traits.packed;
+  return result.word?.firm ? recoverPacked(result)?.layout : undefined;
+}
+
 /** A constant that a user's function packed or unpacked belongs to that function's layout. */
 function noteConstantCall(
   run: Evaluation,
@@ -139,7 +148,7 @@ function noteConstantCall(
   if (!run.general || span.kind !== 'name') return result;
   if (result.kind !== 'scalar' || !isInteger(result) || result.origin?.on !== 'operator')
     return named(run, result, span, run.language === 'wgsl');
-  const layout = annotated ?? callee.module.returnedLayout(callee);
+  const layout = annotated ?? returnedLayout(callee);
   if (!layout) return named(run, result, span, run.language === 'wgsl');
   const word = result.copy(call).with({ runtime: true, packed: layout });
   Object.assign(place(run, word, span, 'call'), { bitwise: true, readings: [{ layout, evidence }] });

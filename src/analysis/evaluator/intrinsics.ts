@@ -1,196 +1,17 @@
-import { roundToInteger } from '../../codec/floats';
-import {
-  ABSTRACT_INT,
-  ANY,
-  BIGINT,
-  DOUBLE,
-  FLOAT,
-  I32,
-  intType,
-  type ScalarType,
-} from '../../syntax/scalarType';
-import type { CallNode, Expression } from '../../syntax/tree';
+import { ABSTRACT_INT, BIGINT, DOUBLE, FLOAT, I32, type ScalarType } from '../../syntax/scalarType';
+import type { CallNode } from '../../syntax/tree';
 import { checkHalfRange } from '../faults/constants';
 import { checkSignedWidening } from '../faults/signedResult';
-import { endOf, lowBits, rangeBits } from '../values/bits';
 import { asScalar, lanesOf } from '../values/parts';
-import {
-  constant,
-  eachScalar,
-  isInteger,
-  unknown,
-  type Linear,
-  type Scalar,
-  type Value,
-} from '../values/value';
-import { select, shift } from './bitwise';
-import { combine } from './combine';
-import { commonType, concrete, convert, roundedLinear } from './convert';
+import { constant, eachScalar, isInteger, unknown, type Scalar, type Value } from '../values/value';
+import { bitField } from './bitFieldCalls';
+import { pick } from './choices';
+import { convert } from './convert';
 import type { Evaluation } from './evaluation';
-import { lanewise, pick } from './expressions';
+import { lanewise } from './lanes';
 import { binaryOperator } from './operators';
-import { markMask, markUse, maskUse, place } from './roles';
-
-/** `min` with a constant bound, or `max` if not `upper`. */
-function limit(run: Evaluation, value: Scalar, bound: Scalar, upper: boolean, node: Expression): Scalar {
-  if (bound.known === undefined && value.known !== undefined) return limit(run, bound, value, upper, node);
-  markUse(run, bound, 'a bound');
-  const script = run.language === 'script';
-  const type = script
-    ? value.type === ANY || bound.type.kind === 'float'
-      ? DOUBLE
-      : value.type
-    : commonType(run, value, bound);
-  if (bound.known === undefined) return unknown(type, node, value.size === 1 ? bound.size : value.size);
-  if (
-    !script &&
-    [value, bound].some(
-      (each) =>
-        each.type.abstract && each.known !== undefined && convert(run, each, type, node).known === undefined,
-    )
-  )
-    return unknown(type, node);
-  const amount = Number(bound.known);
-  const apply = upper ? Math.min : Math.max;
-  if (value.known !== undefined) {
-    const chosen = value.known < bound.known === upper ? value : bound;
-    if (!value.slice) return script ? chosen : convert(run, chosen, type, node);
-  }
-  const result = unknown(type, node, value.size);
-  result.min = apply(type.kind === 'int' && !type.signed ? Math.max(0, value.min) : value.min, amount);
-  result.max = apply(value.max, amount);
-  if (value.known !== undefined)
-    result.known =
-      typeof value.known === 'bigint' && type.kind === 'int' ? BigInt(Math.trunc(result.min)) : result.min;
-  result.linear = value.linear ?? { of: value, scale: 1, bias: 0 };
-  result.slice = value.slice;
-  if (value.slice?.latest === value) value.slice.latest = result;
-  return result.with({ bound: upper && amount < value.max ? bound : value.traits.bound });
-}
-
-function round(
-  run: Evaluation,
-  value: Scalar,
-  mode: NonNullable<Linear['rounded']>,
-  node: Expression,
-): Scalar {
-  if (value.type.kind === 'int') return value;
-  const script = run.language === 'script';
-  const type = script ? ABSTRACT_INT : value.type === ANY ? FLOAT : value.type;
-  const ties =
-    mode === 'halfUp' ? 'up' : run.language === 'cpp' || run.language === 'metal' ? 'away' : 'even';
-  const apply = (x: number): number =>
-    !Number.isFinite(x)
-      ? x
-      : mode === 'down'
-        ? Math.floor(x)
-        : mode === 'up'
-          ? Math.ceil(x)
-          : roundToInteger(x, ties);
-  if (typeof value.known === 'number' && Number.isFinite(value.known)) {
-    return constant(script ? BigInt(apply(value.known)) : apply(value.known), type, node).with({
-      runtime: value.traits.runtime,
-    });
-  }
-  // A script has no integer division, so `Math.floor(p / 256)` is how it shifts a wide word.
-  const { of, scale, bias } = value.linear ?? {};
-  if (
-    script &&
-    mode === 'down' &&
-    of &&
-    scale &&
-    !bias &&
-    scale < 1 &&
-    of.identity.type.kind !== 'float' &&
-    Number.isInteger(Math.log2(scale))
-  ) {
-    return shift(
-      run,
-      convert(run, of.identity, intType(64, false), node),
-      of.identity.node,
-      Math.log2(scale),
-      node,
-    );
-  }
-  const result = unknown(type, node, value.size);
-  result.linear = roundedLinear(value, mode);
-  result.min = apply(value.min);
-  result.max = apply(value.max);
-  return result;
-}
-
-function ranged(value: Scalar, min: number, max: number, node: Expression): Scalar {
-  return Object.assign(unknown(value.type, node, value.size), { min, max });
-}
-
-/** `bitfieldExtract`, or with `insert` `bitfieldInsert`. */
-function bitField(
-  run: Evaluation,
-  word: Scalar,
-  insert: Scalar | undefined,
-  offset: Scalar,
-  count: Scalar,
-  node: CallNode,
-): Scalar {
-  word = convert(run, word, concrete(word.type), node);
-  const { type } = word;
-  if (
-    !isInteger(offset) ||
-    !isInteger(count) ||
-    offset.min < 0 ||
-    count.min < 1 ||
-    offset.min + count.min > type.width ||
-    type.kind === 'float'
-  )
-    return unknown(type, node, word.size);
-  const bits = rangeBits({ offset: offset.min, width: count.min });
-  const [subject] = node.args;
-  const use = maskUse(run, word, subject, bits, insert ? 'set' : 'select');
-  const named = constant(bits, intType(type.width, false), node);
-  place(run, named, node.callee, 'operator').bitwise = true;
-  for (const { origin } of [named, offset, count])
-    markMask(run, origin, { ...use, bits: bits << BigInt(use.shift) });
-  if (insert) {
-    const field = shift(
-      run,
-      select(run, convert(run, insert, type, node), node.args[1], lowBits(count.min), node),
-      node.args[1],
-      offset.min,
-      node,
-    );
-    const kept = select(run, word, subject, ~bits, node);
-    if (kept.slice) kept.slice.spent = true;
-    const result = combine(
-      run,
-      { value: kept, node: subject },
-      { value: field, node: node.args[1] },
-      true,
-      node,
-    );
-    // The new field overwrites the top of an earlier one.
-    const lower = word.runs?.find(
-      (piece) =>
-        !piece.open &&
-        piece.from === 0 &&
-        piece.offset < offset.min &&
-        endOf(piece) > offset.min &&
-        endOf(piece) < offset.min + count.min,
-    );
-    const upper = field.runs?.at(0);
-    if (result?.word && lower && upper && run.general)
-      result.word.clashes = [...result.word.clashes, { kind: 'overlap', lower, upper: { ...upper, node } }];
-    return result ?? unknown(type, node);
-  }
-  const result = shift(
-    run,
-    shift(run, word, subject, type.width - offset.min - count.min, node),
-    subject,
-    count.min - type.width,
-    node,
-  );
-  use.outcome.slice = result.slice;
-  return result;
-}
+import { clamp, limit, ranged, round } from './ranges';
+import { markUse } from './roles';
 
 function operate(run: Evaluation, operator: string, a: Scalar, b: Scalar, node: CallNode): Scalar {
   return binaryOperator(
@@ -200,10 +21,6 @@ function operate(run: Evaluation, operator: string, a: Scalar, b: Scalar, node: 
     { value: b, node: node.args[1] },
     node,
   );
-}
-
-function clamp(run: Evaluation, value: Scalar, low: Scalar, high: Scalar, node: Expression): Scalar {
-  return limit(run, limit(run, value, low, false, node), high, true, node);
 }
 
 function toScriptInteger(run: Evaluation, value: Scalar, type: ScalarType, node: CallNode): Scalar {

@@ -22,7 +22,7 @@ export function resolveType(run: Evaluation, type: TypeName | undefined, depth: 
   if (CONTAINER.test(words[0])) return { element: { words: words.slice(1), array: false } };
   if (inner === 2 || WRAPPER.test(words[0]))
     return resolveType(run, { words: words.slice(inner), array: false }, depth + 1);
-  const declared = run.scope.findType(words[0]) ?? run.module.findType(words[0]);
+  const declared = run.scope.findType(words[0]) ?? run.module.globals.type(words[0]);
   return !declared || 'kind' in declared ? declared : resolveType(run, declared, depth + 1);
 }
 

@@ -3,9 +3,9 @@ import { ANY, BOOL } from '../../syntax/scalarType';
 import { precedence, ungroup, type Declarator, type Expression, type NameNode } from '../../syntax/tree';
 import { applyAnnotation } from '../document/annotations';
 import { holeValue } from '../document/embedding';
-import { loosen, join } from '../values/join';
+import { join, loosen } from '../values/join';
 import { walkOrigins } from '../values/origin';
-import { constant, eachScalar, unknown, type Value } from '../values/value';
+import { constant, eachScalar, unknown, type Lanes, type Scalar, type Value } from '../values/value';
 import { indexKey, partOf, withPart } from './access';
 import { noteCellStore } from './cells';
 import { concrete, convert } from './convert';
@@ -17,9 +17,25 @@ import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
 import { storeInView } from './views';
 
+/** Gives a hover to the name of a vector that constant unpacking gave. */
+function noteVector({ module }: Evaluation, { start, end }: NameNode, { items }: Lanes): void {
+  if (!items.every((item): item is Scalar => item.kind === 'scalar' && typeof item.known === 'number'))
+    return;
+  if (!items.some(({ origin, slice }) => origin?.bitwise ?? slice)) return;
+  const values = items.map(({ max }) => max);
+  module.notes.push({
+    role: 'floats',
+    start,
+    end,
+    language: module.language,
+    values,
+    double: items[0].type.width === 64,
+  });
+}
+
 /** A constant under a name: a copy whose origin is that name, so that a hover there can tell of it. */
 export function named(run: Evaluation, value: Value, node: NameNode, runtime: boolean): Value {
-  if (value.kind === 'lanes' && value.vector && run.general) run.module.noteVector(node, value);
+  if (value.kind === 'lanes' && value.vector && run.general) noteVector(run, node, value);
   if (value.kind === 'lanes' && runtime && value.items.length <= 4 && run.language === 'wgsl') {
     return {
       ...value,
@@ -51,9 +67,9 @@ export function nameLiterals(value: Value, name: string): void {
 }
 
 export function findVariable(run: Evaluation, name: string, qualifier?: string): Variable | undefined {
-  const struct = qualifier && run.module.findType(qualifier);
+  const struct = qualifier && run.module.globals.type(qualifier);
   const scope = !qualifier ? run.scope : struct && 'kind' in struct ? structScopes.get(struct) : undefined;
-  return scope?.find(name) ?? run.module.findVariable(name);
+  return scope?.find(name) ?? run.module.globals.variable(name);
 }
 
 /** What a function sees of a variable that other code may change: where its value may be from, and no more. */

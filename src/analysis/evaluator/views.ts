@@ -7,8 +7,10 @@ import { asScalar } from '../values/parts';
 import { isInteger, unknown, type Scalar, type Value, type View } from '../values/value';
 import { indexKey } from './access';
 import { convert } from './convert';
+import { decodeDouble, decodeWord } from './decoding';
+import { encodeLanes } from './encoding';
 import type { Evaluation } from './evaluation';
-import { decodeDouble, decodeWord, encodeLanes, layoutNamed, type Packer } from './packing';
+import { layoutNamed, type Packer } from './packing';
 import { evidenceAt, markUse } from './roles';
 import { noteStored } from './slices';
 

@@ -1,5 +1,5 @@
-import { decode } from '../../codec/decode';
 import { format } from '../../codec/catalogue';
+import { decode } from '../../codec/decode';
 import { codeRange } from '../../codec/integers';
 import { shortest } from '../../codec/print';
 import type { Expression } from '../../syntax/tree';

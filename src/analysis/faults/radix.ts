@@ -1,3 +1,7 @@
+import type { Token } from '../../syntax/cursor';
+import type { Span } from '../../syntax/language';
+import { Kind } from '../../syntax/scanner';
+import type { Module } from '../document/module';
 import type { Evaluation } from '../evaluator/evaluation';
 import type { Lanes, Scalar } from '../values/value';
 import { replace, report } from './report';
@@ -35,6 +39,18 @@ function placeOf(scalar: Scalar): Place {
   return { value: magnitude < 1 ? 1 / magnitude : magnitude, exact: magnitude >= 1, scalar };
 }
 
+/** The number that `matches`, written in `span` or else before it in the same unit. */
+function numberNear(module: Module, span: Span, matches: (value: number) => boolean): Token | undefined {
+  if (span.end > module.source.length) return undefined;
+  const isIt = ({ kind, text }: Token): boolean => kind === Kind.Number && matches(Number.parseFloat(text));
+  return (
+    module.tokensIn(span).find(isIt) ??
+    module
+      .tokensIn({ start: Math.max(module.unitAt(span.start).start, span.start - 2000), end: span.end })
+      .findLast(isIt)
+  );
+}
+
 function checkPlaces(run: Evaluation, scalars: readonly Scalar[]): void {
   const places = scalars.map(placeOf).filter(({ value }) => value !== 1);
   if (
@@ -48,7 +64,7 @@ function checkPlaces(run: Evaluation, scalars: readonly Scalar[]): void {
     const odd = places.filter(({ value, exact }) => !powers.some((power) => same(value, power, exact)));
     if (odd.length !== 1) continue;
     const [{ value, exact, scalar }] = odd;
-    const literal = run.module.numberNear(scalar.node, (written) => same(value, written, exact));
+    const literal = numberNear(run.module, scalar.node, (written) => same(value, written, exact));
     if (!literal || /^0x/i.test(literal.text)) continue;
     const written = Number.parseFloat(literal.text);
     const missing = powers.filter(

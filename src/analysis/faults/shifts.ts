@@ -11,7 +11,7 @@ import { operandText, quoted, replace, report, word32 } from './report';
 function constantOf(run: Evaluation, node: Expression): bigint | undefined {
   const value =
     node.kind === 'number'
-      ? run.module.literalAt(node)
+      ? run.module.literals.at(node)
       : node.kind === 'name'
         ? findVariable(run, node.name)?.value
         : undefined;

@@ -1,11 +1,11 @@
 import { builtins } from '../../codec/builtins';
 import type { Layout } from '../../codec/layout';
-import { printLayout } from '../../codec/layoutText';
 import { ungroup, type Expression } from '../../syntax/tree';
 import type { Module } from '../document/module';
+import { covers, lineAt } from '../document/spans';
 import type { Evaluation } from '../evaluator/evaluation';
 import { subjectOf } from '../evaluator/roles';
-import type { Change, LayoutFinding } from '../findings';
+import type { Change } from '../findings';
 import type { Slice, Word } from '../values/events';
 import { ancestry } from '../values/parts';
 import type { Scalar } from '../values/value';
@@ -138,13 +138,30 @@ export function unpackWithBuiltin(
   );
 }
 
-export function describeInComment(module: Module, { start, layout }: LayoutFinding): Change {
-  const { source } = module;
-  const lineStart = source.lastIndexOf('\n', start) + 1;
+function describeInComment({ source }: Module, start: number, layout: Layout): Change {
+  const lineStart = lineAt(source, start).start;
   const indent = /^[ \t]*/.exec(source.slice(lineStart, start))![0];
   const text = `${indent}// @bits ${printLayout(layout)}${source[lineStart - 2] === '\r' ? '\r\n' : '\n'}`;
   return {
     title: 'Describe this layout in a @bits comment',
     edits: [{ start: lineStart, end: lineStart, text }],
   };
+}
+
+/** A comment needs a line of its own, which a quoted string, or a macro's later lines, can't give. */
+function canCommentAbove({ source, string }: Module, offset: number): boolean {
+  const above = source.lastIndexOf('\n', offset);
+  if (above < 0) return !string;
+  return (!string || source[0] === '`') && !/\\\r?$/.test(source.slice(Math.max(0, above - 2), above));
+}
+
+/** The refactorings of the layouts on the line of `offset`. */
+export function refactoringsAt(module: Module, offset: number): Change[] {
+  const line = lineAt(module.source, offset);
+  return module.layouts
+    .filter(({ spans, finding }) => finding.notable && spans.some(({ start }) => covers(line, start)))
+    .flatMap(({ spans: [{ start }], finding, rewrite }) => {
+      const commentable = !module.annotations.layoutFor(start) && canCommentAbove(module, start);
+      return [rewrite?.() ?? [], commentable ? describeInComment(module, start, finding.layout) : []].flat();
+    });
 }
