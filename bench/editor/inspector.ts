@@ -1,6 +1,6 @@
 import type { FrameLocator } from 'playwright-core';
 import * as vscode from 'vscode';
-import { closeEditors, openExample, webview, writeFile } from '../../test/support/editor';
+import { closeEditors, openExample, webview, workbench, writeFile } from '../../test/support/editor';
 import { cost, median, report } from '../support/measure';
 
 const { executeCommand } = vscode.commands;
@@ -11,7 +11,10 @@ const SAMPLES = 5;
 async function painted(view: FrameLocator, selector: string, text: string): Promise<void> {
   await view.locator('body').evaluate(
     async (body, wanted) => {
+      const deadline = performance.now() + 30_000;
       while (!body.querySelector(wanted.selector)?.textContent?.includes(wanted.text)) {
+        if (performance.now() > deadline)
+          throw new Error(`Gave up waiting for "${wanted.text}" in: ${body.textContent?.slice(0, 200)}`);
         await new Promise(requestAnimationFrame);
       }
       await new Promise(requestAnimationFrame);
@@ -104,6 +107,26 @@ async function millionWords(name: string, extension: string, content: Uint8Array
   );
 }
 
+/** Text pasted into the page never crosses from the extension host. */
+async function pasting(text: string): Promise<void> {
+  // Under test, the extension API's clipboard is not the system's.
+  await (await workbench()).evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  const view = await loadedView();
+  const box = view.getByRole('textbox', { name: 'List', exact: true });
+  const samples = [];
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    await box.fill('0x1');
+    await painted(view, '[role=status]', '1 word');
+    const start = performance.now();
+    await box.press('ControlOrMeta+v');
+    await painted(view, '[role=status]', '1,000,000 words');
+    samples.push(performance.now() - start);
+  }
+  report('A million words of CSV pasted into the list, to the painted table', median(samples), ' ms', {
+    atMost: 1000,
+  });
+}
+
 async function scrolling(): Promise<void> {
   const gaps = await (await webview()).getByRole('grid').evaluate(async (grid) => {
     const times: number[] = [];
@@ -123,10 +146,13 @@ async function scrolling(): Promise<void> {
 }
 
 export default async function (): Promise<void> {
+  await workbench();
   await opening();
   const words = new Uint32Array(WORDS).map((_, index) => Math.imul(index, 0x9e3779b1));
   await millionWords('a binary file', 'bin', new Uint8Array(words.buffer));
   const rows = Array.from(words, (word, index) => `${index},0x${word.toString(16).padStart(8, '0')}`);
-  await millionWords('a CSV file', 'csv', new TextEncoder().encode(`index,colour\n${rows.join('\n')}\n`));
+  const csv = `index,colour\n${rows.join('\n')}\n`;
+  await millionWords('a CSV file', 'csv', new TextEncoder().encode(csv));
+  await pasting(csv);
   await scrolling();
 }

@@ -61,6 +61,9 @@ describe('the inspector, on one value', () => {
     assert.equal(await input(page, 'Decimal').inputValue(), '4286578943');
     await page.keyboard.press('Escape');
     assert.equal(await hex(), '0xFF8000FF');
+    await input(page, 'Hex').clear();
+    await page.keyboard.press('Control+z');
+    assert.equal(await hex(), '0xFF8000FF');
   });
 
   it('shows both readings of ambiguous text', async () => {

@@ -70,6 +70,8 @@ async function acceptSave(name: string): Promise<string> {
 describe('the inspector', () => {
   before(async () => {
     await activate();
+    // Playwright never sees the end of a frame's navigation that began before it connected.
+    await workbench();
     await setSetting('files.simpleDialog.enable', true);
   });
   afterEach(closeEditors);
@@ -90,6 +92,19 @@ describe('the inspector', () => {
     assert.equal(await writeBack(view, '0x12345678'), 'Wrote 0x12345678u.');
     assert.equal(await writeBack(view, '0x00ABCDEF'), 'Wrote 0x00abcdefu.');
     assert.equal(document.getText(), original.replace('ff8000ff', '00abcdef'));
+  });
+
+  it('takes a real paste, and undoes it without undoing the document', async () => {
+    const { document } = await openText('glsl', SKY);
+    await replace(document, 'sky()', 'fog()');
+    const view = await inspect('0xFF8000FF');
+    await (await workbench()).evaluate(() => navigator.clipboard.writeText('#00ff00'));
+    await input(view, 'Hex').selectText();
+    await input(view, 'Hex').press('ControlOrMeta+v');
+    await shows(view, 'Vector', '(0, 1, 0, 1)');
+    await input(view, 'Hex').press('ControlOrMeta+z');
+    await shows(view, 'Hex', '0xFF8000FF');
+    assert.match(document.getText(), /fog\(\)/);
   });
 
   it('follows the literal through edits, past its twins', async () => {

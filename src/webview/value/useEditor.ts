@@ -57,8 +57,11 @@ export function useEditor(initial: () => Value): [EditorState, Actions] {
         update((old) => ({
           history: old.draft ? withDraft(old, { ...old.draft, chosen: -1 }).history : old.history,
         })),
-      // Text that was refused has changed nothing, so undoing it only takes the text away.
-      undo: () => update(({ history, draft }) => ({ history: draft?.error ? history : undo(history) })),
+      // Blank or refused text has changed nothing, so undoing it only takes the text away.
+      undo: () =>
+        update(({ history, draft }) => ({
+          history: draft && !draft.choices[draft.chosen] ? history : undo(history),
+        })),
       redo: () => update(({ history }) => ({ history: redo(history) })),
     }),
     [],
