@@ -33,7 +33,7 @@ interface Launch extends EditorOptions {
 const DEADLINE_MINUTES = 20;
 
 const WORKBENCH_NOISE =
-  /^(Ignoring fetching|Creating a socket|Canceled|Resolv\w+ connection|\[reconnection|\[Service Worker|Updating additional)/;
+  /^(Ignoring fetching|Creating a socket|Creation of|Canceled|Resolv\w+ connection|\[reconnection|\[Service Worker|Updating additional)/;
 
 async function launchDesktop(vscodeExecutablePath: string, launch: Launch): Promise<void> {
   const { vsix, profile, extensionDevelopmentPath, extensionTestsPath } = launch;

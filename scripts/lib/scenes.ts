@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { FrameLocator, Locator } from 'playwright-core';
+import type { Locator } from 'playwright-core';
 import * as vscode from 'vscode';
 import {
   closeEditors,
@@ -27,11 +27,6 @@ async function save(name: string, clip: Box): Promise<void> {
   await (await workbench()).screenshot({ path: path.join(ROOT, 'docs', 'images', `${name}.png`), clip });
 }
 
-async function savePart(name: string, part: Locator): Promise<void> {
-  await setTimeout(SETTLE_MS);
-  await save(name, (await boxesOf(part))[0]);
-}
-
 /** The hover at `needle`, with the code beside it and `linesAbove` it, lenses included. */
 async function hoverScene(name: string, file: string, needle: string, linesAbove: number): Promise<void> {
   const page = await workbench();
@@ -43,10 +38,11 @@ async function hoverScene(name: string, file: string, needle: string, linesAbove
   const rows = await boxesOf(page.locator('.view-line > span, .codelens-decoration'));
   const above = rows.filter((row) => row.y < hover.y - row.height / 2).sort((a, b) => b.y - a.y);
   const [top, bottom] = [above[linesAbove].y, hover.y + hover.height];
-  const shown = [hover, ...rows.filter((row) => row.y >= top && row.y < bottom)];
+  const shown = [hover, ...above.slice(0, linesAbove + 1)];
   const left = Math.min(...shown.map((box) => box.x));
   const right = Math.max(...shown.map((box) => box.x + box.width));
-  await save(name, { x: left - 12, y: top - 3, width: right - left + 24, height: bottom - top + 6 });
+  await save(name, { x: left - 12, y: top - 3, width: right - left + 18, height: bottom - top + 6 });
+  await page.mouse.move(0, 0);
 }
 
 async function converterScene(): Promise<void> {
@@ -54,45 +50,57 @@ async function converterScene(): Promise<void> {
   void executeCommand('shaderBits.convert');
   await picker.locator('.quick-input-box input').fill('vec4(1, 0, 0.5, 1)');
   await picker.getByText('0xFF8000FF').first().waitFor();
-  await savePart('converter', picker);
+  await setTimeout(SETTLE_MS);
+  await save('converter', (await boxesOf(picker))[0]);
 }
 
-async function panelScene(
-  name: string,
-  status: RegExp,
-  prepare?: (view: FrameLocator) => Promise<unknown>,
-): Promise<void> {
+/** Saves `part`, from its top down to where `next` begins. */
+async function saveAbove(name: string, part: Locator, next: Locator): Promise<void> {
+  await next.waitFor();
+  await setTimeout(SETTLE_MS);
+  const [box, end] = [(await part.boundingBox())!, (await next.boundingBox())!];
+  await save(name, { ...box, height: end.y - box.y - 2 });
+}
+
+async function inspectorScene(): Promise<void> {
+  await executeCommand('workbench.action.closeSidebar');
+  await openExample('colours.glsl', '0x702003C0u');
+  await executeCommand('shaderBits.inspect');
   const view = await webview();
-  await prepare?.(view);
-  await view.getByRole('status').filter({ hasText: status }).waitFor();
-  await savePart(name, (await workbench()).locator('.part.editor'));
+  await view
+    .getByRole('status')
+    .filter({ hasText: /exact|within tolerance/ })
+    .waitFor();
+  await saveAbove('inspector', (await workbench()).locator('.part.editor'), view.locator('details').first());
+}
+
+async function bufferScene(): Promise<void> {
+  await executeCommand('shaderBits.inspectFile', workspaceUri('capture.csv'));
+  const view = await webview();
+  await view.getByLabel('Column').selectOption('albedo');
+  await saveAbove('buffer', view.locator('main'), view.locator('.summary > *').last());
+}
+
+async function sweepScene(): Promise<void> {
+  await executeCommand('shaderBits.checkGpu');
+  const view = await webview();
+  await saveAbove('sweep', view.locator('main'), view.locator('section', { hasText: 'Each format' }));
 }
 
 const SCENES = [
   () => hoverScene('hover', 'colours.glsl', '0xFF8000FFu', 1),
   () => hoverScene('mask', 'masks.hlsl', '0x3FFu', 2),
-  () => hoverScene('layout', 'gbuffer.wgsl', 'pack_instance', 0),
+  () => hoverScene('layout', 'gbuffer.wgsl', ' | ((bone', 2),
   () => hoverScene('diagnostics', 'bugs.glsl', '<< 10', 1),
   converterScene,
-  async () => {
-    await openExample('colours.glsl', '0x702003C0u');
-    await executeCommand('shaderBits.inspect');
-    await panelScene('inspector', /exact|within tolerance/);
-  },
-  async () => {
-    await executeCommand('shaderBits.inspectFile', workspaceUri('capture.csv'));
-    await panelScene('buffer', /words/, (view) => view.getByLabel('Column').selectOption({ index: 3 }));
-  },
-  async () => {
-    await executeCommand('shaderBits.checkGpu');
-    await panelScene('sweep', /mismatches/);
-  },
+  inspectorScene,
+  bufferScene,
+  sweepScene,
 ];
 
 /** Runs inside the extension host. */
 export default async function scenes(): Promise<void> {
   await setTheme('dark');
-  await executeCommand('workbench.action.closeSidebar');
   for (const scene of SCENES) {
     await scene();
     await closeEditors();
