@@ -18,8 +18,10 @@ function isMinified(text: string): boolean {
 }
 
 class DocumentAnalysis implements Analysis {
-  private readonly context: Context;
-  private root: Module | null | undefined;
+  /** Hovers and the full analysis each have their own, so that no lens depends on what was hovered. */
+  private readonly roots: { hover?: Module; full?: Module } = {};
+  private language: Language | null | undefined;
+  private note: string | undefined;
   private everyFinding: Finding[] | undefined;
   private everyFault: Fault[] | undefined;
   private readonly hovered = new Map<number, Finding | undefined>();
@@ -29,28 +31,31 @@ class DocumentAnalysis implements Analysis {
     /** The latest outline: until this text is scanned, that of an earlier version. */
     public outline: Outline | undefined,
   ) {
-    this.context = { layouts: snapshot.layouts, budget: new Budget() };
     if (snapshot.text.length > LIMITS.fileCharacters) {
-      this.context.budget.note = `A file of more than ${LIMITS.fileCharacters.toLocaleString('en')} characters is not analysed.`;
-      this.root = null;
+      this.note = `A file of more than ${LIMITS.fileCharacters.toLocaleString('en')} characters is not analysed.`;
+      this.language = null;
     }
   }
 
-  private module(): Module | null {
-    if (this.root !== undefined) return this.root;
-    const { snapshot, context } = this;
-    const language = snapshot.language === 'cpp' ? languageOfHeader(snapshot.text) : snapshot.language;
-    if (!language || !snapshot.text) return (this.root = null);
-    this.outline = outline(snapshot.text, language, signOf, this.outline);
-    return (this.root = new Module(context, this.outline, {
-      included: includedModules(context, snapshot, language),
-    }));
+  private root(purpose: 'hover' | 'full'): Module | undefined {
+    const { snapshot } = this;
+    const { text, layouts } = snapshot;
+    if (this.language === undefined) {
+      this.language =
+        (text && (snapshot.language === 'cpp' ? languageOfHeader(text) : snapshot.language)) || null;
+      if (this.language) this.outline = outline(text, this.language, signOf, this.outline);
+    }
+    if (!this.language || this.roots[purpose]) return this.roots[purpose];
+    const context: Context = { layouts, budget: new Budget() };
+    const included = includedModules(context, snapshot, this.language);
+    return (this.roots[purpose] = new Module(context, this.outline!, { included }));
   }
 
   /** The module at an offset, with the code around that offset run. */
   private enter(offset: number): Module | undefined {
-    const root = this.module();
+    const root = this.root('hover');
     if (!root) return undefined;
+    root.budget.work = 0;
     runAround(root, offset);
     for (const string of root.strings.values()) {
       const shader =
@@ -65,9 +70,11 @@ class DocumentAnalysis implements Analysis {
   }
 
   private modules(): Module[] {
-    const root = this.module();
-    if (root?.language !== 'script' || !isMinified(root.source)) return root ? runAll(root) : [];
-    root.budget.note = `A minified script, whose lines average more than ${LIMITS.averageLine.toLocaleString('en')} characters, has hovers but no lenses or diagnostics.`;
+    if (this.snapshot.language !== 'script' || this.language === null || !isMinified(this.snapshot.text)) {
+      const root = this.root('full');
+      return root ? runAll(root) : [];
+    }
+    this.note = `A minified script, whose lines average more than ${LIMITS.averageLine.toLocaleString('en')} characters, has hovers but no lenses or diagnostics.`;
     return [];
   }
 
@@ -103,13 +110,13 @@ class DocumentAnalysis implements Analysis {
 
   languageAt(offset: number): Language {
     return (
-      (this.snapshot.language === 'script' ? this.enter(offset) : this.module())?.language ??
+      (this.snapshot.language === 'script' ? this.enter(offset) : this.root('hover'))?.language ??
       this.snapshot.language
     );
   }
 
   limitNote(): string | undefined {
-    return this.context.budget.note;
+    return this.note ?? this.roots.full?.budget.note ?? this.roots.hover?.budget.note;
   }
 }
 

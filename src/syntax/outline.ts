@@ -46,8 +46,8 @@ const enum Word {
   Struct,
 }
 
-/** Scripts' plain statements share a unit up to this size, so that values flow between them. */
-const STATEMENT_RUN = 4000;
+/** Scripts' plain statements share a unit up to this many names, so that values flow between them. */
+const STATEMENT_RUN = 400;
 const keywordTables = new Map<Language, Map<number, Word>>();
 
 function keywordsOf(language: Language): Map<number, Word> {
@@ -116,7 +116,7 @@ class Outliner {
           if (
             word === Word.Declarer &&
             scanner.newline &&
-            (hasBody || end - start > STATEMENT_RUN) &&
+            (hasBody || names.length > STATEMENT_RUN) &&
             names.length > 1
           ) {
             if (!scanner.inHole)
@@ -155,7 +155,7 @@ class Outliner {
               this.endsAtBrace(keyword, hasBody));
           if (braces > 0) braces--;
         } else if (code === Char.Semicolon && braces === 0 && (top || !script)) {
-          done = !script || member || hasBody || scanner.end - start > STATEMENT_RUN;
+          done = !script || member || hasBody || names.length > STATEMENT_RUN;
           initialiser = false;
           keyword = undefined;
         } else if (top && (code === Char.Comma || code === Char.Equals)) initialiser = code === Char.Equals;

@@ -32,13 +32,18 @@ export function runAround(module: Module, offset: number): void {
   runFunctions(module, module.unitAt(offset), ({ start, end }) => start <= offset && offset <= end);
 }
 
+/** Faster than the set alone, as nearly every name is not in it. */
+function hashTest(hashes: ReadonlySet<number>): (hash: number) => boolean {
+  let filter = 0;
+  for (const hash of hashes) filter |= 1 << hash;
+  return (hash) => ((filter >> hash) & 1) === 1 && hashes.has(hash);
+}
+
 function runMentions(module: Module, names: ReadonlySet<string>, most: number): void {
-  const hashes = new Set([...names].map(hashName));
-  const filter = new Uint8Array(4096);
-  for (const hash of hashes) filter[hash & 4095] = 1;
+  const isWanted = hashTest(new Set([...names].map(hashName)));
   const mentions = ({ text }: Token): boolean => names.has(text);
   for (const unit of module.outline.units) {
-    if (!unit.names.some((hash) => filter[hash & 4095] === 1 && hashes.has(hash))) continue;
+    if (!unit.names.some(isWanted)) continue;
     if (most-- <= 0) return;
     runAffordable(module, unit, (node) => module.tokensIn(node).some(mentions));
   }
@@ -87,24 +92,25 @@ export function followOrigin(module: Module, target: Origin): void {
   }
 }
 
-/** A helper is a short function that packs. A caller this short is worth running for one call to it. */
-const SHORT = { helper: 1500, caller: 600 };
+/** In names. A helper is a short function that packs, and a short caller is run for one call to it. */
+const SHORT = { helper: 180, caller: 60 };
 
 /** Runs functions that pack only through helpers, as in `bits(p, 0, 8)` and `bits(p, 8, 9)`. */
 function runCallers(module: Module): void {
   const helpers = new Set<number>();
   for (const { outline } of module.visibleModules()) {
-    for (const { hot, start, end, names, declares } of outline.units) {
-      if (hot && end - start < SHORT.helper && names.length > 4)
+    for (const { hot, names, declares } of outline.units) {
+      if (hot && names.length < SHORT.helper && names.length > 4)
         for (const hash of declares) helpers.add(hash);
     }
   }
   if (!helpers.size) return;
+  const isHelper = hashTest(helpers);
   for (const unit of module.outline.units) {
     if (unit.hot) continue;
     let calls = 0;
-    for (const hash of unit.names) if (helpers.has(hash) && !unit.declares.includes(hash)) calls++;
-    if (calls >= (unit.end - unit.start < SHORT.caller ? 1 : 2)) runAffordable(module, unit, () => true);
+    for (const hash of unit.names) if (isHelper(hash) && !unit.declares.includes(hash)) calls++;
+    if (calls >= (unit.names.length < SHORT.caller ? 1 : 2)) runAffordable(module, unit, () => true);
   }
 }
 
@@ -121,7 +127,8 @@ export function runAll(module: Module, everyUnit: boolean = false): Module[] {
       runAffordable(
         module,
         unit,
-        (node) => everyUnit || unit.end - unit.start < SHORT.caller || module.isHot(node) || annotated(node),
+        (node) =>
+          everyUnit || unit.names.length < SHORT.caller || module.measure(node).hot || annotated(node),
       );
     }
     runCallers(module);

@@ -8,7 +8,8 @@ import type { Module } from './module';
 /** What the small functions and types that packing code leans on have in them. */
 const HELPER =
   /[^&]&[^&]|<<|>>|\b(?:round|floor|Math\.min|struct|typedef|alias|using|define)\b|(?:int|[iu]32|[iu]vec)\d?[(_]|0?\.5\b.*0?\.5\b/;
-const LONGEST_HELPER = 600;
+/** In names. */
+const LONGEST_HELPER = 60;
 const MOST_DECLARATIONS = 16;
 
 /** Kept with the outline, so that an unchanged included file is indexed once. */
@@ -53,8 +54,8 @@ export class Globals {
     let worth = this.worthCalling.get(name);
     if (worth === undefined) {
       worth = this.declarations(name).some(
-        ([{ outline }, { hot, start, end }]) =>
-          hot || (end - start <= LONGEST_HELPER && HELPER.test(outline.text.slice(start, end))),
+        ([{ outline }, { hot, names, start, end }]) =>
+          hot || (names.length <= LONGEST_HELPER && HELPER.test(outline.text.slice(start, end))),
       );
       this.worthCalling.set(name, worth);
     }

@@ -38,6 +38,11 @@ export interface LayoutNote {
   readonly rewrite?: () => Change | undefined;
 }
 
+interface Measure {
+  readonly tokens: number;
+  readonly hot: boolean;
+}
+
 /** A unit whose top level has been run. */
 interface RunUnit {
   readonly tokens: readonly Token[];
@@ -46,8 +51,8 @@ interface RunUnit {
   running: boolean;
 }
 
-/** A short embedded shader may be bare statements, so it is run as one piece. */
-const FRAGMENT_LENGTH = 3000;
+/** An embedded shader with fewer names may be bare statements, so it is run as one piece. */
+const FRAGMENT_NAMES = 300;
 
 function asOneUnit({ text, language, units }: Outline): Outline {
   const annotations = units.flatMap((unit) => unit.annotations.map((at) => unit.start + at));
@@ -91,7 +96,7 @@ export class Module {
   private seen: readonly Module[] | undefined;
   private readonly runUnits = new Map<Unit, RunUnit>();
   private readonly results = new Map<FunctionNode, Value | undefined>();
-  private readonly heat = new Map<FunctionNode, boolean>();
+  private readonly measures = new Map<Span, Measure>();
 
   constructor(
     readonly context: Context,
@@ -99,7 +104,11 @@ export class Module {
     private readonly placement: Placement = {},
   ) {
     this.outline = 'units' in text ? text : outline(text.text, text.language, signOf);
-    if (placement.string && text.text.length < FRAGMENT_LENGTH) this.outline = asOneUnit(this.outline);
+    if (
+      placement.string &&
+      this.outline.units.reduce((sum, { names }) => sum + names.length, 0) < FRAGMENT_NAMES
+    )
+      this.outline = asOneUnit(this.outline);
     this.language = text.language;
     this.source = placement.source ?? text.text;
     this.base = placement.base ?? 0;
@@ -163,10 +172,15 @@ export class Module {
     return tokens.slice(indexAt(tokens, start), indexAt(tokens, end - 1) + 1);
   }
 
-  isHot(node: FunctionNode): boolean {
-    if (!this.heat.has(node))
-      this.heat.set(node, isHot(this.tokensIn(node).reduce((signs, { sign }) => signs | sign, 0)));
-    return this.heat.get(node)!;
+  /** A size that comments and spacing do not change, and whether the code may pack or unpack. */
+  measure(node: Span): Measure {
+    let measure = this.measures.get(node);
+    if (!measure) {
+      const tokens = this.tokensIn(node);
+      measure = { tokens: tokens.length, hot: isHot(tokens.reduce((signs, { sign }) => signs | sign, 0)) };
+      this.measures.set(node, measure);
+    }
+    return measure;
   }
 
   noteFunction(closure: Closure): void {

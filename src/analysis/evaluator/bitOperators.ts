@@ -114,8 +114,10 @@ export function evaluateBitwise(
   let type = run.language === 'script' ? (big ? BIGINT : I32) : commonType(run, first.value, second.value);
   if (type.kind === 'float') type = ANY;
   if (first.value.type === BOOL && second.value.type === BOOL) return unknown(BOOL, node);
-  const left = convertOperand(run, first, type);
-  const right = convertOperand(run, second, type);
+  // Beside a value of unknown type, a small integer still widens to a word.
+  const [left, right] = [first, second].map((operand) =>
+    convertOperand(run, operand, type === ANY && operand.value.type.width < 32 ? I32 : type),
+  );
   const side = maskSide(left, right);
   if (!side) return withoutConstant(run, operator, left, right, node);
   const subject = side === left ? right : left;

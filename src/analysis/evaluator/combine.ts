@@ -98,7 +98,7 @@ export function combine(
   const b = right.value;
   const merged = merge([...fieldsOf(run, left), ...fieldsOf(run, right)]);
   if (!merged || (!firm && merged.clashes.length)) return undefined;
-  const result = unknown(a.type, node, a.size === 1 ? b.size : a.size);
+  const result = unknown(b.type.kind === 'any' ? b.type : a.type, node, a.size === 1 ? b.size : a.size);
   const packed =
     b.known !== undefined ? a.traits.packed : a.known !== undefined ? b.traits.packed : undefined;
   result.with({
@@ -116,6 +116,7 @@ export function combine(
   const site = run.site;
   result.word = {
     value: result,
+    scope: run.scope,
     node: site ?? node,
     operators: [...words.flatMap((word) => word.operators), operatorOf(site ?? node)],
     site,

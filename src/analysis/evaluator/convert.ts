@@ -42,8 +42,8 @@ function truncate(value: Scalar, type: ScalarType, node: Expression, wraps: bool
   }
   const result = unknown(type, node, value.size);
   result.linear = roundedLinear(value, 'down');
-  if (value.min > -1 || type.signed) {
-    result.min = Math.trunc(value.min) + 0;
+  if (value.min > -1 || type.signed || (value.min === -Infinity && value.max < Infinity)) {
+    result.min = type.signed ? Math.trunc(value.min) + 0 : Math.max(0, Math.trunc(value.min));
     result.max = Math.trunc(value.max);
   }
   return result;

@@ -18,8 +18,8 @@ import { executeAll } from './statements';
 import { coerce, unknownOf } from './types';
 import { assign, declare, named } from './variables';
 
-/** The longest callee, in characters, that is run for a call. */
-const INLINED_LENGTH = { plain: 400, packing: 1500, givenWord: 8000 };
+/** The longest callee, in tokens, that is run for a call. */
+const INLINED_LENGTH = { plain: 120, packing: 500, givenWord: 2500 };
 
 export function runTopLevel(module: Module, statements: readonly Statement[], scope: Scope): void {
   const run = new Evaluation(module, scope);
@@ -181,8 +181,12 @@ export function callFunction(
   const worthwhile = ({ node, module }: Closure): boolean =>
     node !== run.subject &&
     !run.inlined.some((frame) => frame.node === node) &&
-    node.end - node.start <=
-      (word ? INLINED_LENGTH.givenWord : module.isHot(node) ? INLINED_LENGTH.packing : INLINED_LENGTH.plain);
+    module.measure(node).tokens <=
+      (word
+        ? INLINED_LENGTH.givenWord
+        : module.measure(node).hot
+          ? INLINED_LENGTH.packing
+          : INLINED_LENGTH.plain);
   if (!candidates.every(worthwhile)) {
     const { parameters, returns } = candidates[0].node;
     parameters.forEach(({ binding, type }, index) => {

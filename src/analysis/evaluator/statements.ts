@@ -15,7 +15,7 @@ import { coerce, unknownOf } from './types';
 import { bind, declare, forget, nameLiterals } from './variables';
 
 /** A short loop that shifts is run again pass by pass, as it may pack one field in each. */
-const UNROLLED = { passes: 8, characters: 400 };
+const UNROLLED = { passes: 8, tokens: 160 };
 
 function nodeAt({ start, end }: Statement): Expression {
   return { kind: 'unknown', start, end, parts: [] };
@@ -59,10 +59,15 @@ function passCount(run: Evaluation, { first, test, step, paths, start, end }: Lo
     step.operator !== '++'
   )
     return 0;
-  if (end - start > UNROLLED.characters || run.rehearsing || run.inlined.length > 2 || paths.length !== 1)
+  if (run.rehearsing || run.inlined.length > 2 || paths.length !== 1) return 0;
+  const tokens = run.module.tokensIn({ start, end });
+  const has = (pattern: RegExp): boolean => tokens.some(({ text }) => pattern.test(text));
+  if (
+    tokens.length > UNROLLED.tokens ||
+    !has(/^<<|^>>|Extract|Insert|Bits$/) ||
+    has(/^(?:break|continue|return)$/)
+  )
     return 0;
-  const text = run.text({ start, end });
-  if (!/<<|>>|Extract|Insert|Bits\(/.test(text) || /\b(?:break|continue|return)\b/.test(text)) return 0;
   const [from, to] = [test.left, test.right].map((side) =>
     side.kind === 'name' || side.kind === 'number' ? asScalar(evaluateAside(run, side), side) : undefined,
   );

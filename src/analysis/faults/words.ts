@@ -2,7 +2,7 @@ import { printBitRange } from '../../codec/print';
 import type { Evaluation } from '../evaluator/evaluation';
 import { fullScaleWidth } from '../layouts/fields';
 import { fieldRuns, sourceName } from '../layouts/packed';
-import { exponentOf, lowBits, rangeBits } from '../values/bits';
+import { exponentOf, lowBits, rangeBits, stretchesOf } from '../values/bits';
 import type { Clash, Word } from '../values/events';
 import { ancestry } from '../values/parts';
 import type { Run } from '../values/value';
@@ -40,7 +40,13 @@ function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: C
   const { width, signed } = value.type;
   const names = `${sourceName(lower)} (bits ${printBitRange(lower)}) and ${sourceName(upper)} (bits ${printBitRange(upper)})`;
   if (kind === 'sign') {
-    const mask = rangeBits({ offset: lower.offset, width: room });
+    const constantAbove = stretchesOf(value.ones).find(
+      ({ offset }) => offset >= lower.offset + Math.min(lower.width, room),
+    );
+    const mask = rangeBits({
+      offset: lower.offset,
+      width: Math.min(room, (constantAbove?.offset ?? Infinity) - lower.offset),
+    });
     const suffix = signed || run.language === 'script' ? (value.type.abstract && !signed ? 'n' : '') : 'u';
     const fix = replace(
       'Mask the lane',

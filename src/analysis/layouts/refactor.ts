@@ -1,10 +1,12 @@
 import { builtins } from '../../codec/builtins';
 import type { Layout } from '../../codec/layout';
+import { printLayout } from '../../codec/layoutText';
 import { ungroup, type Expression } from '../../syntax/tree';
 import type { Module } from '../document/module';
 import { covers, lineAt } from '../document/spans';
 import type { Evaluation } from '../evaluator/evaluation';
 import { subjectOf } from '../evaluator/roles';
+import type { Scope } from '../evaluator/scope';
 import type { Change } from '../findings';
 import type { Slice, Word } from '../values/events';
 import { ancestry } from '../values/parts';
@@ -32,12 +34,12 @@ function builtinFor(run: Evaluation, { id }: Layout, direction: 'encode' | 'deco
 }
 
 /** How the code can name a value: by a variable that is never assigned again, or as a lane of one. */
-function pathOf(run: Evaluation, value: Scalar): string | undefined {
+function pathOf(scope: Scope, value: Scalar): string | undefined {
   const { parent, key } = value.traits;
-  const owner = parent && key && /^[a-z_]/i.test(key) ? pathOf(run, parent) : undefined;
+  const owner = parent && key && /^[a-z_]/i.test(key) ? pathOf(scope, parent) : undefined;
   if (owner) return `${owner}.${key}`;
   const { name } = value;
-  const variable = name === undefined ? undefined : run.scope.find(name);
+  const variable = name === undefined ? undefined : scope.find(name);
   return variable?.value.kind === 'scalar' && variable.value.identity === value.identity ? name : undefined;
 }
 
@@ -73,7 +75,7 @@ export function packWithBuiltin(
     return undefined;
   const codes = layout.fields.map(({ offset }) => runs.find((each) => each.offset === offset)!.source);
   const inputs = codes.map((code) => code.traits.input ?? code.linear?.of);
-  const paths = inputs.map((input) => input && pathOf(run, input));
+  const paths = inputs.map((input) => input && pathOf(word.scope, input));
   if (
     paths.includes(undefined) ||
     !codes.every((code) => clampsAlike(code, layout.fields[0].kind === 'snorm'))
@@ -84,7 +86,7 @@ export function packWithBuiltin(
   const whole =
     parent?.size === count &&
     inputs.every((input, lane) => input === parent.parts?.get('xyzw'[lane])) &&
-    pathOf(run, parent);
+    pathOf(word.scope, parent);
   const vector =
     run.language === 'glsl' ? `vec${count}` : run.language === 'wgsl' ? `vec${count}f` : `float${count}`;
   const unclamped = codes.some(({ max }) => max === Infinity) && layout.fields[0].kind !== 'float';
@@ -105,7 +107,7 @@ export function unpackWithBuiltin(
 ): Change | undefined {
   const name = builtinFor(run, layout, 'decode');
   const [{ siblings, siblingsNode, of, subject }] = slices;
-  const word = subjectOf(subject);
+  const word = pathOf(run.scope, of);
   const finished =
     siblings?.vector &&
     siblings.items.length === slices.length &&
@@ -119,7 +121,8 @@ export function unpackWithBuiltin(
     ungroup(siblingsNode).kind === 'assign' ||
     siblingsNode.kind === 'name' ||
     of.type.signed ||
-    pathOf(run, of) !== word
+    !word ||
+    !subjectOf(subject)?.includes(word)
   )
     return undefined;
   const lanes = slices.map(({ settled, latest }) => settled ?? latest);

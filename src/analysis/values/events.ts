@@ -1,6 +1,7 @@
 import type { Field } from '../../codec/layout';
 import type { Span } from '../../syntax/language';
 import type { Expression } from '../../syntax/tree';
+import type { Scope } from '../evaluator/scope';
 import type { Lanes, Linear, Run, Scalar } from './value';
 
 /** Neighbouring bits were read out of a word. The evaluator fills in what becomes of them. */
@@ -63,6 +64,7 @@ export interface Clash {
 /** Fields were combined into a word. */
 export interface Word {
   readonly value: Scalar;
+  readonly scope: Scope;
   readonly node: Expression;
   readonly operators: readonly Span[];
   readonly site: Expression | undefined;
