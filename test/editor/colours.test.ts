@@ -38,7 +38,8 @@ describe('colour swatches', () => {
     );
     assert.deepEqual(await swatchTexts(document), ["0xff'80'00'ffu", '0xFF102030']);
     const [first, second] = await swatches(document);
-    assert.deepEqual({ ...first.color }, { red: 1, green: 0, blue: Math.fround(128 / 255), alpha: 1 });
+    const { red, green, blue, alpha } = first.color;
+    assert.deepEqual([red, green, blue, alpha], [1, 0, Math.fround(128 / 255), 1]);
     assert.equal(await pick(document, first, first.color), "0xff'80'00'ffu");
     assert.equal(await pick(document, first, new vscode.Color(1, 0.2, 0, 0)), "0x00'00'33'ffu");
     assert.equal(await pick(document, second, new vscode.Color(1, 0.2, 0, 1)), '0xFFFF3300');

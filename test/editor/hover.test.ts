@@ -113,12 +113,27 @@ describe('the hover', () => {
     await note.waitFor({ state: 'detached' });
   });
 
+  it('is not pushed down by the colour picker when the mouse is on a colour', async () => {
+    await openText('glsl', '\n'.repeat(20) + CALL);
+    const page = await workbench();
+    await page.locator('.colorpicker-color-decoration').waitFor();
+    await page.locator('.codelens-decoration a').waitFor();
+    await page.locator('.view-line').getByText('0xFF8000FFu').hover();
+    await page.locator('.monaco-hover').getByText('Copy value').waitFor();
+    assert.equal(await page.locator('.colorpicker-body').count(), 0);
+    await page.mouse.move(0, 0);
+  });
+
   for (const theme of ['light', 'dark'] as const) {
     it(`fits without scrolling, with its pictures drawn, in the ${theme} theme`, async () => {
       await setTheme(theme);
+      // A hover opened by keyboard always has VS Code's picker above it.
+      await setSetting('shaderBits.colorPicker', 'off');
       for (const [index, [file, needle, expected]] of SAMPLES.entries()) {
         await (await workbench()).keyboard.press('Escape');
         await openExample(file, needle);
+        // Lenses move the text as they arrive, which closes a hover.
+        await (await workbench()).locator('.codelens-decoration a:visible').first().waitFor();
         const hover = await showHover();
         await hover.getByText(expected).first().waitFor();
         // A diagnostic on the same text adds rows of its own, which are not measured here.

@@ -1,6 +1,6 @@
 /** Shortens text that has no natural bound, such as an expression from the source. */
 export function clip(text: string, length: number): string {
-  const characters = [...text.replace(/\s+/g, ' ')];
+  const characters = Array.from(text.replace(/\s+/g, ' '));
   return characters.slice(0, length).join('') + (characters.length > length ? '…' : '');
 }
 

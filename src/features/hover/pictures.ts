@@ -41,7 +41,7 @@ interface Diagram {
   readonly runs: readonly BitRange[];
   /** Named below. */
   readonly parts: readonly NamedRange[];
-  colourOf(run: number): string;
+  readonly colourOf: (run: number) => string;
   /** Digits to write in the cells. */
   readonly word?: bigint;
 }
@@ -72,7 +72,9 @@ function diagram({ width, runs, parts, colourOf, word }: Diagram): string {
 
   const names = parts.map((part) => {
     const room = Math.floor((part.width * cell) / CHARACTER_WIDTH);
-    const name = [...part.name].slice(0, part.name.length > room && room < 3 ? 1 : room).join('');
+    const name = Array.from(part.name)
+      .slice(0, part.name.length > room && room < 3 ? 1 : room)
+      .join('');
     return `<text x="${centre(part)}" y="44">${escapeXml(name)}</text>`;
   });
   const underlines = parts.map((part) => `M${left(part) + 1} 32.5h${part.width * cell - 3}`).join('');
