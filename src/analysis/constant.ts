@@ -23,6 +23,8 @@ function isExpression(node: Statement | undefined): node is Expression {
 /** A literal in any language's spelling. */
 function readAnyLiteral(text: string): Literal {
   const plain = text.replace(/['_]/g, '');
+  if (/^0\d+[uil]*$/i.test(plain))
+    return { error: 'A leading zero makes it octal in some languages. Drop the zero, or write 0o.' };
   const integer = /^(0x[\da-f]+|0b[01]+|0o[0-7]+|\d+)(?:[uil]*|n)$/i.exec(plain);
   return integer
     ? { value: BigInt(integer[1]), type: intType(/l/i.test(plain) ? 64 : 32, false) }

@@ -67,7 +67,7 @@ const C_NUMBER =
 const SCRIPT_NUMBER = /0[xXbBoO]\w*|[\d_]*(?:\.[\d_]*)?(?:[eE][+-]?\d+)?\w*/y;
 const REGULAR_EXPRESSION = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,500}\]){1,2000}\/[a-z]*/y;
 const KEYWORD_BEFORE_VALUE =
-  /(?<![\w$.])(?:return|typeof|case|yield|await|in|of|void|throw|else|default)\s*$/;
+  /(?<![\w$]|[^.]\.)(?:return|typeof|case|yield|await|in|of|void|throw|else|default)\s*$/;
 const LINE_CONTINUES = /\\\r?$/;
 
 /** Splits any of the languages into tokens, one `next()` at a time, without allocating. */
@@ -234,7 +234,7 @@ export class Scanner {
   private expectsValue(at: number): boolean {
     if (!this.afterValue) return true;
     return (
-      this.kind === Kind.Name && KEYWORD_BEFORE_VALUE.test(this.text.slice(Math.max(0, this.start - 1), at))
+      this.kind === Kind.Name && KEYWORD_BEFORE_VALUE.test(this.text.slice(Math.max(0, this.start - 2), at))
     );
   }
 

@@ -90,6 +90,7 @@ export function applyAnnotation(run: Evaluation, { name, value: written }: Decla
     run.module.annotations.layoutFor(run.subject.start) === annotation;
   if (constants || isParameter || value.kind !== 'scalar' || value.type.kind === 'float' || value.slice)
     return value;
+  if (!value.word) run.module.noteLayout({ layout, origin: 'comment', notable: true }, [name]);
   return (written ? value.copy() : value).with({ packed: layout });
 }
 

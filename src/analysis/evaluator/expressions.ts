@@ -2,6 +2,7 @@ import { LIMITS, tooDeep } from '../../syntax/limits';
 import { ANY, BOOL } from '../../syntax/scalarType';
 import {
   precedence,
+  rootName,
   ungroup,
   type BinaryNode,
   type ConditionalNode,
@@ -127,7 +128,7 @@ function evaluateUnary(run: Evaluation, node: UnaryNode): Value {
   }
   if (operator !== '++' && operator !== '--')
     return lanewise(run, [operand], node, ([lane]) => unaryOperator(run, operator, lane, node));
-  const before = asScalar(operand, node);
+  const before = asScalar(rootName(node.operand) ? operand : unknown(ANY, node), node);
   const step = operator === '++' ? 1 : -1;
   const after =
     typeof before.known === 'bigint' && before.known + BigInt(step) >= 0n

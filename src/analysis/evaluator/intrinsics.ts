@@ -70,7 +70,7 @@ function buildIntrinsics(): NonNullable<typeof intrinsics> {
       'abs fabs Math.abs',
       1,
       (_, [value], node) =>
-        value.min >= 0 ? value : ranged(value, 0, Math.max(-value.min, value.max), node),
+        value.min >= 0 && value.known !== 0 ? value : ranged(value, 0, Math.max(-value.min, value.max), node),
     ],
     ['mad fma', 3, (run, [a, b, c], node) => operate(run, '+', operate(run, '*', a, b, node), c, node)],
     [

@@ -75,6 +75,8 @@ export function round(
     });
   }
   // A script has no integer division, so `Math.floor(p / 256)` is how it shifts a wide word.
+  if (script && mode === 'down' && !value.linear && value.identity.type.kind !== 'float')
+    return value.identity;
   const { of, scale, bias } = value.linear ?? {};
   if (
     script &&

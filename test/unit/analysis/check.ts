@@ -1,0 +1,79 @@
+import { analyse } from '../../../src/analysis/analyse';
+import type { Analysis, Finding, IncludedFile, TextEdit } from '../../../src/analysis/findings';
+import { printLayout } from '../../../src/codec/layoutText';
+import { hex, printKind } from '../../../src/codec/print';
+import { printBits } from '../../../src/features/hover/bitRanges';
+import { languageOf } from '../../../src/syntax/language';
+
+export function analysed(
+  id: string,
+  text: string,
+  includes = new Map<string, IncludedFile>(),
+  previous?: Analysis,
+) {
+  return analyse(
+    { language: languageOf(id, `file.${id}`)!, text, includes, layouts: { mine: 'lo:uint4 hi:uint4' } },
+    previous,
+  );
+}
+
+/** A finding in a few words, to compare with what a test expects. */
+export function summary(finding: Finding | undefined): string {
+  switch (finding?.role) {
+    case undefined:
+      return 'nothing';
+    case 'value':
+      return `${finding.evidence.kind === 'name' ? 'guess ' : ''}${printLayout(finding.layout)} ${hex(finding.word, finding.layout.width)}`;
+    case 'mask': {
+      const { action, bits, subject, meaning, subjectLayout } = finding;
+      return [
+        action,
+        printBits(bits),
+        subject && `of ${subject}`,
+        meaning && `as ${printKind(meaning.fields[0])}`,
+        subjectLayout && `in ${subjectLayout.id}`,
+      ]
+        .filter(Boolean)
+        .join(' ');
+    }
+    case 'number':
+      return `${finding.value}${finding.use ? `, ${finding.use}` : ''}`;
+    case 'floats':
+      return `(${finding.values.join(', ')})`;
+    case 'builtin':
+      return `${finding.direction} ${printLayout(finding.layout)}`;
+    case 'layout':
+      return `${finding.origin} ${printLayout(finding.layout)}`;
+    case 'invalid':
+      return 'invalid';
+  }
+}
+
+/** What is found at the `§` in a source. */
+export function at(id: string, marked: string, includes?: Map<string, IncludedFile>) {
+  return summary(analysed(id, marked.replace('§', ''), includes).at(marked.indexOf('§')));
+}
+
+/** The layouts that would get a lens. */
+export function layouts(id: string, text: string) {
+  return analysed(id, text)
+    .findings()
+    .filter((finding) => finding.role === 'layout' && finding.notable)
+    .map(summary);
+}
+
+export function faultKinds(id: string, text: string) {
+  return [
+    ...new Set(
+      analysed(id, text)
+        .faults()
+        .map(({ kind }) => kind),
+    ),
+  ];
+}
+
+export function edited(text: string, edits: readonly TextEdit[]) {
+  return [...edits]
+    .sort((a, b) => b.start - a.start)
+    .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+}
