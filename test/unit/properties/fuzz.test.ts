@@ -65,6 +65,10 @@ describe('the analysis, fuzzed', function () {
     it(`answers within bounds for ${name}`, () => fc.assert(fc.property(generator, askEverything), RUNS));
   }
 
+  it('keeps fields inside a word that is wider than its first operand', () => {
+    askEverything({ id: 'cpp', text: 'uint32_t color(uint8_t c) { return c | g() << 8 | h() << 16; }' });
+  });
+
   it('gives any pasted expression a value or a message', () => {
     const samples = [
       '',

@@ -56,4 +56,14 @@ describe('what was analysed or asked before', function () {
       RUNS,
     );
   });
+
+  it('does not add a lens to code that only a hover evaluates', () => {
+    const text =
+      'function cell(x, y, z) {\n  const tint = 0x00ff00;\n  return x.or(y | (z << 1) | (x << 2));\n}';
+    for (const source of [text, text.replace('0x00ff00', '0')]) {
+      const hovered = analysed('js', source);
+      for (const offset of offsets(source)) hovered.at(offset);
+      assert.deepEqual(hovered.findings(), analysed('js', source).findings());
+    }
+  });
 });
