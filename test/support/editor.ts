@@ -158,6 +158,8 @@ export async function closeEditors(): Promise<void> {
 }
 
 export async function resetEditor(): Promise<void> {
+  // A mouse left over the editor opens and closes hovers in the next file.
+  await (await connection)?.mouse.move(0, 0);
   await closeEditors();
   await vscode.commands.executeCommand('notifications.clearAll');
   for (const key of changedSettings) await setSetting(key, undefined);
