@@ -6,7 +6,7 @@ import type { Declarator, Expression, FunctionNode, Statement, TypeName } from '
 import { namedType } from './typeNames';
 
 const QUALIFIER =
-  /^(?:const|constexpr|constant|static|inline|extern|volatile|uniform|in|out|inout|highp|mediump|lowp|flat|precise|device|thread|threadgroup|groupshared|shared|typename|struct|enum|signed|restrict|__restrict|public)$/;
+  /^(?:const|constexpr|constant|static|inline|extern|volatile|uniform|in|out|inout|highp|mediump|lowp|flat|precise|device|thread|threadgroup|groupshared|shared|typename|struct|enum|restrict|__restrict|public)$/;
 
 const STATEMENT_WORD = new Set(['for', 'if', 'while', 'switch', 'do', 'return']);
 
@@ -71,7 +71,7 @@ function parseHead(cursor: Cursor, closer?: string): Head | undefined {
         external ||= text === 'uniform' || text === 'extern';
       } else if (next.text !== '::') {
         const integer =
-          /^(?:unsigned|long|short)/.test(words[0] ?? '') && /^(?:int|long|short|char)$/.test(text);
+          /^(?:(?:un)?signed|long|short)/.test(words[0] ?? '') && /^(?:int|long|short|char)$/.test(text);
         words = [
           integer ? `${words[0]} ${text}` : text,
           ...(afterArguments ? cursor.takeWords(afterArguments) : []),

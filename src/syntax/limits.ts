@@ -9,6 +9,8 @@ export const LIMITS = {
   expansion: 20_000,
   /** Expressions evaluated for the lenses and diagnostics of one file. */
   work: 400_000,
+  /** A longer table of decimals or bytes is a mesh or a file, and is passed over. */
+  dataCharacters: 64_000,
   /** A large script whose lines are this long on average is minified. */
   averageLine: 1000,
 } as const;

@@ -19,7 +19,7 @@ function buildTable(): Map<string, NumericType> {
       'unsigned,int unsigned UINT DWORD dword GLuint min16uint uint8_t4_packed int8_t4_packed',
       'uvec# vec#u',
     ],
-    [I32, 'INT GLint min16int', 'ivec# vec#i'],
+    [I32, 'signed INT GLint min16int', 'ivec# vec#i'],
     [intType(8, false), 'BYTE GLubyte', ''],
     [intType(16, false), 'WORD GLushort', ''],
     [intType(64, false), 'size_t unsigned,long,long', ''],
@@ -27,7 +27,11 @@ function buildTable(): Map<string, NumericType> {
   ];
   ['char', 'short', 'int', 'long'].forEach((name, index) => {
     const width = 8 << index;
-    rows.push([intType(width, true), `${name} i${width} int${width} int${width}_t`, `i${width}vec#`]);
+    rows.push([
+      intType(width, true),
+      `${name} signed,${name} i${width} int${width} int${width}_t`,
+      `i${width}vec#`,
+    ]);
     rows.push([
       intType(width, false),
       `u${name} unsigned,${name} u${width} uint${width} uint${width}_t UINT${width}`,

@@ -5,7 +5,7 @@ import type { Language } from '../../syntax/language';
 const COLOUR =
   /colou?r|tint|(?:^|[^a-z])(?:a?rgba?|a?bgra?)(?:[^a-z]|$)|albedo|emissive|specular|background|palette|set_hex|(?:^|_)(?:light|fog)$/;
 const NOT_COLOUR =
-  /mask|flag|(?:^|_)bits?(?:_|$)|attachment|format|_space|count|size|offset|shift|seed|hash|(?:^|_)(?:id|gl|mode|type|index|error)(?:_|$)/;
+  /mask|flag|(?:^|_)bits?(?:_|$)|attachment|format|_space|count|size|offset|shift|seed|hash|(?:^|_)(?:id|gl|enum|max|invalid|mode|type|index|error)(?:_|$)/;
 const FLOAT_BITS =
   /(?:^|_)(?:flt|f32|fp32|float)(?:_|$).*(?:max|min|inf|nan|one|eps|bits)|(?:^|_)(?:inf|infinity|nan)(?:_|$)/;
 const MASK = /(?:^|_)(?:masks?|flags?|bit)(?:_|$)/;
@@ -38,14 +38,11 @@ export function guessLayouts(
   digits: number,
   language: Language,
 ): { name: string; layouts: Layout[] } | undefined {
-  if (
-    (digits !== 6 && digits !== 8) ||
-    names.some((name) => NOT_COLOUR.test(snake(name).replace(/_bits$/, '')))
-  )
-    return undefined;
+  if (digits !== 6 && digits !== 8) return undefined;
   const floatName = digits === 8 && names.find((each) => FLOAT_BITS.test(snake(each)));
-  if (floatName) return { name: floatName, layouts: [format('float32')] };
-  const name = names.find((each) => COLOUR.test(snake(each)));
+  if (floatName && !namesMask(names)) return { name: floatName, layouts: [format('float32')] };
+  const name =
+    !names.some((each) => NOT_COLOUR.test(snake(each))) && names.find((each) => COLOUR.test(snake(each)));
   // `DDS_RGB = 0x00000040` is a flag.
   if (!name || (digits === 8 && word <= 0xffffn && !/colou?r|tint/i.test(name))) return undefined;
   if (digits === 6) return { name, layouts: [format('rgb24')] };

@@ -1,6 +1,6 @@
 import { tokenize, type Token } from '../../syntax/cursor';
 import type { Language, Span } from '../../syntax/language';
-import { LimitError } from '../../syntax/limits';
+import { LimitError, LIMITS } from '../../syntax/limits';
 import { indexAt, isHot, outline, type Outline, type Unit } from '../../syntax/outline';
 import { parse } from '../../syntax/parse';
 import type { FunctionNode } from '../../syntax/tree';
@@ -68,6 +68,15 @@ function asOneUnit({ text, language, units }: Outline): Outline {
       },
     ],
   };
+}
+
+function isData(text: string, { start, end, names }: Unit): boolean {
+  return (
+    end - start > LIMITS.dataCharacters &&
+    names.length < 20 &&
+    /[[{][\s\d.,{}fux+-]{200}/i.test(text.slice(start, start + 4000).replace(/0x\w\w?\b/gi, '0')) &&
+    !/0x\w{3}/i.test(text.slice(start, end))
+  );
 }
 
 /** One file or embedded shader. Its units are parsed and run on demand, and leave their notes here. */
@@ -148,7 +157,13 @@ export class Module {
   run(unit: Unit): RunUnit {
     const done = this.runUnits.get(unit);
     if (done) return done;
-    const tokens = tokenize(this.outline.text, this.language, unit, signOf);
+    const { text } = this.outline;
+    const tokens = tokenize(
+      text,
+      this.language,
+      isData(text, unit) ? { start: unit.end, end: unit.end } : unit,
+      signOf,
+    );
     const started: RunUnit = { tokens, scope: new Scope(), functions: [], running: true };
     this.runUnits.set(unit, started);
     this.guarded(() => runTopLevel(this, parse(tokens, this.language, unit.member), started.scope));

@@ -136,6 +136,8 @@ export function evaluateBitwise(
   else if (bits && (!folds || operator === '&' || subject.value.traits.runtime))
     markMask(run, mask.origin, use);
 
+  // The other operand may be an error, which a result of 0 would hide.
+  if (!bits && !folds && operator === '&') return unknown(type, node, subject.value.size);
   let result: Scalar;
   if (operator === '&') {
     result = select(run, subject.value, subject.node, bits, node);
@@ -145,7 +147,10 @@ export function evaluateBitwise(
   else if (!bits) return subject.value;
   else if (operator === '^') result = flip(subject.value, mask, node).with(noisy ? { hashed: true } : {});
   else result = combine(run, left, right, true, node) ?? unknown(type, node);
-  result.with({ lastMask: use });
+  result.with({
+    lastMask: use,
+    flag: operator === '|' && mask.origin?.on === 'name' ? mask.origin.names[0] : undefined,
+  });
   if (!folds) return result;
   const known = foldIntegers(
     operator,

@@ -30,13 +30,13 @@ export function evidenceAt(run: Evaluation, kind: Evidence['kind'], name: string
   return { kind, name, at: run.module.visible ? run.module.base + span.start : undefined };
 }
 
-/** Among other values that may arrive, a plain 0 is a default, and a float of all ones is a sentinel. */
+/** Among other values that may arrive, a plain 0 is a default, and all ones is a sentinel unless it is a colour. */
 function isPlaceholder({ value, bitwise, table }: Origin, { fields }: Layout): boolean {
   return (
     value !== undefined &&
     !table &&
     (bitwise
-      ? fields.length === 1 && (value.max === 0xffffffff || value.max === -1)
+      ? (fields.length === 1 || fields[0].kind === 'uint') && (value.max === 0xffffffff || value.max === -1)
       : Math.abs(value.max) < 2)
   );
 }

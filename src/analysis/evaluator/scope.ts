@@ -32,6 +32,12 @@ export class Scope {
     return this.variables.get(name) ?? this.parent?.find(name);
   }
 
+  /** Declared again, on the other side of an `#ifdef`, a type could be either. */
+  declareType(name: string, type: DeclaredType): void {
+    this.types ??= new Map();
+    this.types.set(name, this.types.has(name) ? { words: [], array: false } : type);
+  }
+
   findType(name: string): DeclaredType | undefined {
     return this.types?.get(name) ?? this.parent?.findType(name);
   }

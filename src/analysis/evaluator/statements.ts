@@ -132,7 +132,7 @@ function executeEnum(run: Evaluation, node: EnumNode): void {
 }
 
 function executeStruct(run: Evaluation, node: StructNode): void {
-  if (node.name) (run.scope.types ??= new Map()).set(node.name.name, node);
+  if (node.name) run.scope.declareType(node.name.name, node);
   inScope(run, () => {
     structScopes.set(node, run.scope);
     // What is not a declaration here is a macro or a function pointer that was misread.
@@ -162,7 +162,7 @@ export function execute(run: Evaluation, node: Statement): void {
         // `#define uint32 uint` names a type.
         const body = declarator.binding === 'macro' ? declarator.value : undefined;
         if (body?.kind === 'name')
-          (run.scope.types ??= new Map()).set(declarator.name.name, { words: [body.name], array: false });
+          run.scope.declareType(declarator.name.name, { words: [body.name], array: false });
       }
       return;
     case 'block':
@@ -180,7 +180,7 @@ export function execute(run: Evaluation, node: Statement): void {
     case 'enum':
       return executeEnum(run, node);
     case 'alias':
-      return void (run.scope.types ??= new Map()).set(node.name.name, node.type);
+      return run.scope.declareType(node.name.name, node.type);
     case 'function': {
       const value = closeOver(run, node);
       const prototype = !node.body.length && !node.macro;

@@ -1,4 +1,4 @@
-import { ANY } from '../../syntax/scalarType';
+import { ANY, intType } from '../../syntax/scalarType';
 import type { Expression, StructNode, TypeName } from '../../syntax/tree';
 import { namedType, type NumericType } from '../../syntax/typeNames';
 import { lanesOf, sizeOf, vectorOf } from '../values/parts';
@@ -33,6 +33,8 @@ export function isNumeric(type: ResolvedType): type is NumericType {
 /** A value of which only the declared type is known. Structs and arrays are looked into when needed. */
 export function unknownOf(type: TypeName | undefined, node: Expression, run: Evaluation): Scalar {
   const numeric = type && !type.array && run.language !== 'script' ? namedType(type.words) : undefined;
+  // In C a plain `char` is text, as in a four-character code, and need not be signed.
+  if (numeric && run.language === 'cpp' && type?.words[0] === 'char') return unknown(intType(8, false), node);
   if (numeric) return unknown(numeric.scalar, node, numeric.size);
   const aliased =
     type && !type.array && /_t$|^[a-z]/.test(type.words[0] ?? '') ? resolveType(run, type) : undefined;
@@ -120,6 +122,15 @@ export function coerce(
       ? value
       : construct(run, type, value.kind === 'lanes' && !value.vector ? value.items : [value], node);
   }
+  if (
+    value.kind === 'scalar' &&
+    !type &&
+    value.type.kind === 'int' &&
+    !value.type.abstract &&
+    run.language !== 'script' &&
+    typeName.words[0] !== 'auto'
+  )
+    return value.copy().with({ retyped: true });
   if (value.kind === 'scalar')
     return type && value.type === ANY ? value.copy().with({ shape: typeName }) : value;
   if (!type || value.keys) return value;

@@ -108,6 +108,7 @@ export function checkShiftCount(
   if (
     type.abstract ||
     type.kind === 'any' ||
+    left.value.traits.retyped ||
     (count >= 0n && count < type.width) ||
     (type.width < 32 && count < 32n)
   )

@@ -66,11 +66,11 @@ function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: C
     );
   } else if (spillsByOne(lower, room)) reportScale(run, lower, room);
   else {
-    // A half that is never negative leaves its sign bit free, and so do flags that sit in their own bits.
+    // Code that trims a half knows its range better than we do, and flags may share the bits that they sit in.
     const isHalf = ancestry(lower.source).some(({ traits }) => traits.field?.kind === 'float');
-    const signOfHalf = isHalf && (lower.from > 0 || lower.width - room === 1);
+    const trimmedHalf = isHalf && (lower.from > 0 || !lower.source.traits.field || lower.width - room === 1);
     if (
-      signOfHalf ||
+      trimmedHalf ||
       lower.source.traits.hashed ||
       upper.source.traits.hashed ||
       (upper.from === upper.offset && lower.from === lower.offset)

@@ -20,11 +20,12 @@ function isNotable(run: Evaluation, { fields }: Layout): boolean {
 function concludeWord(run: Evaluation, word: Word): void {
   const recovered = recoverPacked(word.value);
   const runs = fieldRuns(word.value);
-  const evident =
-    word.firm ||
-    runs.length > 2 ||
-    runs.every(({ open, width }) => !open && width > 3) ||
-    recovered?.layout.fields.some(isScaled);
+  // Most sums are arithmetic. One is packing if its fields are proven, scaled, or three plain values.
+  const proven = runs.every(({ open, width }) => !open && width > 3);
+  const plain =
+    runs.length > 2 &&
+    runs.every(({ open, source }) => !open || (!source.linear && source.node.kind !== 'binary'));
+  const evident = word.firm || proven || plain || recovered?.layout.fields.some(isScaled);
   if (!evident) return;
   const faulty = checkWord(run, word);
   if (!recovered || faulty) return;

@@ -63,7 +63,8 @@ export interface Clash {
 
 /** Fields were combined into a word. */
 export interface Word {
-  readonly value: Scalar;
+  /** With any fields that only some paths add. */
+  value: Scalar;
   readonly scope: Scope;
   readonly node: Expression;
   readonly operators: readonly Span[];

@@ -23,7 +23,7 @@ function grewFrom(grown: Scalar, base: Scalar): boolean {
 /** Bits that are set on one path only become a field of their own, such as a flag. */
 function optionalRuns(bits: bigint, from: Scalar, node: Expression): Run[] {
   const source = unknown(from.type, node);
-  source.name = from.name;
+  source.name = from.traits.flag;
   return stretchesOf(bits).map(({ offset, width }) => ({ ...runOf(source, width, false, node), offset }));
 }
 
@@ -32,12 +32,14 @@ function joinBits(a: Scalar, b: Scalar, joined: Scalar, node: Expression): void 
   const ones = onesOf(a) & onesOf(b);
   if (isInteger(a) && isInteger(b) && a.known >= 0n && b.known >= 0n) {
     const differing = possibleBits(a) ^ possibleBits(b);
-    if (stretchesOf(differing).length === 1) setBits(joined, optionalRuns(differing, joined, node), ones);
+    if (stretchesOf(differing).length === 1)
+      setBits(joined, optionalRuns(differing, grown ?? joined, node), ones);
   } else if (grown?.runs) {
-    const optional = optionalRuns(grown.ones & ~ones, joined, node);
+    const optional = optionalRuns(grown.ones & ~ones, grown, node);
     const runs = [...runsOf(grown), ...optional].sort((x, y) => x.offset - y.offset);
     if (runs.some((run, index) => index > 0 && endOf(runs[index - 1]) > run.offset)) return;
     joined.word = grown.word;
+    if (grown.word) grown.word.value = joined;
     setBits(joined.with({ assumed: grown.traits.assumed, base: grown === a ? b : a }), runs, ones);
   }
 }

@@ -114,6 +114,8 @@ export interface Traits {
   readonly hashed?: boolean;
   /** Its runs rest on taking an unmasked field to end where the next begins. */
   readonly assumed?: boolean;
+  /** It was stored under a type that is not known, which may be wider. */
+  readonly retyped?: boolean;
   /** It was compared with a bound, so the code that uses it may see less than its whole range. */
   readonly guarded?: boolean;
   /** Known here, but not a constant expression to the compiler. */
@@ -124,6 +126,8 @@ export interface Traits {
   readonly base?: Scalar;
   /** The constant that a clamp or `min` bounded it with. */
   readonly bound?: Scalar;
+  /** The name of the constant that was last ORed in. */
+  readonly flag?: string;
   readonly lastMask?: MaskUse;
   /** The factors of a sum's terms. */
   readonly terms?: readonly Scalar[];

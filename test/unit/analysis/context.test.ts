@@ -126,6 +126,15 @@ describe('a pasted constant expression', () => {
 describe('forms met in real engines', () => {
   const quiet = [
     [
+      'cpp',
+      '// texture\nunsigned fourcc(char a, char b, char c) { return (unsigned)a | (unsigned)b << 8 | (unsigned)c << 16; }',
+    ],
+    [
+      'cpp',
+      '// texture\nvoid f() {\n#if A\ntypedef uint64_t size;\n#else\ntypedef unsigned size;\n#endif\nsize n = 1u; n <<= 32; }',
+    ],
+    ['hlsl', 'uint F(float x, uint y) { return uint(f32tof16(x) * 1024.0 / 31744.0) | y << 10; }'],
+    [
       'hlsl',
       '#if A\nRWTexture2D<float3> T;\n#else\nRWTexture2D<uint> T;\n#endif\nvoid F(uint a, uint b) { T[a] = (a & 0xFFFF) | b << 16; }',
     ],
@@ -168,6 +177,12 @@ describe('forms met in real engines', () => {
     const source =
       'uint F(float2 a) { float2 c = float2(a.x * a.y, a.y * a.y); return f32tof16(c.x) << 16 | f32tof16(c.y); }';
     assert.deepEqual(layouts('hlsl', source), ['pack y:float16 x:float16']);
+  });
+
+  it('names the flags that only some paths set', () => {
+    const source =
+      'const uint A = 1u, C = 4u; uint f(uint id, bool a, bool c) { uint w = id << 8; if (a) w |= A; if (c) w |= C; return w; }';
+    assert.deepEqual(layouts('glsl', source), ['pack A:uint1 _:1 C:uint1 _:5 id:uint24']);
   });
 
   it('gives no lens to copying a sign, or to index arithmetic', () => {

@@ -1,0 +1,81 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { ROOT } from '../../../scripts/lib/paths';
+import { analysed, at, edited, faultKinds, summary } from './check';
+
+/**
+ * Model-written and model-labelled cases, one a line, in columns split by ` ¦ `. In the source, which is the
+ * last column, `⏎` is a line break, `§` the cursor, and `«faulty‖sound»` the two sides of a twin.
+ */
+function cases(name: string) {
+  const lines = readFileSync(path.join(ROOT, 'test/data/code', `${name}.txt`), 'utf8')
+    .trim()
+    .split(/\r?\n/);
+  return lines.map((line) => {
+    const [language, ...rest] = line.split(' ¦ ');
+    const source = rest.at(-1)!.replaceAll('⏎', '\n').replace(/^GLM /, '#include <glm/glm.hpp>\n');
+    return { line, language, expected: rest[0], source };
+  });
+}
+
+for (const name of ['values', 'masks', 'neither', 'calls']) {
+  describe(`what is found at the cursor: ${name}`, () => {
+    for (const { line, language, expected, source } of cases(name)) {
+      // NONE is neither a format nor a mask. Anything else is a pattern for the start of the summary.
+      const pattern = expected === 'NONE' ? /^(nothing|-?\d)/ : new RegExp(`^(${expected})`);
+      it(line, () => assert.match(at(language, source), pattern));
+    }
+  });
+}
+
+describe('layouts that get a lens', () => {
+  for (const { line, language, expected, source } of cases('layouts')) {
+    // `-` is none, `!` is no catalogue id, and `@` starts a pattern of bit ranges.
+    it(line, () => {
+      const found = analysed(language, source)
+        .findings()
+        .filter((each) => each.role === 'layout')
+        .filter(({ notable }) => notable);
+      const names = found.map((each) => summary(each).replace(/^\S+ /, ''));
+      const ranges = found.map(({ layout }) =>
+        layout.fields
+          .toSorted((a, b) => a.offset - b.offset)
+          .map(({ offset, width }) => `${offset}-${offset + width - 1}`)
+          .join(' '),
+      );
+      if (expected === '-') assert.deepEqual(names, []);
+      else if (expected === '!')
+        assert.deepEqual(
+          found.filter(({ layout }) => layout.id),
+          [],
+        );
+      else if (expected[0] === '@') assert.match(ranges.join(' ; '), new RegExp(`^(${expected.slice(1)})$`));
+      else assert.equal(names.join(' ; '), expected);
+    });
+  }
+});
+
+describe('faults, their sound twins and their fixes', () => {
+  for (const { line, language, expected, source } of cases('faults')) {
+    it(line, () => {
+      const faulty = source.replace(/«(.*?)‖.*?»/g, '$1');
+      assert.deepEqual(faultKinds(language, faulty), [expected]);
+      assert.deepEqual(faultKinds(language, source.replace(/«.*?‖(.*?)»/g, '$1')), []);
+      let fixed = faulty;
+      for (let lane = 0; lane < 4; lane++)
+        fixed = edited(
+          fixed,
+          analysed(language, fixed)
+            .faults()
+            .find(({ fix }) => fix)?.fix?.edits ?? [],
+        );
+      if (fixed !== faulty) assert.deepEqual(faultKinds(language, fixed), []);
+    });
+  }
+});
+
+describe('sound idioms', () => {
+  for (const { line, language, source } of cases('idioms'))
+    it(line, () => assert.deepEqual(faultKinds(language, source), []));
+});
