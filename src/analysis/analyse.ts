@@ -3,7 +3,7 @@ import { LIMITS } from '../syntax/limits';
 import { outline, type Outline } from '../syntax/outline';
 import { allFaults, allFindings } from './document/collect';
 import { Budget, type Context } from './document/context';
-import { runAll, runAround } from './document/explore';
+import { runAll, runAround, type Steps } from './document/explore';
 import { signOf } from './document/hot';
 import { includedModules } from './document/includes';
 import { findingAt } from './document/lookup';
@@ -22,6 +22,8 @@ class DocumentAnalysis implements Analysis {
   private readonly roots: { hover?: Module; full?: Module } = {};
   private language: Language | null | undefined;
   private note: string | undefined;
+  private steps: Steps | undefined;
+  private analysed: readonly Module[] = [];
   private everyFinding: Finding[] | undefined;
   private everyFault: Fault[] | undefined;
   private readonly hovered = new Map<number, Finding | undefined>();
@@ -55,7 +57,6 @@ class DocumentAnalysis implements Analysis {
   private enter(offset: number): Module | undefined {
     const root = this.root('hover');
     if (!root) return undefined;
-    root.budget.work = 0;
     runAround(root, offset);
     for (const string of root.strings.values()) {
       const shader =
@@ -69,13 +70,22 @@ class DocumentAnalysis implements Analysis {
     return root;
   }
 
-  private modules(): Module[] {
-    if (this.snapshot.language !== 'script' || this.language === null || !isMinified(this.snapshot.text)) {
-      const root = this.root('full');
-      return root ? runAll(root) : [];
+  private *runEverything(): Steps {
+    if (this.snapshot.language === 'script' && this.language !== null && isMinified(this.snapshot.text)) {
+      this.note = `A minified script, whose lines average more than ${LIMITS.averageLine.toLocaleString('en')} characters, has hovers but no lenses or diagnostics.`;
+      return;
     }
-    this.note = `A minified script, whose lines average more than ${LIMITS.averageLine.toLocaleString('en')} characters, has hovers but no lenses or diagnostics.`;
-    return [];
+    const root = this.root('full');
+    if (root) this.analysed = yield* runAll(root);
+  }
+
+  private modules(): readonly Module[] {
+    while (this.advance());
+    return this.analysed;
+  }
+
+  advance(): boolean {
+    return !(this.steps ??= this.runEverything()).next().done;
   }
 
   at(offset: number): Finding | undefined {

@@ -159,6 +159,8 @@ export interface Snapshot extends IncludedFile {
 export interface Analysis {
   /** The finding under a cursor. Only the code that concerns it is evaluated. */
   at(offset: number): Finding | undefined;
+  /** Does one short step of the work that `findings` and `faults` need. False once none is left. */
+  advance(): boolean;
   /** Values, layouts and word-sized literals in document order: all that a lens or swatch may show. */
   findings(): readonly Finding[];
   /** Without those that a `@bits-ignore` comment turns off. */

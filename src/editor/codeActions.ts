@@ -27,16 +27,17 @@ function quickFixes(document: vscode.TextDocument, fault: Fault): vscode.CodeAct
   });
 }
 
-function provideCodeActions(
+async function provideCodeActions(
   document: vscode.TextDocument,
   range: vscode.Range,
   { only }: vscode.CodeActionContext,
-): vscode.CodeAction[] {
+  token: vscode.CancellationToken,
+): Promise<vscode.CodeAction[]> {
   const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
   const wanted = (kind: vscode.CodeActionKind): boolean => !only || only.intersects(kind);
   const [start, end] = [range.start, range.end].map((position) => document.offsetAt(position));
   const faults = wanted(QuickFix)
-    ? faultsOf(document).filter((fault) => fault.start <= end && start <= fault.end)
+    ? (await faultsOf(document, token)).filter((fault) => fault.start <= end && start <= fault.end)
     : [];
   const refactorings = (wanted(RefactorRewrite) && analysisOf(document)?.refactorings(start)) || [];
   return [

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { displayColour } from '../codec/colour';
 import { isColourLiteral, recolour } from '../features/colours';
 import { respell } from '../syntax/literal';
-import { analysisOf, findingAt, onDidChangeContext, rangeOf } from './documents';
+import { findingAt, fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
 import { ALL_LANGUAGES, SHADERS } from './selectors';
 import { onSettingChange, pickerMode } from './settings';
 
@@ -10,8 +10,8 @@ import { onSettingChange, pickerMode } from './settings';
 const MAX_SWATCHES = 5000;
 
 const provider: vscode.DocumentColorProvider = {
-  provideDocumentColors(document) {
-    return analysisOf(document)
+  async provideDocumentColors(document, token) {
+    return (await fullAnalysisOf(document, token))
       ?.findings()
       .filter(isColourLiteral)
       .slice(0, MAX_SWATCHES)

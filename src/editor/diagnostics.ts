@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Fault } from '../analysis/findings';
-import { analysisOf, onDidChangeContext, rangeOf } from './documents';
+import { fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
 import { showLimitNote } from './limitNote';
 import { ALL_LANGUAGES } from './selectors';
 import { disabledFaults, onSettingChange } from './settings';
@@ -12,13 +12,13 @@ const OPENING_DELAY_MS = 50;
 const MAX_DIAGNOSTICS = 1000;
 
 /** The document's faults, without the kinds that are turned off. */
-export function faultsOf(document: vscode.TextDocument): Fault[] {
+export async function faultsOf(
+  document: vscode.TextDocument,
+  token?: vscode.CancellationToken,
+): Promise<Fault[]> {
+  const faults = (await fullAnalysisOf(document, token))?.faults() ?? [];
   const disabled = disabledFaults(document);
-  return (
-    analysisOf(document)
-      ?.faults()
-      .filter((fault) => !disabled.includes(fault.kind)) ?? []
-  );
+  return faults.filter((fault) => !disabled.includes(fault.kind));
 }
 
 export function toDiagnostic(document: vscode.TextDocument, fault: Fault): vscode.Diagnostic {
@@ -34,9 +34,10 @@ export function registerDiagnostics(context: vscode.ExtensionContext): void {
   const collection = vscode.languages.createDiagnosticCollection('shaderBits');
   const timers = new Map<vscode.TextDocument, ReturnType<typeof setTimeout>>();
 
-  function publish(document: vscode.TextDocument): void {
+  async function publish(document: vscode.TextDocument): Promise<void> {
     timers.delete(document);
-    const faults = faultsOf(document).slice(0, MAX_DIAGNOSTICS);
+    const faults = (await faultsOf(document)).slice(0, MAX_DIAGNOSTICS);
+    if (document.isClosed) return;
     collection.set(
       document.uri,
       faults.map((fault) => toDiagnostic(document, fault)),
@@ -48,7 +49,10 @@ export function registerDiagnostics(context: vscode.ExtensionContext): void {
     // An old revision in a diff would list each problem a second time.
     if (document.uri.scheme === 'git' || !vscode.languages.match(ALL_LANGUAGES, document)) return;
     clearTimeout(timers.get(document));
-    timers.set(document, setTimeout(publish, delay, document));
+    timers.set(
+      document,
+      setTimeout(() => void publish(document), delay),
+    );
   }
 
   function scheduleAll(): void {

@@ -56,6 +56,25 @@ export function analysisOf(document: vscode.TextDocument): Analysis | undefined 
   return entry?.analysis;
 }
 
+const SLICE_MS = 5;
+
+/**
+ * The analysis, once its findings and faults are ready. The work is done in slices, so that a hover never
+ * waits for it. If the document changes meanwhile, it starts again on the new text.
+ */
+export async function fullAnalysisOf(
+  document: vscode.TextDocument,
+  token?: vscode.CancellationToken,
+): Promise<Analysis | undefined> {
+  while (!token?.isCancellationRequested) {
+    const analysis = analysisOf(document);
+    for (const deadline = performance.now() + SLICE_MS; performance.now() < deadline;)
+      if (!analysis?.advance()) return analysis;
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return undefined;
+}
+
 /** Names the limit that has cut this document's analysis short, if one has. */
 export function limitNoteOf(document: vscode.TextDocument): string | undefined {
   const entry = entries.get(document);

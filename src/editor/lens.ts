@@ -1,16 +1,19 @@
 import * as vscode from 'vscode';
 import type { Analysis } from '../analysis/findings';
 import { type LensMode, lensesFor } from '../features/lens';
-import { analysisOf, inspectRequestFor, onDidChangeContext } from './documents';
+import { fullAnalysisOf, inspectRequestFor, onDidChangeContext } from './documents';
 import { ALL_LANGUAGES } from './selectors';
 import { lensMode, onSettingChange } from './settings';
 
 const cache = new WeakMap<Analysis, { mode: LensMode; lenses: vscode.CodeLens[] }>();
 
-function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] | undefined {
+async function provideCodeLenses(
+  document: vscode.TextDocument,
+  token: vscode.CancellationToken,
+): Promise<vscode.CodeLens[] | undefined> {
   const mode = lensMode(document);
   if (mode === 'off') return undefined;
-  const analysis = analysisOf(document);
+  const analysis = await fullAnalysisOf(document, token);
   if (!analysis) return undefined;
   const kept = cache.get(analysis);
   if (kept?.mode === mode) return kept.lenses;

@@ -7,21 +7,37 @@ export interface Span {
   readonly end: number;
 }
 
-const LANGUAGES: readonly (readonly [Language, RegExp, RegExp])[] = [
-  ['script', /^(?:type|java)script(?:react)?$/, /\.(?:[cm]?[jt]s|[jt]sx)$/i],
-  ['glsl', /^glsl/, /\.(?:glsl[fvi]?|vert|frag|comp|geom|tes[ce]|rgen|r[ca]hit|rmiss|rint|rcall)$/i],
-  ['wgsl', /^w[ge]sl/, /\.w[ge]sl$/i],
-  ['slang', /^slang$/, /\.slangh?$/i],
-  ['hlsl', /^(?:hlsl|shaderlab)$/, /\.(?:hlsli?|fxh?|cginc|compute|shader|us[fh])$/i],
-  ['metal', /^metal$/, /\.metal$/i],
-  ['cpp', /^(?:c|(?:cuda-|objective-)?cpp|objective-c)$/, /\.(?:[ch](?:pp|xx)?|cc|hh|inl|cuh?)$/i],
+interface Recognised {
+  readonly language: Language;
+  /** The editor's language ids. */
+  readonly ids: readonly string[];
+  readonly extensions: readonly string[];
+}
+
+function row(language: Language, ids: string, extensions: string): Recognised {
+  return { language, ids: ids.split(' '), extensions: extensions.split(' ') };
+}
+
+export const LANGUAGES: readonly Recognised[] = [
+  row('script', 'typescript typescriptreact javascript javascriptreact', 'ts tsx cts mts js jsx cjs mjs'),
+  row(
+    'glsl',
+    'glsl',
+    'glsl glsli glslf glslv vert frag geom comp tesc tese rgen rint rahit rchit rmiss rcall',
+  ),
+  row('wgsl', 'wgsl wesl', 'wgsl wesl'),
+  row('slang', 'slang', 'slang slangh'),
+  row('hlsl', 'hlsl shaderlab', 'hlsl hlsli fx fxh cginc compute shader usf ush'),
+  row('metal', 'metal', 'metal'),
+  row('cpp', 'c cpp cuda-cpp objective-c objective-cpp', 'c cc cpp cxx cu cuh h hh hpp hxx inl'),
 ];
 
 /** The editor's language id decides, except that a shader's extension outranks a borrowed C mode. */
 export function languageOf(languageId: string, path: string): Language | undefined {
-  const byId = LANGUAGES.find(([, id]) => id.test(languageId))?.[0];
+  const byId = LANGUAGES.find(({ ids }) => ids.includes(languageId))?.language;
   if (byId && byId !== 'cpp') return byId;
-  const byPath = LANGUAGES.find(([, , extension]) => extension.test(path))?.[0];
+  const extension = /\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? '';
+  const byPath = LANGUAGES.find(({ extensions }) => extensions.includes(extension))?.language;
   return byId && byPath === 'script' ? byId : (byPath ?? byId);
 }
 

@@ -11,25 +11,38 @@ import type { Module } from './module';
 /** How far a constant is followed from one unit to the next, and through how many units for one hover. */
 const FOLLOWED = { rounds: 6, unitsForHover: 40 };
 
+/** Work that pauses after each function, so that the editor can answer a hover in between. */
+export type Steps<Result = void> = Generator<void, Result, void>;
+
+export function finish<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+function isAffordable({ budget }: Module): boolean {
+  if (budget.work <= LIMITS.work) return true;
+  budget.note = `Lenses and diagnostics stop after ${LIMITS.work.toLocaleString('en')} expressions of packing code in one file.`;
+  return false;
+}
+
 /** Runs a unit, and those of its functions that are wanted. Running one finds those nested in it. */
-function runFunctions(module: Module, unit: Unit, wanted: (node: FunctionNode) => boolean): void {
+function* runFunctions(module: Module, unit: Unit, wanted: (node: FunctionNode) => boolean): Steps {
+  if (!isAffordable(module)) return;
   const { functions } = module.run(unit);
-  for (let index = 0; index < functions.length; index++)
-    if (wanted(functions[index].node)) module.resultOf(functions[index]);
+  yield;
+  for (let index = 0; index < functions.length; index++) {
+    if (!wanted(functions[index].node) || !isAffordable(module)) continue;
+    module.resultOf(functions[index]);
+    yield;
+  }
 }
 
-/** As `runFunctions`, while the file's share of work lasts. */
-function runAffordable(module: Module, unit: Unit, wanted: (node: FunctionNode) => boolean): void {
-  const affordable = (): boolean => {
-    if (module.budget.work <= LIMITS.work) return true;
-    module.budget.note = `Lenses and diagnostics stop after ${LIMITS.work.toLocaleString('en')} expressions of packing code in one file.`;
-    return false;
-  };
-  if (affordable()) runFunctions(module, unit, (node) => wanted(node) && affordable());
-}
-
+/** Runs the code around a cursor. Each hover has a full share of work. */
 export function runAround(module: Module, offset: number): void {
-  runFunctions(module, module.unitAt(offset), ({ start, end }) => start <= offset && offset <= end);
+  module.budget.work = 0;
+  finish(runFunctions(module, module.unitAt(offset), ({ start, end }) => start <= offset && offset <= end));
 }
 
 /** Faster than the set alone, as nearly every name is not in it. */
@@ -39,18 +52,18 @@ function hashTest(hashes: ReadonlySet<number>): (hash: number) => boolean {
   return (hash) => ((filter >> hash) & 1) === 1 && hashes.has(hash);
 }
 
-function runMentions(module: Module, names: ReadonlySet<string>, most: number): void {
+function* runMentions(module: Module, names: ReadonlySet<string>, most: number): Steps {
   const isWanted = hashTest(new Set([...names].map(hashName)));
   const mentions = ({ text }: Token): boolean => names.has(text);
   for (const unit of module.outline.units) {
     if (!unit.names.some(isWanted)) continue;
     if (most-- <= 0) return;
-    runAffordable(module, unit, (node) => module.tokensIn(node).some(mentions));
+    yield* runFunctions(module, unit, (node) => module.tokensIn(node).some(mentions));
   }
 }
 
 /** Runs the code that uses the names under which `matters` constants leave their units. */
-function follow(module: Module, matters: (origin: Origin) => boolean, most: number): void {
+function* follow(module: Module, matters: (origin: Origin) => boolean, most: number): Steps {
   const followed = new Set<string>();
   for (let round = 0, next = 0; round < FOLLOWED.rounds; round++) {
     const names = new Set<string>();
@@ -60,7 +73,7 @@ function follow(module: Module, matters: (origin: Origin) => boolean, most: numb
     }
     if (!names.size) return;
     for (const name of names) followed.add(name);
-    runMentions(module, names, most);
+    yield* runMentions(module, names, most);
   }
 }
 
@@ -83,12 +96,12 @@ export function followOrigin(module: Module, target: Origin): void {
   const targets = new Set<Origin>();
   walkOrigins(target, (origin) => targets.add(origin).size < 8);
   const matters = (origin: Origin): boolean => reaches(origin, targets);
-  follow(module, matters, FOLLOWED.unitsForHover);
+  finish(follow(module, matters, FOLLOWED.unitsForHover));
   for (const string of module.strings.values()) {
     const shader =
       string.holes.some((hole) => hole.kind === 'scalar' && hole.origin && matters(hole.origin)) &&
       string.shader();
-    if (shader) runAll(shader, true);
+    if (shader) finish(runAll(shader, true));
   }
 }
 
@@ -96,7 +109,7 @@ export function followOrigin(module: Module, target: Origin): void {
 const SHORT = { helper: 180, caller: 60 };
 
 /** Runs functions that pack only through helpers, as in `bits(p, 0, 8)` and `bits(p, 8, 9)`. */
-function runCallers(module: Module): void {
+function* runCallers(module: Module): Steps {
   const helpers = new Set<number>();
   for (const { outline } of module.visibleModules()) {
     for (const { hot, names, declares } of outline.units) {
@@ -110,39 +123,31 @@ function runCallers(module: Module): void {
     if (unit.hot) continue;
     let calls = 0;
     for (const hash of unit.names) if (isHelper(hash) && !unit.declares.includes(hash)) calls++;
-    if (calls >= (unit.names.length < SHORT.caller ? 1 : 2)) runAffordable(module, unit, () => true);
+    if (calls >= (unit.names.length < SHORT.caller ? 1 : 2)) yield* runFunctions(module, unit, () => true);
   }
 }
 
-const finished = new WeakSet<Module>();
+/** A word that nothing has explained yet. */
+function isUnexplained({ bitwise, readings, mask, use, value }: Origin): boolean {
+  return bitwise && !readings.length && !mask && !use && !(value && Math.abs(value.max) < 256);
+}
 
-/** Runs all code that may pack or unpack. Returns the module and the shaders embedded in it. */
-export function runAll(module: Module, everyUnit: boolean = false): Module[] {
-  const first = !finished.has(module);
-  if (first || everyUnit) {
-    finished.add(module);
-    const annotated = (span: Span): boolean => module.annotations.on(span).length > 0;
-    for (const unit of module.outline.units) {
-      if (!unit.hot && !everyUnit && !annotated(unit)) continue;
-      runAffordable(
-        module,
-        unit,
-        (node) =>
-          everyUnit || unit.names.length < SHORT.caller || module.measure(node).hot || annotated(node),
-      );
-    }
-    runCallers(module);
-    follow(
-      module,
-      ({ bitwise, readings, mask, use, value }) =>
-        bitwise && !readings.length && !mask && !use && !(value && Math.abs(value.max) < 256),
-      Infinity,
-    );
+/** Runs all code that may pack or unpack, or with `everyUnit` all code. Gives the module and its shaders. */
+export function* runAll(module: Module, everyUnit: boolean = false): Steps<Module[]> {
+  const annotated = (span: Span): boolean =>
+    module.annotations.all.length > 0 && module.annotations.on(span).length > 0;
+  for (const unit of module.outline.units) {
+    if (!unit.hot && !everyUnit && !annotated(unit)) continue;
+    const whole = everyUnit || unit.names.length < SHORT.caller;
+    yield* runFunctions(module, unit, (node) => whole || module.measure(node).hot || annotated(node));
   }
-  const shaders = [...module.strings.values()].flatMap((string) => {
+  yield* runCallers(module);
+  yield* follow(module, isUnexplained, Infinity);
+  const modules = [module];
+  for (const string of module.strings.values()) {
     const filled = string.holes.some((hole) => hole.kind === 'scalar' && hole.origin?.bitwise);
     const shader = (filled || mayHoldPacking(module.textOf(string.node))) && string.shader();
-    return shader ? runAll(shader, filled && first) : [];
-  });
-  return [module, ...shaders];
+    if (shader) modules.push(...(yield* runAll(shader, filled)));
+  }
+  return modules;
 }

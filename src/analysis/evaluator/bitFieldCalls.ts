@@ -63,7 +63,10 @@ export function bitField(
     );
     const upper = field.runs?.at(0);
     if (result?.word && lower && upper && run.general)
-      result.word.clashes = [...result.word.clashes, { kind: 'overlap', lower, upper: { ...upper, node } }];
+      result.word.clashes = [
+        ...result.word.clashes,
+        { kind: 'overlap', node, lower, upper: { ...upper, node } },
+      ];
     return result ?? unknown(type, node);
   }
   const result = shift(

@@ -35,7 +35,7 @@ interface Merged {
 }
 
 /** Ends each run where the next begins. Undefined if the runs are not fields side by side. */
-function merge(all: readonly Run[]): Merged | undefined {
+function merge(all: readonly Run[], node: Expression): Merged | undefined {
   const data = dataRuns(all).sort((a, b) => a.offset - b.offset);
   const runs: Run[] = [];
   const clashes: Clash[] = [];
@@ -52,7 +52,7 @@ function merge(all: readonly Run[]): Merged | undefined {
         lower.source === upper.source
       )
         return undefined;
-      clashes.push({ kind: 'duplicate', lower, upper });
+      clashes.push({ kind: 'duplicate', node, lower, upper });
       upper = data.at(++index + 1);
     }
     const sign = all.find(
@@ -62,8 +62,8 @@ function merge(all: readonly Run[]): Merged | undefined {
     if (upper && endOf(sign ?? lower) > limit) {
       if (upper.source.identity === lower.source.identity || limit === lower.offset) return undefined;
       const negative = lower.open ? isSignedCode(lower, limit - lower.offset) : sign !== undefined;
-      if (negative) clashes.push({ kind: 'sign', lower, upper });
-      else if (!lower.open) clashes.push({ kind: 'overlap', lower, upper });
+      if (negative) clashes.push({ kind: 'sign', node, lower, upper });
+      else if (!lower.open) clashes.push({ kind: 'overlap', node, lower, upper });
       assumed = true;
     }
     runs.push(
@@ -96,7 +96,7 @@ export function combine(
 ): Scalar | undefined {
   const a = left.value;
   const b = right.value;
-  const merged = merge([...fieldsOf(run, left), ...fieldsOf(run, right)]);
+  const merged = merge([...fieldsOf(run, left), ...fieldsOf(run, right)], node);
   if (!merged || (!firm && merged.clashes.length)) return undefined;
   const result = unknown(b.type.kind === 'any' ? b.type : a.type, node, a.size === 1 ? b.size : a.size);
   const packed =

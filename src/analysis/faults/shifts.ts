@@ -58,7 +58,7 @@ function checkShiftThenAdd(run: Evaluation, node: BinaryNode, sum: BinaryNode): 
   const anotherField =
     count >= 8n && !mask && added.kind !== 'binary' && !COUNT_NAME.test(text) && !/[*<]/.test(text);
   if (!fillsGap && !anotherField) return;
-  const message = `The + binds first and adds ${quoted(run, added)} to the shift count, so 1 and 2 give ${1n << (count + 2n)} where ${(1n << count) + 2n} was meant.`;
+  const message = `The + binds first and adds ${quoted(run, added)} to the shift count: 1 << ${count} + 2 gives ${1n << (count + 2n)} where ${(1n << count) + 2n} was meant.`;
   // In `r << 16 + g << 8 + b` one pair of brackets would not be the whole repair.
   const chained =
     node.left.kind === 'binary' || /^\s*<</.test(run.text({ start: node.end, end: node.end + 8 }));
@@ -125,8 +125,8 @@ export function checkShiftCount(
     count < 0n || count > 64n
       ? ''
       : operator === '<<'
-        ? `, where 1 was meant to give ${1n << count}`
-        : `, where ${1n << count} was meant to give 1`;
+        ? `. In a wider type, 1 would give ${1n << count}`
+        : `. In a wider type, ${1n << count} would give 1`;
   const message = `A count of ${count} is out of range for a ${type.width}-bit value, so ${outcome}${meant}.`;
   if (run.general)
     report(run, 'shift-out-of-range', node, message, widened(run, operator, left.node, count, node));

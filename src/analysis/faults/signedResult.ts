@@ -52,7 +52,7 @@ export function checkSignedComparison(
     reportSigned(
       run,
       operand,
-      `${word32(other.known)} comes out as ${BigInt.asIntN(32, other.known)}, which is below ${other.known}`,
+      `${word32(other.known)} comes out as ${BigInt.asIntN(32, other.known)}, ${equality ? 'which does not equal' : 'which is below'} ${other.known}`,
     );
   } else if (
     setsTopBit(value) &&

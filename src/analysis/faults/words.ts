@@ -34,7 +34,7 @@ function reportScale(run: Evaluation, lane: Run, width: number): void {
   );
 }
 
-function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: Clash): boolean {
+function reportClash(run: Evaluation, { value }: Word, { kind, node, lower, upper }: Clash): boolean {
   if (lower.source.traits.guarded) return false;
   const room = upper.offset - lower.offset;
   const { width, signed } = value.type;
@@ -48,11 +48,16 @@ function reportClash(run: Evaluation, { value }: Word, { kind, lower, upper }: C
       width: Math.min(room, (constantAbove?.offset ?? Infinity) - lower.offset),
     });
     const suffix = signed || run.language === 'script' ? (value.type.abstract && !signed ? 'n' : '') : 'u';
-    const fix = replace(
-      'Mask the lane',
-      lower.node,
-      `(${operandText(run, lower.node)} & 0x${mask.toString(16).toUpperCase()}${suffix})`,
-    );
+    const masked = `(${operandText(run, lower.node)} & 0x${mask.toString(16).toUpperCase()}${suffix})`;
+    // In `w |= x << 8` the lane is the target itself.
+    const fix =
+      node.kind === 'assign' && node.left === lower.node
+        ? replace(
+            'Mask the lane',
+            node,
+            `${run.text(node.left)} = ${masked} ${node.operator} ${operandText(run, node.right)}`,
+          )
+        : replace('Mask the lane', lower.node, masked);
     const message = `${sourceName(lower)} can be negative, and its sign bits flood the lanes above it: −1 gives ${word32(-1n << BigInt(lower.offset), width)} where ${word32(mask, width)} was meant.`;
     report(run, 'unmasked-signed-lane', lower.node, message, fix);
   } else if (kind === 'duplicate') {

@@ -57,6 +57,8 @@ export interface Slice {
 /** A run that reaches into the one above it. */
 export interface Clash {
   readonly kind: 'overlap' | 'sign' | 'duplicate';
+  /** The operation that joined them. */
+  readonly node: Expression;
   readonly lower: Run;
   readonly upper: Run;
 }

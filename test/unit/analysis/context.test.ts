@@ -179,6 +179,28 @@ describe('forms met in real engines', () => {
     assert.deepEqual(layouts('hlsl', source), ['pack y:float16 x:float16']);
   });
 
+  it('masks a lane that is the target of `|=` on the right of an assignment', () => {
+    const source =
+      'uint f(ivec2 v) { ivec2 q = clamp(v, -128, 127); uint w = uint(q.x); w |= uint(q.y) << 8; return w; }';
+    assert.match(
+      edited(source, analysed('glsl', source).faults()[0].fix!.edits),
+      /; w = \(w & 0xFFu\) \| \(uint\(q.y\) << 8\);/,
+    );
+  });
+
+  it('does its full analysis in steps, with hovers in between', () => {
+    const source = Array.from(
+      { length: 20 },
+      (_, index) => `vec4 f${index}() { return unpackUnorm4x8(0xFF8000FFu); }`,
+    ).join('\n');
+    const analysis = analysed('glsl', source);
+    let steps = 0;
+    for (; analysis.advance(); steps++)
+      assert.equal(summary(analysis.at(source.lastIndexOf('0x'))), 'unorm4x8 0xFF8000FF');
+    assert.ok(steps >= 20);
+    assert.deepEqual(analysis.findings(), analysed('glsl', source).findings());
+  });
+
   it('names the flags that only some paths set', () => {
     const source =
       'const uint A = 1u, C = 4u; uint f(uint id, bool a, bool c) { uint w = id << 8; if (a) w |= A; if (c) w |= C; return w; }';
