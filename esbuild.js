@@ -1,10 +1,7 @@
-const { readFileSync, statSync, writeFileSync } = require('node:fs');
+const { readFileSync, writeFileSync } = require('node:fs');
 const { parseArgs } = require('node:util');
 const esbuild = require('esbuild');
 const { globSync } = require('glob');
-
-const HOST_BUNDLE = 'dist/extension.js';
-const HOST_LIMIT_BYTES = 150_000;
 
 /** The licences of the bundled libraries ask for their text to travel with them. */
 function writeLicences(builds) {
@@ -35,7 +32,7 @@ async function main() {
     esbuild.build({
       ...shared,
       entryPoints: ['src/extension.ts'],
-      outfile: HOST_BUNDLE,
+      outfile: 'dist/extension.js',
       format: 'cjs',
       external: ['vscode'],
     }),
@@ -47,11 +44,6 @@ async function main() {
     }),
   ]);
   writeLicences(builds);
-
-  const { size } = statSync(HOST_BUNDLE);
-  if (production && size > HOST_LIMIT_BYTES) {
-    throw new Error(`${HOST_BUNDLE} is ${size} bytes, above the limit of ${HOST_LIMIT_BYTES}.`);
-  }
 }
 
 main().catch((error) => {

@@ -130,7 +130,7 @@ export default async function ({ folder }: { folder?: string }): Promise<void> {
   if (shaders.length) await compareShaders('shaders', shaders);
   if (scripts.length) {
     const tokenize = ({ text }: Source): void => {
-      for (const tokens = jsTokens(text); !tokens.next().done; );
+      for (const tokens = jsTokens(text); !tokens.next().done;);
     };
     await speedUp(
       over(titled('scripts', scripts), scripts, analyseFully),

@@ -189,7 +189,11 @@ export function parseDeclaration(cursor: Cursor): Statement | undefined {
   const start = cursor.token.start;
   const head = parseHead(cursor);
   if (!head) return undefined;
-  const property = cursor.peek(1).text === '{' && /^[gs]et$/.test(cursor.peek(2).text);
+  const brace = cursor.peek(1).text === ':' ? 3 : 1;
+  const property =
+    cursor.language === 'slang' &&
+    cursor.peek(brace).text === '{' &&
+    /^[gs]et$/.test(cursor.peek(brace + 1).text);
   if (property) return parseFunction(cursor, start, head.type);
   if (cursor.peek(1).text === '(') {
     const after = cursor.tokens[cursor.afterBrackets(cursor.index + 1)].text;
