@@ -3,6 +3,16 @@ import { decode } from './decode';
 import { clamp, linearToSrgb } from './integers';
 import type { Layout } from './layout';
 
+/** `#RRGGBBAA`, from channels between 0 and 1. */
+export function cssColour(channels: readonly number[]): string {
+  const bytes = channels.map((channel) =>
+    Math.round(channel * 255)
+      .toString(16)
+      .padStart(2, '0'),
+  );
+  return `#${bytes.join('').toUpperCase()}`;
+}
+
 /**
  * sRGB-encoded channels from 0 to 1, as a swatch shows them. A unorm is shown as it is stored; floats and
  * decoded sRGB are linear light, which is multiplied by `exposure` and encoded.

@@ -5,7 +5,7 @@ import {
   F64,
   floatMagnitude,
   floatParts,
-  largestFiniteBits,
+  largestValue,
   roundToInteger,
 } from './floats';
 import { clamp, codeRange, codingOf, isNormalised, isPlainInteger, linearToSrgb } from './integers';
@@ -15,14 +15,19 @@ import { toOctahedral, toSharedExponent } from './steps';
 /** A `bigint` carries an integer too large for a `number`. */
 export type Component = number | bigint;
 
+/** What most GPUs do. */
 export const DEFAULT_ROUNDING: Rounding = { product: 'f32', ties: 'even', floats: 'even' };
+/** WGSL's formula, floor(0.5 + product). */
+export const WGSL_ROUNDING: Rounding = { product: 'exact', ties: 'up', floats: 'even' };
+const D3D_ROUNDING: Rounding = { product: 'f32', ties: 'away', floats: 'even' };
 
-/** The tie rules found in practice, commonest first: most GPUs, WGSL's formula, and D3D's conversion. */
-const TIE_RULES: readonly Rounding[] = [
-  DEFAULT_ROUNDING,
-  { product: 'exact', ties: 'up', floats: 'even' },
-  { product: 'f32', ties: 'away', floats: 'even' },
-];
+/** The tie rules found in practice, commonest first. */
+const TIE_RULES = [DEFAULT_ROUNDING, WGSL_ROUNDING, D3D_ROUNDING];
+
+/** Decimal text as a component. A `number` cannot hold every 64-bit integer. */
+export function parseComponent(text: string): Component {
+  return /^-?\d{16,20}$/.test(text) ? BigInt(text) : Number(text);
+}
 
 /** round(unit × max) for |unit| ≤ 1, where the product may have more bits than a double. */
 function roundExactProduct(unit: number, max: bigint, ties: Rounding['ties']): bigint {
@@ -83,7 +88,7 @@ function isSmallFloat(field: Field): field is FloatField {
 
 function overflows({ float }: FloatField, value: number): boolean {
   const magnitude = float.signed ? Math.abs(value) : value;
-  return Number.isFinite(value) && magnitude > decodeFloat(largestFiniteBits(float), float);
+  return Number.isFinite(value) && magnitude > largestValue(float);
 }
 
 /** For a value beyond the range or midway between two floats, the neighbour that `bits` is not. */

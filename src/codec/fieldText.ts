@@ -8,7 +8,7 @@ export interface LayoutError {
   readonly end: number;
 }
 
-export const MAX_WIDTH = 64;
+const MAX_WIDTH = 64;
 export const KINDS = ['uint', 'sint', 'unorm', 'snorm', 'srgb', 'float', 'ufloat'] as const;
 
 const NAMED_FLOATS: Readonly<Record<string, FloatFormat>> = { bfloat16: BF16, fp8e4m3: E4M3, fp8e5m2: E5M2 };

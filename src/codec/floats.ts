@@ -72,6 +72,10 @@ export function largestFiniteBits({ exponentBits, fractionBits, specials }: Floa
   return allOnes - (specials === 'ieee' ? 1n << BigInt(fractionBits) : 1n);
 }
 
+export function largestValue(format: FloatFormat): number {
+  return decodeFloat(largestFiniteBits(format), format);
+}
+
 export function nanBits(format: FloatFormat): bigint {
   const quiet = format.specials === 'ieee' ? 1n << BigInt(format.fractionBits - 1) : 0n;
   return largestFiniteBits(format) + 1n + quiet;

@@ -9,6 +9,16 @@ export function hex(word: bigint, width: number): string {
   return `0x${digits.padStart(Math.ceil(width / 4), '0')}`;
 }
 
+/** A 64-bit word's halves, low first, as `unpackDouble2x32` gives them. */
+export function hexHalves(word: bigint): string[] {
+  return [word, word >> 32n].map((half) => hex(BigInt.asUintN(32, half), 32));
+}
+
+/** With thousands separators, the same in every locale. */
+export function printCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
 function readsBackAs(decimal: number, single: number): boolean {
   if (Math.fround(decimal) !== single) return false;
   // 7.038531e-26 is no tie, but becomes one as a double, so that a C compiler would read another f32.
@@ -45,10 +55,13 @@ export function printComponents(layout: Layout, word: bigint): string[] {
   });
 }
 
-/** A lone component has no brackets. */
+/** A vector, or a lone component with no brackets. */
+export function bracketed(components: readonly (string | number)[]): string {
+  return components.length === 1 ? `${components[0]}` : `(${components.join(', ')})`;
+}
+
 export function printVector(layout: Layout, word: bigint): string {
-  const components = printComponents(layout, word);
-  return components.length === 1 ? components[0] : `(${components.join(', ')})`;
+  return bracketed(printComponents(layout, word));
 }
 
 export function printBitRange({ offset, width }: BitRange): string {

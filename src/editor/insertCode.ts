@@ -71,11 +71,21 @@ function insertionPoint({ document, selection: { active } }: vscode.TextEditor):
   return active.character > line.firstNonWhitespaceCharacterIndex ? line.range.end : line.range.start;
 }
 
-async function pickTarget(editor: vscode.TextEditor): Promise<Target | undefined> {
+export async function insertFunctions(editor: vscode.TextEditor, code: string): Promise<void> {
+  const at = insertionPoint(editor);
+  const done = await editor.edit((edit) => edit.insert(at, at.character > 0 ? `\n\n${code}` : code));
+  if (!done) throw new Error('The functions were not inserted: this file cannot be edited.');
+}
+
+/** The language to write functions in at the cursor, if code can be generated for it. */
+export function targetAtCursor(editor: vscode.TextEditor): Target | undefined {
   const language = languageAt(editor.document, insertionPoint(editor));
   if (language === 'script') return 'typescript';
   if (language === 'slang') return 'hlsl';
-  if (language && language !== 'cpp') return language;
+  return language === 'cpp' ? undefined : language;
+}
+
+async function pickTarget(): Promise<Target | undefined> {
   const rows = Object.entries(TARGET_NAMES).map(([target, label]) => ({ label, target: target as Target }));
   return (await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder: 'Language' }))?.target;
 }
@@ -122,14 +132,9 @@ async function insertCode(): Promise<void> {
     return;
   }
   const layout = await pickLayout(editor);
-  const target = layout && (await pickTarget(editor));
+  const target = layout && (targetAtCursor(editor) ?? (await pickTarget()));
   const code = layout && target && (await pickCode(editor.document, layout, target));
-  if (!code) return;
-  const at = insertionPoint(editor);
-  const text = at.character > 0 ? `\n\n${code}` : code;
-  if (!(await editor.edit((edit) => edit.insert(at, text)))) {
-    void vscode.window.showErrorMessage('The functions were not inserted: this file cannot be edited.');
-  }
+  if (code) await insertFunctions(editor, code);
 }
 
 export function registerInsertCode(context: vscode.ExtensionContext): void {

@@ -1,11 +1,12 @@
 import type { Finding, ValueFinding } from '../analysis/findings';
 import type { Layout } from '../codec/layout';
 import { layoutLabel } from '../codec/layoutText';
-import { hex, printComponents } from '../codec/print';
+import { bracketed, hex, printComponents } from '../codec/print';
+import { hexDigits } from '../syntax/literal';
 import { BIT_FIELD_CAVEAT } from './hover/layout';
-import { bracketed, clip, dotted } from './hover/markdown';
+import { clip, dotted } from './hover/markdown';
 import { maskSummary } from './hover/mask';
-import { hexDigitCount, plausibleLayouts } from './hover/readings';
+import { plausibleLayouts } from './hover/readings';
 
 export type LensMode = 'confident' | 'all' | 'off';
 
@@ -33,7 +34,7 @@ function rankOf(finding: Finding, source: string): Rank | undefined {
   if (!('on' in finding) || finding.on === 'name' || finding.on === 'operator') return undefined;
   if (finding.role !== 'value') return Rank.Literal;
   if (finding.evidence.kind !== 'name') return Rank.Known;
-  return hexDigitCount(source) === 8 ? Rank.Guess : Rank.Literal;
+  return hexDigits(source) === 8 ? Rank.Guess : Rank.Literal;
 }
 
 /** Three decimals, or three digits when small, unless that would pass a fraction off as an integer. */

@@ -1,5 +1,5 @@
 // WGSL's vocabulary for accuracy, and what a rule says about one result.
-import { decodeFloat, F16, largestFiniteBits } from '../codec/floats';
+import { F16 } from '../codec/floats';
 import type { Field, FloatFormat } from '../codec/layout';
 import type { RouteKind, Verdict } from './results';
 
@@ -37,10 +37,6 @@ export function isHalf(field: Field): boolean {
 export function judgement(allowed: boolean, ulp: number): Judgement {
   const verdict = allowed ? 'within tolerance' : 'mismatch';
   return Number.isFinite(ulp) ? { verdict, ulp: Math.ceil(ulp) } : { verdict };
-}
-
-export function largestValue(format: FloatFormat): number {
-  return decodeFloat(largestFiniteBits(format), format);
 }
 
 export function isSubnormal(value: number, format: FloatFormat): boolean {

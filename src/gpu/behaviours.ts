@@ -1,13 +1,13 @@
 // What a GPU does where the specification leaves it a choice, read from the results of a sweep.
 import { decodeBulk } from '../codec/bulk';
 import { fieldBits } from '../codec/decode';
-import { decodeFloat, encodeFloat, F16, roundToInteger } from '../codec/floats';
+import { decodeFloat, encodeFloat, F16, largestValue, roundToInteger } from '../codec/floats';
 import { codingOf } from '../codec/integers';
 import type { FloatField, Rounding } from '../codec/layout';
-import { hex, shortest } from '../codec/print';
-import { isSubnormal, largestValue } from './accuracy';
+import { hex, printCount, shortest } from '../codec/print';
+import { isSubnormal } from './accuracy';
 import { isTie, positionAmongCodes } from './judgeEncoding';
-import { countOf, type Behaviour, type Direction } from './results';
+import { type Behaviour, type Direction } from './results';
 import { exampleOf, type Trial } from './trial';
 
 /** One component of one check. */
@@ -106,11 +106,11 @@ function tieRule(ties: readonly Tie[]): string | undefined {
 function describeTies(topic: string, ties: readonly Tie[]): Behaviour {
   const rule = tieRule(ties);
   const names = [...new Set(ties.map(({ sample }) => sample.trial))].map(nameOf);
-  const given = `${countOf(ties.length)} ties given to ${new Intl.ListFormat('en-GB').format(names)}`;
+  const given = `${printCount(ties.length)} ties given to ${new Intl.ListFormat('en-GB').format(names)}`;
   const up = ties.filter(({ code, product }) => code > product).length;
   const text = rule
     ? `${rule}, in all ${given}.`
-    : `Follows no common rule: of ${given}, ${countOf(up)} went up and ${countOf(ties.length - up)} down.`;
+    : `Follows no common rule: of ${given}, ${printCount(up)} went up and ${printCount(ties.length - up)} down.`;
   // Languages disagree on -0.5, whose product is a tie even when it is exact.
   const telling =
     ties.find(({ sample }) => rule && sample.input === -0.5) ??
@@ -147,9 +147,9 @@ function floatRounding(topic: string, trial: Trial): Behaviour {
   const follows = ({ item, lane, input }: Sample, rule: Rounding['floats']): boolean =>
     encodeFloat(input, fields[lane].float, rule) === fieldBits(fields[lane], trial.words.get(item));
   const rule = keysOf(FLOAT_RULES).find((candidate) => samples.every((sample) => follows(sample, candidate)));
-  const given = `${countOf(samples.length)} values given to ${nameOf(trial)}`;
+  const given = `${printCount(samples.length)} values given to ${nameOf(trial)}`;
   const agreeing = (candidate: Rounding['floats']): string =>
-    `${countOf(samples.filter((sample) => follows(sample, candidate)).length)} fit rounding ${FLOAT_RULES[candidate]}`;
+    `${printCount(samples.filter((sample) => follows(sample, candidate)).length)} fit rounding ${FLOAT_RULES[candidate]}`;
   const text = rule
     ? `Rounds ${FLOAT_RULES[rule]}, in all ${given}.`
     : `Follows no common rule: of ${given}, ${agreeing('even')} and ${agreeing('towardZero')}.`;
@@ -193,7 +193,7 @@ function subnormals(topic: string, trial: Trial): Behaviour {
   const flushed = samples.filter(({ output }) => output === 0);
   if (flushed.length === 0) return finding(topic, `${nameOf(trial)} does not flush subnormals.`, samples[0]);
   const share =
-    flushed.length < samples.length ? ` ${countOf(flushed.length)} of ${countOf(samples.length)}` : '';
+    flushed.length < samples.length ? ` ${printCount(flushed.length)} of ${printCount(samples.length)}` : '';
   return finding(topic, `${nameOf(trial)} flushes${share} subnormals to zero.`, flushed[0]);
 }
 

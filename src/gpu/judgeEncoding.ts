@@ -1,6 +1,6 @@
 import { decodeField, fieldBits, fieldCode, withFieldBits } from '../codec/decode';
 import { encode } from '../codec/encode';
-import { F32 } from '../codec/floats';
+import { F32, largestValue } from '../codec/floats';
 import { clamp, codeRange, codingOf, isPlainInteger, linearToSrgb } from '../codec/integers';
 import type { Field, FloatField, IntegerField, Layout } from '../codec/layout';
 import { toOctahedral } from '../codec/steps';
@@ -13,7 +13,6 @@ import {
   isHalf,
   isSubnormal,
   judgement,
-  largestValue,
   singleNeighbours,
   SMALLEST_NORMAL,
   SRGB_ERROR,

@@ -1,4 +1,5 @@
-import { countOf, printUlp, VERDICTS, type Example, type RouteReport, type SweepReport } from './results';
+import { printCount } from '../codec/print';
+import { printUlp, VERDICTS, type Example, type RouteReport, type SweepReport } from './results';
 
 /** A driver names its adapter, and a route names `bitcast<f32>`. Neither may turn into markup. */
 function text(raw: string): string {
@@ -14,7 +15,7 @@ function exampleText({ layout, text: description }: Example): string {
 }
 
 function routeRow(id: string, { route, counts, worstUlp }: RouteReport): string {
-  const numbers = VERDICTS.map((verdict) => countOf(counts[verdict]));
+  const numbers = VERDICTS.map((verdict) => printCount(counts[verdict]));
   return row([`\`${id}\``, route.direction, text(route.label), ...numbers, printUlp(worstUlp)]);
 }
 

@@ -1,8 +1,6 @@
-// What the entry points give. Each takes the page's one `GpuSession` (session.ts):
-//   checkValue(session, layout, word, vector?): Promise<ValueCheck | Unavailable>             check.ts
-//   sweep(session, { signal, onProgress }): Promise<SweepReport | Unavailable | undefined>    sweep.ts
-// Neither rejects. A cancelled sweep gives undefined. `reportToMarkdown(report)` is in markdown.ts.
+// What a check of one value and a sweep give back, as plain data.
 import type { Layout } from '../codec/layout';
+import { printCount } from '../codec/print';
 
 /** From best to worst. */
 export const VERDICTS = ['exact', 'tie', 'within tolerance', 'unspecified', 'mismatch'] as const;
@@ -22,14 +20,9 @@ export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? 'exact';
 }
 
-/** A count as a report prints it, the same in every locale. */
-export function countOf(count: number): string {
-  return count.toLocaleString('en-US');
-}
-
 /** A wrong result can be 10^80 ULP away. */
 export function printUlp(ulp: number): string {
-  return ulp < 1e9 ? countOf(ulp) : ulp.toExponential(1);
+  return ulp < 1e9 ? printCount(ulp) : ulp.toExponential(1);
 }
 
 export type Direction = 'decode' | 'encode';

@@ -1,9 +1,9 @@
 import { formats } from '../codec/catalogue';
 import type { Layout } from '../codec/layout';
+import { printCount } from '../codec/print';
 import { describeBehaviours } from './behaviours';
 import type { Gpu } from './device';
 import {
-  countOf,
   VERDICTS,
   type Direction,
   type FormatReport,
@@ -124,7 +124,7 @@ export function sweep(
     const checks = routes.reduce((sum, route) => sum + route.checks, 0);
     return {
       adapter: gpu.adapter,
-      summary: `${countOf(checks)} checks, ${countOf(counts.mismatch)} mismatch${counts.mismatch === 1 ? '' : 'es'}`,
+      summary: `${printCount(checks)} checks, ${printCount(counts.mismatch)} mismatch${counts.mismatch === 1 ? '' : 'es'}`,
       checks,
       counts,
       behaviours: describeBehaviours(independent),

@@ -1,7 +1,7 @@
 import { fieldBits } from '../codec/decode';
 import type { Component } from '../codec/encode';
 import type { Layout } from '../codec/layout';
-import { hex, shortest } from '../codec/print';
+import { bracketed, hex, shortest } from '../codec/print';
 import type { Judgement } from './accuracy';
 import type { Gpu } from './device';
 import { DecodingJudge } from './judgeDecoding';
@@ -25,12 +25,8 @@ function printComponent(value: Component, float: boolean): string {
   return float ? shortest(Number(value)) : String(value);
 }
 
-function printVector(vectors: VectorList, valueOf: (lane: number) => Component): string[] {
+function printLanes(vectors: VectorList, valueOf: (lane: number) => Component): string[] {
   return vectors.lanes.map(({ type }, lane) => printComponent(valueOf(lane), type === 'float'));
-}
-
-function bracket(components: readonly string[]): string {
-  return components.length === 1 ? components[0] : `(${components.join(', ')})`;
 }
 
 function withVerdict(check: Omit<RouteCheck, 'verdict'>): RouteCheck {
@@ -46,8 +42,8 @@ export function decodingTrial(
   const decoding = new DecodingJudge(layout, route.kind, words, vectors);
   const judge = (item: number): readonly Judgement[] => decoding.judge(item);
   const describe = (item: number): RouteCheck => {
-    const cpu = printVector(vectors, (lane) => decoding.cpu(item, lane));
-    const gpu = printVector(vectors, (lane) => vectors.get(item, lane));
+    const cpu = printLanes(vectors, (lane) => decoding.cpu(item, lane));
+    const gpu = printLanes(vectors, (lane) => vectors.get(item, lane));
     const comparisons = judge(item).map((judgement, lane): Comparison => ({
       name: vectors.lanes[lane].name,
       cpu: cpu[lane],
@@ -55,7 +51,7 @@ export function decodingTrial(
       ...judgement,
     }));
     const input = hex(words.get(item), layout.width);
-    return withVerdict({ route, input, cpu: bracket(cpu), gpu: bracket(gpu), comparisons });
+    return withVerdict({ route, input, cpu: bracketed(cpu), gpu: bracketed(gpu), comparisons });
   };
   return { layout, route, words, vectors, judge, describe };
 }
@@ -78,7 +74,7 @@ export function encodingTrial(
       return { name: field?.name ?? 'unused bits', cpu, gpu, ...judgement };
     });
     const [cpu, gpu] = both.map((word) => hex(word, layout.width));
-    const input = bracket(printVector(vectors, (lane) => vectors.get(item, lane)));
+    const input = bracketed(printLanes(vectors, (lane) => vectors.get(item, lane)));
     return withVerdict({ route, input, cpu, gpu, comparisons });
   };
   return { layout, route, words, vectors, judge, describe };
@@ -105,7 +101,7 @@ export function exampleOf(trial: Trial, item: number): Example {
   return {
     layout,
     word: cpu,
-    vector: printVector(vectors, (lane) => vectors.get(item, lane)),
+    vector: printLanes(vectors, (lane) => vectors.get(item, lane)),
     verdict,
     text,
   };

@@ -3,6 +3,7 @@ import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
 import type { SavedSource } from '../../protocol/savedState';
 import { inspectRequestAt } from '../documents';
+import { insertFunctions } from '../insertCode';
 import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
 import { Source } from './source';
@@ -161,14 +162,7 @@ export class InspectorPanel {
   private async insert(code: string): Promise<void> {
     const last = this.editor;
     if (!last || last.document.isClosed) throw new Error('Put the cursor in a file first.');
-    const editor = await vscode.window.showTextDocument(last.document, last.viewColumn);
-    const { active } = editor.selection;
-    const line = editor.document.lineAt(active);
-    const midLine = active.character > line.firstNonWhitespaceCharacterIndex;
-    const done = await editor.edit((edit) =>
-      midLine ? edit.insert(line.range.end, `\n\n${code}`) : edit.insert(line.range.start, code),
-    );
-    if (!done) throw new Error('Not inserted: this file cannot be edited.');
+    await insertFunctions(await vscode.window.showTextDocument(last.document, last.viewColumn), code);
   }
 
   private async save(name: string, text: string): Promise<void> {

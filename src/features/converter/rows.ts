@@ -1,14 +1,12 @@
 import { formatById, isColour } from '../../codec/catalogue';
 import { displayColour } from '../../codec/colour';
-import { fieldBits } from '../../codec/decode';
-import { otherEncoding } from '../../codec/encode';
 import type { Layout } from '../../codec/layout';
 import { parseLayout, printBitRanges, printLayout } from '../../codec/layoutText';
-import { hex, printVector } from '../../codec/print';
-import { bracketed, dotted } from '../hover/markdown';
+import { otherResultNote, spareCodeNote } from '../../codec/notes';
+import { bracketed, hex, hexHalves, printVector } from '../../codec/print';
+import { dotted } from '../hover/markdown';
 import { type Reading, readPasted, wordIn } from '../paste/read';
 import { type Choice, choicesIn, rankedChoices } from './choices';
-import { halvesOf } from './source';
 
 export interface Row {
   readonly label: string;
@@ -39,17 +37,7 @@ function describeReading(reading: Reading): string {
 }
 
 function noteOn({ layout, word, vector }: Choice): string | undefined {
-  const other = vector && otherEncoding(layout, vector.map(Number));
-  if (other) {
-    return `${other.cause === 'tie' ? 'A rounding tie' : 'An overflow'}: some GPUs give ${hex(other.word, layout.width)}.`;
-  }
-  for (const field of layout.fields) {
-    const spare = 1n << BigInt(field.width - 1);
-    if (field.kind === 'snorm' && fieldBits(field, word) === spare) {
-      return `${hex(spare, field.width)} and ${hex(spare + 1n, field.width)} both give -1.`;
-    }
-  }
-  return undefined;
+  return vector ? otherResultNote(layout, word, vector.map(Number)) : spareCodeNote(layout.fields, word);
 }
 
 function apiNames(layout: Layout): string {
@@ -62,7 +50,7 @@ function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
   const value = printVector(layout, word);
   const unpacks = reading.kind === 'word';
   const text = unpacks ? value : hex(word, layout.width);
-  const halves = layout.id === 'float64' && `low, high ${bracketed(halvesOf(word))}`;
+  const halves = layout.id === 'float64' && `low, high ${bracketed(hexHalves(word))}`;
   return {
     label: `${layout.id ?? 'layout'}\u2003${text}`,
     description: dotted(

@@ -1,13 +1,8 @@
 import { isPlainInteger } from '../../codec/integers';
-import { hex, printComponents } from '../../codec/print';
+import { hex, hexHalves, printComponents } from '../../codec/print';
 import { Dialect } from '../../codegen/dialect';
 import type { Language } from '../../syntax/language';
 import type { Choice } from './choices';
-
-/** A 64-bit word's halves, low first. */
-export function halvesOf(word: bigint): string[] {
-  return [hex(word & 0xffffffffn, 32), hex(word >> 32n, 32)];
-}
 
 function floatSource(text: string, dialect: Dialect, isDouble: boolean): string | undefined {
   const { target } = dialect;
@@ -44,7 +39,7 @@ export function sourceOf({ reading, layout, word }: Choice, language: Language):
     if (width <= 32) return `${digits}u`;
     if (dialect.target === 'metal') return digits + (language === 'cpp' ? 'ull' : 'ul');
     // 64-bit integers are missing from these languages, or need an extension.
-    return `${dialect.type('wide')}(${halvesOf(word).join('u, ')}u)`;
+    return `${dialect.type('wide')}(${hexHalves(word).join('u, ')}u)`;
   }
   const type =
     step || !fields.every(isPlainInteger)

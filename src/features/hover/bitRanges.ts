@@ -1,3 +1,4 @@
+import { stretchesOf } from '../../analysis/values/bits';
 import type { BitRange, Field, Layout } from '../../codec/layout';
 import { printBitRange } from '../../codec/print';
 
@@ -5,21 +6,9 @@ export interface NamedRange extends BitRange {
   readonly name: string;
 }
 
-export function maskOf({ offset, width }: BitRange): bigint {
-  return ((1n << BigInt(width)) - 1n) << BigInt(offset);
-}
-
-/** The runs of set bits, lowest first. */
-export function runsOf(bits: bigint): BitRange[] {
-  const digits = bits.toString(2);
-  return [...digits.matchAll(/1+/g)]
-    .map(({ 0: run, index }) => ({ offset: digits.length - index - run.length, width: run.length }))
-    .reverse();
-}
-
 /** `bit 31`, `bits 10–19`, `bits 0–7, 24–31`, or `bits 0, 2, … 30` for a pattern that repeats. */
 export function printBits(bits: bigint): string {
-  const runs = runsOf(bits);
+  const runs = stretchesOf(bits);
   const printed = runs.map(printBitRange);
   const [first, second] = runs;
   if (!first) return 'no bits';

@@ -14,10 +14,6 @@ const STEPS = {
   octahedral: 'The two fields unfold to a unit vector.',
 };
 
-export function stepNote({ step }: Layout): string | undefined {
-  return step && STEPS[step];
-}
-
 export function layoutTitle(layout: Layout): string {
   return `**${plain(layoutLabel(layout), 100)}**`;
 }
@@ -26,7 +22,7 @@ function describeLayout(layout: Layout, about: string, context: HoverContext): s
   const rows: Row[] = [['kind', (field) => plain(printKind(field))]];
   if (layout.fields.some((field) => field.kind !== 'float')) rows.push(['range', printValueRange]);
   return paragraphs(
-    lines(layoutTitle(layout), about, stepNote(layout)),
+    lines(layoutTitle(layout), about, layout.step && STEPS[layout.step]),
     layoutDiagram(layout),
     fieldTable(layout, rows),
     dotted(context.inspectLink, copyLink('Copy layout', printLayout(layout))),

@@ -44,8 +44,3 @@ export function commandLink(label: string, command: string, ...args: (string | n
   const query = encodeURIComponent(JSON.stringify(args)).replaceAll('(', '%28').replaceAll(')', '%29');
   return `[${label}](command:${command}?${query})`;
 }
-
-/** A vector, or a lone component with no brackets. */
-export function bracketed(components: readonly (string | number)[]): string {
-  return components.length === 1 ? `${components[0]}` : `(${components.join(', ')})`;
-}

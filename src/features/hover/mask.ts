@@ -1,7 +1,8 @@
 import type { MaskFinding } from '../../analysis/findings';
+import { rangeBits, stretchesOf } from '../../analysis/values/bits';
 import type { Field, Layout } from '../../codec/layout';
 import { hex, printKind } from '../../codec/print';
-import { type NamedRange, maskOf, partsOfField, printBits, runsOf } from './bitRanges';
+import { type NamedRange, partsOfField, printBits } from './bitRanges';
 import { type HoverContext, copyLink } from './context';
 import { printValueRange } from './fieldTable';
 import { code, dotted, paragraphs, plain } from './markdown';
@@ -13,11 +14,11 @@ const MAX_NAMED_PARTS = 4;
 /** What the bits are in the subject's layout: `the sign`, `part of the fraction`, `g and b`. */
 function nameBits(bits: bigint, { fields }: Layout): string {
   const describe = (part: NamedRange, name: string): string[] => {
-    const covered = bits & maskOf(part);
-    return covered ? [covered === maskOf(part) ? name : `part of ${name}`] : [];
+    const covered = bits & rangeBits(part);
+    return covered ? [covered === rangeBits(part) ? name : `part of ${name}`] : [];
   };
   const names = fields.flatMap((field) => {
-    const whole = (bits & maskOf(field)) === maskOf(field);
+    const whole = (bits & rangeBits(field)) === rangeBits(field);
     if (field.kind !== 'float' || (whole && fields.length > 1)) return describe(field, field.name);
     const owner = fields.length > 1 ? `${field.name}'s` : 'the';
     return partsOfField(field).flatMap((part) => describe(part, `${owner} ${part.name}`));
@@ -40,7 +41,7 @@ function describeMeaning(field: Field): string {
 }
 
 export function maskHover(finding: MaskFinding, context: HoverContext): string {
-  const runs = runsOf(finding.bits);
+  const runs = stretchesOf(finding.bits);
   const count = runs.reduce((sum, run) => sum + run.width, 0);
   const extent =
     runs.length === 1 && count > 1

@@ -1,9 +1,9 @@
 import type { FloatsFinding, NumberFinding } from '../../analysis/findings';
 import { format } from '../../codec/catalogue';
 import { encode } from '../../codec/encode';
-import { hex, shortest } from '../../codec/print';
+import { bracketed, hex, shortest } from '../../codec/print';
 import { type HoverContext, copyLink } from './context';
-import { bracketed, code, dotted, lines, paragraphs, plain } from './markdown';
+import { code, dotted, lines, paragraphs, plain } from './markdown';
 import { plausibleLayouts, readingLine } from './readings';
 
 export function numberHover({ word, width, value, use }: NumberFinding, context: HoverContext): string {

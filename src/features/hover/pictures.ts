@@ -1,4 +1,4 @@
-import { displayColour } from '../../codec/colour';
+import { cssColour, displayColour } from '../../codec/colour';
 import type { BitRange, Layout } from '../../codec/layout';
 import { type NamedRange, partsOf } from './bitRanges';
 
@@ -21,18 +21,11 @@ function escapeXml(text: string): string {
 export function swatch(layout: Layout, word: bigint): string {
   const colour = displayColour(layout, word);
   if (!colour) return '';
-  const digits = colour
-    .map((channel) =>
-      Math.round(channel * 255)
-        .toString(16)
-        .padStart(2, '0'),
-    )
-    .join('');
   const chequers =
     colour[3] < 1
       ? '<path d="M0 0h24v12H0" fill="#fff"/><path d="M0 0h6v12h6V0h6v12h6V6H0" fill="#aaa"/>'
       : '';
-  return `${image(24, 12, `${chequers}<path d="M0 0h24v12H0z" fill="#${digits}" stroke="${GREY}"/>`)} `;
+  return `${image(24, 12, `${chequers}<path d="M0 0h24v12H0z" fill="${cssColour(colour)}" stroke="${GREY}"/>`)} `;
 }
 
 interface Diagram {

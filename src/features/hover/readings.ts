@@ -3,6 +3,7 @@ import { decode } from '../../codec/decode';
 import type { Layout } from '../../codec/layout';
 import { printBitRanges } from '../../codec/layoutText';
 import { printVector } from '../../codec/print';
+import { hexDigits } from '../../syntax/literal';
 import { layoutTitle } from './layout';
 import { dotted, plain } from './markdown';
 import { swatch } from './pictures';
@@ -18,14 +19,9 @@ const COMMON_FORMATS = {
 
 const USUAL_NANS = [0x7e00n, 0x7fc0n, 0x7fc00000n, 0x7ff8000000000000n];
 
-/** How many digits a hex literal is written with; 0 for any other text. */
-export function hexDigitCount(source: string): number {
-  return /^0x([\da-f'_]+)[ulinsz]*$/i.exec(source)?.[1].replace(/['_]/g, '').length ?? 0;
-}
-
 /** Leading zeros count: `0x00003C00` was written as 32 bits, and `0x3C00` as 16. */
 export function plausibleLayouts(word: bigint, source: string): Layout[] {
-  const digits = hexDigitCount(source) || word.toString(16).length;
+  const digits = hexDigits(source) || word.toString(16).length;
   const ids = Object.entries(COMMON_FORMATS).find(([size]) => digits <= Number(size))?.[1] ?? [];
   return ids
     .map(format)

@@ -1,14 +1,14 @@
 import type { ValueFinding } from '../../analysis/findings';
 import { decode, fieldBits } from '../../codec/decode';
-import { otherEncoding } from '../../codec/encode';
 import { floatParts } from '../../codec/floats';
 import type { Field, Layout } from '../../codec/layout';
-import { arithmetic, hex, printVector } from '../../codec/print';
+import { otherResultNote, spareCodeNote } from '../../codec/notes';
+import { arithmetic, bracketed, hex, hexHalves, printVector } from '../../codec/print';
 import { partsOfField } from './bitRanges';
 import { type HoverContext, copyLink } from './context';
 import { type Row, fieldTable } from './fieldTable';
 import { layoutTitle } from './layout';
-import { bracketed, code, dotted, lines, paragraphs, plain } from './markdown';
+import { code, dotted, lines, paragraphs, plain } from './markdown';
 import { layoutDiagram, swatch } from './pictures';
 import { readingLine } from './readings';
 
@@ -41,15 +41,6 @@ function describeFields(layout: Layout, word: bigint): string {
   return fieldTable(layout, rows);
 }
 
-/** An snorm has two codes for its lowest value. */
-function snormNote({ fields }: Layout, word: bigint): string | undefined {
-  const lowest = (field: Field): bigint => 1n << BigInt(field.width - 1);
-  const field = fields.find((each) => each.kind === 'snorm' && fieldBits(each, word) === lowest(each));
-  if (!field) return undefined;
-  const [spare, usual] = [0n, 1n].map((step) => hex(lowest(field) + step, field.width));
-  return `${spare} and ${usual} both give -1; packing never gives ${spare}.`;
-}
-
 function roundingError({ layout, word, input }: ValueFinding): string | undefined {
   if (!input) return undefined;
   const errors = decode(layout, word).map((stored, i) =>
@@ -59,16 +50,8 @@ function roundingError({ layout, word, input }: ValueFinding): string | undefine
   return `rounding error ${bracketed(errors.map((error) => Number(error.toPrecision(3))))}`;
 }
 
-function otherResult({ layout, word, input }: ValueFinding): string | undefined {
-  const other = input && otherEncoding(layout, input.values, input.rounding);
-  if (!other || other.word === word) return undefined;
-  return `${other.cause === 'tie' ? 'A rounding tie' : 'An overflow'}: some GPUs give ${code(hex(other.word, layout.width))}.`;
-}
-
-/** A double's two words, low first, as `unpackDouble2x32` gives them. */
 function halves({ word, half }: ValueFinding): string {
-  const words = [0, 32].map((offset) => hex(fieldBits({ offset, width: 32 }, word), 32));
-  return dotted(`low and high words ${code(bracketed(words))}`, half && `this is the ${half} one`);
+  return dotted(`low and high words ${code(bracketed(hexHalves(word)))}`, half && `this is the ${half} one`);
 }
 
 function describeEvidence(
@@ -89,7 +72,7 @@ function describeEvidence(
 }
 
 export function valueHover(finding: ValueFinding, context: HoverContext): string {
-  const { word, layout, evidence, alternatives = [] } = finding;
+  const { word, layout, input, evidence, alternatives = [] } = finding;
   const spare = word >> BigInt(layout.width) > 0n;
   const width = spare ? finding.width : layout.width;
   const digits = hex(word, width);
@@ -103,8 +86,8 @@ export function valueHover(finding: ValueFinding, context: HoverContext): string
     lines(
       dotted(`${code(digits)} ${layoutTitle(layout)}`, guess && 'a guess'),
       dotted(`${vector} ${swatch(layout, word)}`.trim(), roundingError(finding)),
-      otherResult(finding),
-      snormNote(layout, word),
+      input && otherResultNote(layout, word, input.values, input.rounding),
+      spareCodeNote(layout.fields, word),
       spare && `Only the low ${layout.width} bits are read.`,
       (finding.half || layout.id === 'float64') && halves(finding),
     ),

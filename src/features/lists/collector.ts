@@ -1,8 +1,7 @@
 import { evaluateConstant } from '../../analysis/constant';
-
 import { encodeFloat, F16 } from '../../codec/floats';
 import { THOUSANDS } from '../paste/numbers';
-import { Unreadable } from '../paste/reading';
+import { integerOf, Unreadable } from '../paste/reading';
 import { literalReadings } from '../paste/words';
 import { MAX_BAD_CELLS, MAX_WORDS, TOO_MANY_WORDS } from './limits';
 import { type BadCell, orFailure, tooManyBadCells } from './list';
@@ -27,10 +26,6 @@ function digitsValue(text: string, start: number, end: number, radix: number): n
   return value;
 }
 
-function signedValue({ word, width }: { word: bigint; width: number }, negative?: boolean): bigint {
-  return negative ? BigInt.asIntN(width, word) : word;
-}
-
 /** The value of a cell in any spelling, or what is wrong with it. */
 export function integerValue(text: string, { notation, dotsGroup }: Style, isCode: boolean): bigint | string {
   if (THOUSANDS.test(text) && (dotsGroup || !text.includes('.'))) return BigInt(text.replace(/[,. ]/g, ''));
@@ -41,8 +36,11 @@ export function integerValue(text: string, { notation, dotsGroup }: Style, isCod
     return realText(text) ? 'is not a whole number' : NOT_A_NUMBER;
   }
   if (isCode && /^0\d|.[-+*/|&^<>(]|^[~(]/.test(text)) {
+    // The evaluator refuses a leading zero as ambiguous, but in a C array it means octal.
     const result = evaluateConstant(text.replace(/\b0(?=[0-7]+[ul]*\b)/gi, '0o'));
-    return 'word' in result ? signedValue(result, text[0] === '-') : 'is not a constant integer';
+    return 'word' in result
+      ? integerOf({ ...result, negative: text[0] === '-' })
+      : 'is not a constant integer';
   }
   const isBare = /^[-+]?[\da-f]+$/i.test(text) && !/^0b[01]{7}/i.test(text);
   if (isBare && notation === 'decimal' && /[a-f]/i.test(text)) return 'is not a decimal number';
@@ -50,7 +48,7 @@ export function integerValue(text: string, { notation, dotsGroup }: Style, isCod
   const readings = orFailure(() => literalReadings(spelled));
   if ('error' in readings) return 'needs more than 64 bits';
   const reading = readings.find(({ label }) => label === notation) ?? readings[0];
-  return reading ? signedValue(reading, reading.negative) : NOT_A_NUMBER;
+  return reading ? integerOf(reading) : NOT_A_NUMBER;
 }
 
 /** Turns cells into words of one width. The usual spellings take a path that allocates nothing. */

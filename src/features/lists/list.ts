@@ -1,4 +1,5 @@
 import { quote } from '../../codec/fieldText';
+import { printCount } from '../../codec/print';
 import { attempt, Unreadable } from '../paste/reading';
 import { MAX_BAD_CELLS } from './limits';
 
@@ -73,7 +74,7 @@ export function orFailure<T>(read: () => T): T | Failure {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${printCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function tooManyBadCells(bad: WordList['bad']): Unreadable {

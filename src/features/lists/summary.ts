@@ -1,9 +1,9 @@
 import { decodeBulk, type Values } from '../../codec/bulk';
 import { componentNames, decodeField } from '../../codec/decode';
-import { decodeFloat, largestFiniteBits } from '../../codec/floats';
+import { largestValue } from '../../codec/floats';
 import { codeRange, codingOf } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
-import { sharedExponentUnit } from '../../codec/steps';
+import { SHARED_EXPONENT_MAX } from '../../codec/steps';
 import type { WordList } from './list';
 
 const MAX_BINS = 64;
@@ -29,10 +29,10 @@ export function decodeList(list: WordList, layout: Layout): Values {
 
 /** The values that clamping would give. NaN, which equals nothing, stands for no such value. */
 function limitsOf(layout: Layout, component: number): [number, number] {
-  if (layout.step) return [NaN, layout.step === 'octahedral' ? NaN : 511 * sharedExponentUnit(31)];
+  if (layout.step) return [NaN, layout.step === 'octahedral' ? NaN : SHARED_EXPONENT_MAX];
   const field = layout.fields[component];
   if (field.kind === 'float') {
-    const largest = decodeFloat(largestFiniteBits(field.float), field.float);
+    const largest = largestValue(field.float);
     return [-largest, largest];
   }
   const { min, max } = codeRange(field);

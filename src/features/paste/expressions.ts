@@ -1,12 +1,11 @@
-import { quote } from '../../codec/fieldText';
 import { evaluateConstant } from '../../analysis/constant';
+import { quote } from '../../codec/fieldText';
 import { decimalText, numberText } from './numbers';
 import { type Reading, Unreadable, vector } from './reading';
 import { literalReadings } from './words';
 
 function evaluate(text: string): { word: bigint; width: 32 | 64 } | { number: number } {
-  // There is nothing here to decrement, so `--` is two signs.
-  const result = evaluateConstant(text.replace(/([-+])(?=\1)/g, '$1 '));
+  const result = evaluateConstant(text);
   if (!('error' in result)) return result;
   const unclosed = text.split(/[([{]/).length - text.split(/[)\]}]/).length;
   if (unclosed) throw new Unreadable(`${unclosed > 0 ? 'A closing' : 'An opening'} bracket is missing.`);

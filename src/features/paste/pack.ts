@@ -1,7 +1,7 @@
 import { componentNames } from '../../codec/decode';
-import { type Component, encode } from '../../codec/encode';
+import { encode, parseComponent } from '../../codec/encode';
 import type { Layout } from '../../codec/layout';
-import type { Reading, VectorReading, WordReading } from './reading';
+import { integerOf, type Reading, type VectorReading, type WordReading } from './reading';
 
 export interface Packed {
   readonly word: bigint;
@@ -11,10 +11,10 @@ export interface Packed {
 
 type Result = Packed | { readonly error: string };
 
-function fitWord({ word, width, negative }: WordReading, layout: Layout): Result {
-  const value = negative ? BigInt.asIntN(width, word) : word;
+function fitWord(reading: WordReading, layout: Layout): Result {
+  const value = integerOf(reading);
   const fitted = BigInt.asUintN(layout.width, value);
-  return (negative ? BigInt.asIntN(layout.width, fitted) : fitted) === value
+  return (reading.negative ? BigInt.asIntN(layout.width, fitted) : fitted) === value
     ? { word: fitted }
     : { error: `The value does not fit in ${layout.width} bits.` };
 }
@@ -35,11 +35,6 @@ function asCodes(layout: Layout): Layout {
   return { ...layout, fields };
 }
 
-/** A `number` cannot hold every 64-bit integer. */
-function exactValue(text: string): Component {
-  return /^-?\d{16,20}$/.test(text) ? BigInt(text) : Number(text);
-}
-
 function packVector(reading: VectorReading, layout: Layout): Result {
   const wanted = componentNames(layout);
   const order = wanted.map((name) => reading.names?.indexOf(name) ?? -1);
@@ -51,7 +46,7 @@ function packVector(reading: VectorReading, layout: Layout): Result {
   }
   if (!order.includes(-1)) components = order.map((index) => reading.components[index]);
   if (reading.colour) return { word: encode(asCodes(layout), components.map(Number)) };
-  return { word: encode(layout, components.map(exactValue)), vector: components };
+  return { word: encode(layout, components.map(parseComponent)), vector: components };
 }
 
 /** The word that a reading gives in a layout, or why it gives none. */

@@ -49,6 +49,15 @@ export function attempt<T>(read: () => T): T | Unreadable {
   }
 }
 
+/** The number that was written, with its sign. */
+export function integerOf({
+  word,
+  width,
+  negative,
+}: Pick<WordReading, 'word' | 'width' | 'negative'>): bigint {
+  return negative ? BigInt.asIntN(width, word) : word;
+}
+
 export function vector(label: string, components: readonly string[]): VectorReading {
   return { kind: 'vector', label, components, values: components.map(Number) };
 }

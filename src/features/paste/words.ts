@@ -8,7 +8,7 @@ function unsignedReading(label: string, word: bigint, spelledBits: number): Word
   return bits > 64 ? [] : [{ kind: 'word', label, word, width: storageWidth(Math.max(bits, spelledBits)) }];
 }
 
-export function negativeReading(label: string, value: bigint): WordReading[] {
+function negativeReading(label: string, value: bigint): WordReading[] {
   if (value < -(2n ** 63n)) return [];
   const width = value < -(2n ** 31n) ? 64 : 32;
   return [{ kind: 'word', label, word: BigInt.asUintN(width, value), width, negative: true }];

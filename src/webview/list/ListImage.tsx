@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { isColour } from '../../codec/catalogue';
+import { printCount } from '../../codec/print';
 import { imageOf } from '../../features/lists/image';
 import { Exposure, isHdr } from '../Exposure';
-import { grouped } from '../grouped';
 import type { Decoded } from './decoded';
 import { NumberInput } from './NumberInput';
 
@@ -110,7 +110,9 @@ export function ListImage({ decoded, settings, onChange, onPick }: Props): VNode
           onClick={(event) => onPick(rowAt(event) ?? words.count - 1)}
         />
       ) : (
-        <p class="problem">An image is limited to {grouped(MAX_SIDE)} pixels a side. Choose another width.</p>
+        <p class="problem">
+          An image is limited to {printCount(MAX_SIDE)} pixels a side. Choose another width.
+        </p>
       )}
       <p class="muted">
         {width} × {height}.{' '}

@@ -5,11 +5,10 @@ import { componentNames } from '../../codec/decode';
 import { quote } from '../../codec/fieldText';
 import { isPlainInteger, needsDouble } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
-import { hex, printComponents } from '../../codec/print';
+import { hex, printComponents, printCount } from '../../codec/print';
 import { toCsv } from '../../features/lists/csv';
 import { counted, wordAt, type WordList } from '../../features/lists/list';
 import { useInspector } from '../context';
-import { grouped } from '../grouped';
 import { Swatch } from '../Swatch';
 import { NumberInput } from './NumberInput';
 import { componentHue } from './Summary';
@@ -54,7 +53,7 @@ function BadCells({ words, onSelect }: Pick<Props, 'words' | 'onSelect'>): VNode
       {counted(words.bad.size, 'cell')} could not be read. Each keeps its place in the table.
       <ul>
         {listed}
-        {more > 0 && <li>and {grouped(more)} more, marked in the table and the CSV</li>}
+        {more > 0 && <li>and {printCount(more)} more, marked in the table and the CSV</li>}
       </ul>
     </div>
   );
@@ -118,7 +117,7 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
           onChange={(row) => row !== undefined && onSelect(Math.min(row, words.count - 1))}
         />
         <div class="toolbar end">
-          {tooLarge && <span class="muted">CSV is limited to {grouped(MAX_CSV_CELLS)} cells.</span>}
+          {tooLarge && <span class="muted">CSV is limited to {printCount(MAX_CSV_CELLS)} cells.</span>}
           {csvButton('copy', 'Copy CSV')}
           {csvButton('saveCsv', 'Save CSV…')}
         </div>

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { needsDouble } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
-import { shortest } from '../../codec/print';
+import { printCount, shortest } from '../../codec/print';
 import type { ComponentSummary } from '../../features/lists/summary';
-import { grouped } from '../grouped';
 import { fieldHue, hueClass } from '../value/segments';
 
 export function componentHue(layout: Layout, index: number): string {
@@ -41,7 +40,7 @@ function Count({
 }): VNode {
   return (
     <span class={count === 0 ? 'muted' : bad ? 'warning' : undefined}>
-      {grouped(count)} {label}
+      {printCount(count)} {label}
     </span>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../codec/integers';
 
 const ROW_PIXELS = 22;
 const MAX_VISIBLE_ROWS = 16;
@@ -18,10 +19,6 @@ interface Props {
   readonly onOpen: (row: number) => void;
 }
 
-function clamp(value: number, highest: number): number {
-  return Math.max(0, Math.min(highest, value));
-}
-
 /** Only the visible rows exist. `top` is the true position, which the scroll bar may be too coarse to hold. */
 export function VirtualTable({ rows, headers, columns, cells, selection, onSelect, onOpen }: Props): VNode {
   const scroller = useRef<HTMLDivElement>(null);
@@ -30,10 +27,10 @@ export function VirtualTable({ rows, headers, columns, cells, selection, onSelec
   const travel = (rows - visible) * ROW_PIXELS;
   const barTravel = Math.min(travel, MAX_SCROLL_PIXELS);
   const scale = travel / barTravel || 1;
-  const top = clamp(wantedTop, travel);
+  const top = clamp(wantedTop, 0, travel);
 
   function scrollTo(position: number): void {
-    setTop(clamp(position, travel));
+    setTop(clamp(position, 0, travel));
     scroller.current?.scrollTo({ top: position / scale });
   }
 
@@ -52,7 +49,7 @@ export function VirtualTable({ rows, headers, columns, cells, selection, onSelec
   function onWheel(event: WheelEvent): void {
     // Left to a scaled bar, one notch of the wheel would pass over rows that were never shown.
     if (scale === 1 || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
-    const next = clamp(top + event.deltaY * (event.deltaMode === 0 ? 1 : ROW_PIXELS), travel);
+    const next = clamp(top + event.deltaY * (event.deltaMode === 0 ? 1 : ROW_PIXELS), 0, travel);
     if (next !== top) event.preventDefault();
     scrollTo(next);
   }
@@ -67,7 +64,7 @@ export function VirtualTable({ rows, headers, columns, cells, selection, onSelec
       End: rows,
     };
     const step = steps[event.key];
-    if (step) onSelect(clamp(selection.row + step, rows - 1));
+    if (step) onSelect(clamp(selection.row + step, 0, rows - 1));
     else if (event.key === 'Enter') onOpen(selection.row);
     else return;
     event.preventDefault();

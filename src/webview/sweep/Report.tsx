@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
+import { printCount } from '../../codec/print';
 import {
+  printUlp,
   VERDICT_MEANINGS,
   VERDICTS,
   type Example,
@@ -7,7 +9,6 @@ import {
   type SweepReport,
 } from '../../gpu/results';
 import { useInspector } from '../context';
-import { grouped } from '../grouped';
 import { verdictClass } from '../Verdict';
 
 function ExampleLink({ example, brief }: { readonly example: Example; readonly brief?: boolean }): VNode {
@@ -38,11 +39,11 @@ function RouteRow({ report }: { readonly report: RouteReport }): VNode {
           class={counts[verdict] ? `result ${verdictClass(verdict)}` : 'none'}
           data-label={verdict}
         >
-          {grouped(counts[verdict])}
+          {printCount(counts[verdict])}
         </td>
       ))}
       <td class={worstUlp ? undefined : 'none'} data-label="worst ULP">
-        {grouped(worstUlp)}
+        {printUlp(worstUlp)}
       </td>
       <td>{example && <ExampleLink example={example} brief />}</td>
     </tr>
@@ -65,7 +66,7 @@ export function Report({ report }: { readonly report: SweepReport }): VNode {
             class={report.counts[verdict] ? verdictClass(verdict) : undefined}
             title={VERDICT_MEANINGS[verdict]}
           >
-            <b>{grouped(report.counts[verdict])}</b> <span class="muted">{verdict}</span>
+            <b>{printCount(report.counts[verdict])}</b> <span class="muted">{verdict}</span>
           </div>
         ))}
       </div>

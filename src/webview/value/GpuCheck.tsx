@@ -1,9 +1,15 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Component } from '../../codec/encode';
+import { parseComponent } from '../../codec/encode';
 import type { Layout } from '../../codec/layout';
 import { checkValue } from '../../gpu/check';
-import { VERDICT_MEANINGS, type RouteCheck, type Unavailable, type ValueCheck } from '../../gpu/results';
+import {
+  printUlp,
+  VERDICT_MEANINGS,
+  type RouteCheck,
+  type Unavailable,
+  type ValueCheck,
+} from '../../gpu/results';
 import { useInspector } from '../context';
 import { verdictClass, WhyUnavailable } from '../Verdict';
 import { shownWord, type Value } from './value';
@@ -13,11 +19,6 @@ const DIRECTIONS = { decode: 'Unpack', encode: 'Pack' };
 interface Answer {
   readonly value: Value;
   readonly result: ValueCheck | Unavailable;
-}
-
-/** Integers too long for a double stay exact. */
-function componentOf(text: string): Component {
-  return /^-?\d{16,20}$/.test(text) ? BigInt(text) : Number(text);
 }
 
 /** One note where both directions have the same. */
@@ -41,7 +42,7 @@ function useCheck(): [Answer | undefined, retry: () => void] {
       if (wanted) setAnswer({ value, result });
     };
     gpu.onLost = accept;
-    void checkValue(gpu, value.layout, shownWord(value), value.vector?.map(componentOf)).then(accept);
+    void checkValue(gpu, value.layout, shownWord(value), value.vector?.map(parseComponent)).then(accept);
     return () => (wanted = false);
   }, [gpu, value, attempt]);
 
@@ -82,7 +83,7 @@ function Route({ check }: { readonly check: RouteCheck }): VNode {
             <th scope="row">{row.name}</th>
             <td>{row.cpu}</td>
             <td class="result">{row.gpu}</td>
-            <td class="numeric result">{row.ulp ?? '–'}</td>
+            <td class="numeric result">{row.ulp === undefined ? '–' : printUlp(row.ulp)}</td>
           </tr>
         ))}
         {encodes && comparisons.length > 1 && (

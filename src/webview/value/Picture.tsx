@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { displayColour } from '../../codec/colour';
+import { cssColour, displayColour } from '../../codec/colour';
 import { componentNames, decode } from '../../codec/decode';
 import type { Layout } from '../../codec/layout';
 import { shortest } from '../../codec/print';
 import { Exposure, isHdr } from '../Exposure';
-import { cssColour, Swatch } from '../Swatch';
+import { Swatch } from '../Swatch';
 
 /** The x, y and z of a layout that can hold a normal. */
 function direction(layout: Layout, word: bigint): number[] | undefined {

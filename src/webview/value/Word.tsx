@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { componentNames } from '../../codec/decode';
-import { otherEncoding } from '../../codec/encode';
-import { hex, printVector } from '../../codec/print';
+import { otherResultNote } from '../../codec/notes';
+import { hex, hexHalves, printVector } from '../../codec/print';
 import { useInspector } from '../context';
 import { preferring, wholeReader, type Reader } from './entry';
 import { Picture } from './Picture';
@@ -14,15 +14,10 @@ export const OPENED_TEXT = 'opened';
 
 function remarks(value: Value): string[] {
   const { layout, word = 0n, vector } = value;
-  const notes = [];
-  if (word !== shownWord(value))
-    notes.push(`These are the low ${layout.width} bits of ${hex(word, layout.width)}.`);
-  const other = vector && otherEncoding(layout, vector.map(Number));
-  if (other && other.word !== word) {
-    const cause = other.cause === 'tie' ? 'A rounding tie' : 'An overflow';
-    notes.push(`${cause}: some GPUs give ${hex(other.word, layout.width)}.`);
-  }
-  return notes;
+  return [
+    word !== shownWord(value) && `These are the low ${layout.width} bits of ${hex(word, layout.width)}.`,
+    vector && otherResultNote(layout, shownWord(value), vector.map(Number)),
+  ].filter((note) => typeof note === 'string');
 }
 
 /** The whole word in each notation, beside its picture. */
@@ -33,8 +28,6 @@ export function Word(): VNode {
   const empty = value.word === undefined;
   const names = componentNames(layout);
   const bytes = bytesOf(value).map((byte) => hex(byte, 8).slice(2));
-
-  const halves = [word, word >> 32n].map((half) => hex(BigInt.asUintN(32, half), 32));
 
   const input = (id: string, label: string, text: string, reader: Reader, placeholder?: string): VNode => (
     <label class={`labelled ${id}`}>
@@ -66,7 +59,7 @@ export function Word(): VNode {
             </button>
           </div>
           {layout.width > 32 &&
-            input('halves', 'Words: low, high', halves.join(', '), preferring(/low first/))}
+            input('halves', 'Words: low, high', hexHalves(word).join(', '), preferring(/low first/))}
           {names.length > 1 &&
             input(
               'vector',

@@ -4,9 +4,8 @@ import { isPlainInteger } from '../../codec/integers';
 import type { Field, Layout } from '../../codec/layout';
 import { layoutLabel, parseLayout, printBitRanges } from '../../codec/layoutText';
 import { hex, printComponents } from '../../codec/print';
-import { wordIn } from '../../features/paste/pack';
-import { readPasted, type Expected, type Reading } from '../../features/paste/read';
-import { vector } from '../../features/paste/reading';
+import { readPasted, wordIn, type Expected, type Pasted, type Reading } from '../../features/paste/read';
+import { integerOf, vector } from '../../features/paste/reading';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { shownWord, withBits, withLayout, type NamedLayouts, type Value } from './value';
 
@@ -54,7 +53,7 @@ function collect(outcomes: readonly Outcome[], error?: string): Entry {
 }
 
 /** Every reading of the text, led by the one that the field is meant for. */
-function read(text: string, named: NamedLayouts, expected?: Expected): ReturnType<typeof readPasted> {
+function read(text: string, named: NamedLayouts, expected?: Expected): Pasted {
   const meant = readPasted(text, named, expected);
   return expected ? { ...meant, readings: [...meant.readings, ...readPasted(text, named).readings] } : meant;
 }
@@ -122,10 +121,6 @@ function component(index: number, label: string, text: string, base: Value): Out
     layout.step ? packed.word : withFieldBits(field, word, fieldBits(field, packed.word)),
   );
   return { label: `${label}: ${text}`, value: { ...value, vector: components } };
-}
-
-function integerOf({ word, width, negative }: Reading & { kind: 'word' }): bigint {
-  return negative ? BigInt.asIntN(width, word) : word;
 }
 
 /** A number sets one component. A whole vector, colour or packed word pasted there sets them all. */

@@ -2,6 +2,7 @@ import { decode, decodeField, fieldBits, fieldCode, withFieldBits } from '../../
 import { floatParts } from '../../codec/floats';
 import { isPlainInteger, isSigned, needsDouble } from '../../codec/integers';
 import type { Field, Layout } from '../../codec/layout';
+import { spareCodeNote } from '../../codec/notes';
 import { hex, printComponents, shortest } from '../../codec/print';
 import { sharedExponentUnit } from '../../codec/steps';
 
@@ -47,16 +48,13 @@ export function codeText(field: Field, word: bigint): string {
 
 /** What is unusual about the field's code, if anything is. */
 export function describeCode(field: Field, word: bigint): string | undefined {
-  const bits = fieldBits(field, word);
   if (field.kind === 'float') {
-    const parts = floatParts(bits, field.float);
+    const parts = floatParts(fieldBits(field, word), field.float);
     if (parts.class !== 'nan') return parts.class;
     const quiet = parts.fraction >= 2 ** (field.float.fractionBits - 1);
     return field.float.specials === 'ieee' ? `${quiet ? 'quiet' : 'signalling'} NaN` : undefined;
   }
-  if (field.kind !== 'snorm' || bits !== 1n << BigInt(field.width - 1)) return undefined;
-  const [own, next] = [bits, bits + 1n].map((code) => hex(code, field.width));
-  return `${own} and ${next} both give −1; packing never gives ${own}`;
+  return spareCodeNote([field], word);
 }
 
 /** `typed 0.5, stored 0.5019608, error +0.001961`, unless the component was stored as typed. */

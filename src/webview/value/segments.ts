@@ -1,4 +1,5 @@
 import type { BitRange, Field, Layout } from '../../codec/layout';
+import { partsOfField } from '../../features/hover/bitRanges';
 
 /** A run of bits that the grid colours and labels as one: a field, a part of a float, or a gap. */
 export interface Segment extends BitRange {
@@ -23,18 +24,12 @@ export function fieldHue(layout: Layout, index: number): string {
 function fieldSegments(layout: Layout, field: Field, index: number): Segment[] {
   const hue = fieldHue(layout, index);
   if (field.kind !== 'float') return [{ ...field, label: field.name, className: hue }];
-  const { signed, exponentBits, fractionBits } = field.float;
-  const parts = [
-    { part: 'sign', offset: fractionBits + exponentBits, width: signed ? 1 : 0 },
-    { part: 'exponent', offset: fractionBits, width: exponentBits },
-    { part: 'fraction', offset: 0, width: fractionBits },
-  ];
   const alone = layout.fields.length === 1;
-  return parts.map(({ part, offset, width }, position) => {
+  return partsOfField(field).map(({ name: part, offset, width }) => {
     const name = alone ? part : `${field.name} ${part}`;
     const label = part === 'sign' ? '±' : width < 7 ? name.replace(/(exp|frac)\w+$/, '$1') : name;
-    const className = alone ? hueClass(position) : `${hue} ${part}`;
-    return { offset: field.offset + offset, width, name, label, className };
+    const className = alone ? hueClass(['sign', 'exponent', 'fraction'].indexOf(part)) : `${hue} ${part}`;
+    return { offset, width, name, label, className };
   });
 }
 

@@ -15,7 +15,7 @@ export interface Draft extends Entry {
   readonly ended?: boolean;
 }
 
-export interface EditorState {
+interface EditorState {
   readonly history: History<Value>;
   readonly draft?: Draft;
 }

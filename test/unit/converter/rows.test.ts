@@ -105,6 +105,7 @@ describe('the converter', () => {
     assert.match(row('-0.5, 0, 0, 0', 'snorm4x8').detail!, /tie.*0x000000C1/);
     assert.match(row('70000.0', 'float16').detail!, /overflow.*0x7BFF/);
     assert.match(row('0x00000080', 'snorm4x8').detail!, /0x80 and 0x81 both give -1/);
+    assert.match(convert('0x80 x:snorm8*2+5').rows[0].detail!, /0x80 and 0x81 both give 3;/);
   });
 
   it('says when a value was clamped or rounded to an integer', () => {

@@ -22,7 +22,7 @@ describe('the hover of a value', () => {
       'unsigned 4286578943 · signed -8388353',
       'Inspect · Copy hex · Copy value · read by unpack on line 4',
     ]);
-    assert.match(pictures(text)[0], /fill="#ff0080ff"/);
+    assert.match(pictures(text)[0], /fill="#FF0080FF"/);
   });
 
   it('links to copy the word and the vector', () => {
@@ -93,7 +93,7 @@ describe('the hover of a value', () => {
     assert.match(lines.at(-1)!, /guessed from the name SKY_COLOR on line 1$/);
     assert.deepEqual(
       pictures(text).map((svg) => /fill="(#\w{8})"/.exec(svg)?.[1]),
-      ['#ff0000ff', '#0000ffff'],
+      ['#FF0000FF', '#0000FFFF'],
     );
   });
 

@@ -231,7 +231,7 @@ describe('facts about a field', () => {
   });
 
   it('says that two snorm codes give −1', () => {
-    assert.match(describeCode(only('snorm4x8'), 0x80n)!, /0x80 and 0x81 both give −1/);
+    assert.match(describeCode(only('snorm4x8'), 0x80n)!, /0x80 and 0x81 both give -1/);
     assert.equal(describeCode(only('snorm4x8'), 0x81n), undefined);
   });
 });

@@ -102,7 +102,7 @@ describe('readPasted', () => {
     reads([0.25], '1.0/4.0', '1/4');
     reads([0.25, 0.5], 'vec2(1.0 / 4.0, 1.0/2.0)', '1/4, 1/2');
     reads([1, 0.2, 0], 'vec3(255, 51, 0) / 255.0', 'float3(2, 0.4, 0) * .5f');
-    reads(1n, '1 <= 2', '--1');
+    reads(1n, '1 <= 2');
     reads([16, -3], 'ivec2(1 << 4, -(1 + 2))');
   });
 
@@ -277,6 +277,8 @@ describe('readPasted', () => {
       ['rgb(1, 2)', /3 or 4 numbers/],
       ['2²', /not a number/],
       ['1.2.3', /not a number/],
+      ['--1', /no value/],
+      ['0377 | 1', /octal/],
       ['0xFF nonsense', /"nonsense"/],
       ['0xFF x:snrom10', /"snrom" is not a kind/],
       ['0xFF broken', /"broken" of shaderBits.layouts/],

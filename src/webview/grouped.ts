@@ -1,3 +1,0 @@
-export function grouped(count: number): string {
-  return count.toLocaleString('en-US');
-}
