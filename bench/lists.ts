@@ -52,4 +52,5 @@ export default async function (): Promise<void> {
   await duration({ name: 'A million words, binary', run: () => open(readBinary(bytes)) }, 1000);
   const list = open(readBinary(bytes));
   await duration({ name: 'A million words saved as CSV', run: () => toCsv(list, layout) });
+  await duration({ name: 'A million floats saved as CSV', run: () => toCsv(list, format('float32')) });
 }

@@ -27,12 +27,18 @@ function readsBackAs(decimal: number, single: number): boolean {
 }
 
 function shortestSingle(single: number): number {
+  const power = 2 ** floorLog2(single);
+  // Half the gap to the next f32, and a little for the error of the arithmetic below.
+  const reach = Math.max(power, 2 ** -126) * 2 ** -24 * 1.001;
   // Six digits of a normal f32 are always right, so a shorter decimal shows there with trailing zeros.
-  for (let digits = single < 2 ** -126 ? 0 : 5; ; digits++) {
+  let digits = single < 2 ** -126 ? 0 : 5;
+  for (let unit = 10 ** (Math.floor(Math.log10(single)) - digits); ; digits++, unit /= 10) {
+    // Printing is slow, so it is not tried where no decimal of this length is near enough.
+    if (Math.abs(single - Math.round(single / unit) * unit) > reach) continue;
     const text = single.toExponential(digits);
     if (readsBackAs(Number(text), single)) return Number(text);
     // At a power of two the gap above is twice the gap below, so the decimal above may fit instead.
-    if (single !== 2 ** floorLog2(single)) continue;
+    if (single !== power) continue;
     const [lead, exponent] = text.replace('.', '').split('e').map(Number);
     const above = Number(`${lead + 1}e${exponent - digits}`);
     if (readsBackAs(above, single)) return above;

@@ -12,7 +12,8 @@ function textRow(cells: readonly string[]): string {
   return Papa.unparse([[...cells]], { escapeFormulae: /^\s*[=+\-@\t\r]/ });
 }
 
-const MAX_REMEMBERED = 2 ** 16;
+const MAX_REMEMBERED_BITS = 16;
+const ROWS_PER_PIECE = 1024;
 
 /** Finding a shortest decimal is slow and narrow fields repeat their values, so each is printed once. */
 function componentPrinter(
@@ -26,6 +27,8 @@ function componentPrinter(
   if (field && field.width > 53 && isPlainInteger(field))
     return (index) => String(fieldCode(field, wordAt(list, index)));
   const isDouble = field !== undefined && needsDouble(field);
+  if (field && field.width > MAX_REMEMBERED_BITS)
+    return (index) => shortest(values[index * count + component], isDouble);
   const printed = new Map<number, string>();
   return (index) => {
     const value = values[index * count + component];
@@ -33,7 +36,7 @@ function componentPrinter(
     let text = value === 0 ? undefined : printed.get(value);
     if (text) return text;
     text = shortest(value, isDouble || value === 0);
-    if (printed.size < MAX_REMEMBERED) printed.set(value, text);
+    if (printed.size < 2 ** MAX_REMEMBERED_BITS) printed.set(value, text);
     return text;
   };
 }
@@ -44,17 +47,21 @@ export function toCsv(list: WordList, layout: Layout): string {
   const values = decodeList(list, layout);
   const printers = names.map((_, component) => componentPrinter(list, layout, values, component));
   const hasProblems = list.bad.size > 0;
-  const lines = [textRow(['index', 'word', ...names, ...(hasProblems ? ['problem'] : [])])];
-  for (let index = 0; index < list.count; index++) {
+
+  function row(index: number): string {
     const bad = list.bad.get(index);
-    if (bad) {
-      lines.push(textRow([String(index), bad.text, ...names.map(() => ''), `row ${bad.row} ${bad.problem}`]));
-      continue;
-    }
-    const cells = [index, hex(wordAt(list, index), layout.width)];
-    for (const print of printers) cells.push(print(index));
-    if (hasProblems) cells.push('');
-    lines.push(cells.join());
+    if (bad)
+      return textRow([String(index), bad.text, ...names.map(() => ''), `row ${bad.row} ${bad.problem}`]);
+    let text = `${index},${hex(wordAt(list, index), layout.width)}`;
+    for (const print of printers) text += `,${print(index)}`;
+    return hasProblems ? `${text},` : text;
   }
-  return `${lines.join('\r\n')}\r\n`;
+
+  const pieces = [textRow(['index', 'word', ...names, ...(hasProblems ? ['problem'] : [])])];
+  // Joined a piece at a time, so that the garbage collector never has a million rows to keep alive.
+  for (let first = 0; first < list.count; first += ROWS_PER_PIECE) {
+    const length = Math.min(ROWS_PER_PIECE, list.count - first);
+    pieces.push(Array.from({ length }, (_, at) => row(first + at)).join('\r\n'));
+  }
+  return `${pieces.join('\r\n')}\r\n`;
 }
