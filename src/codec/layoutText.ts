@@ -56,6 +56,15 @@ export function parseLayout(text: string, named: NamedLayouts = {}): ParsedLayou
   return { error: { message: resolved, start, end: start + name.length } };
 }
 
+/** The user's layouts, each under its name. A broken entry is reported when it is asked for by name. */
+export function ownLayouts(named: NamedLayouts): Layout[] {
+  return Object.keys(named).flatMap((id) => {
+    const parsed = parseLayout(id, named);
+    const isUsable = 'layouts' in parsed && parsed.layouts.length === 1 && !formatById(id);
+    return isUsable ? [{ ...parsed.layouts[0], id }] : [];
+  });
+}
+
 /** Adds a number to `name` until it is not in `taken`, and takes it. */
 export function takeUniqueName(name: string, taken: Set<string>): string {
   let unique = name;

@@ -91,7 +91,7 @@ const NOTES: Readonly<Record<RouteKind, string>> = {
     "It is allowed the error of WGSL's arithmetic.",
   emulated:
     'WGSL has no f64, so this is emulated: integer arithmetic splits the two words and narrows them to f32, ' +
-    'or widens an f32 to two words.',
+    "or widens an f32 to two words. The CPU's side is narrowed to f32 too.",
 };
 
 function summarise(direction: Direction, kind: RouteKind, detail?: string): RouteSummary {

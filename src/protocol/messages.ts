@@ -41,6 +41,8 @@ export type ToWebview =
   | { readonly type: 'settings'; readonly layouts: Readonly<Record<string, string>> }
   /** `followed`: the cursor moved there, so the keyboard stays in the editor. */
   | { readonly type: 'open'; readonly request: Omit<InspectRequest, 'source'>; readonly followed?: boolean }
+  /** The language at the editor's cursor, for generated code. */
+  | { readonly type: 'language'; readonly language: string }
   /** One value or a list: the webview tells which. */
   | { readonly type: 'openText'; readonly text: string }
   | { readonly type: 'openList'; readonly name: string; readonly text: string }

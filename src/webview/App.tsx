@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Target } from '../codegen/generate';
 import { readFile, readList } from '../features/lists/read';
 import { reportToMarkdown } from '../gpu/markdown';
 import type { GpuSession } from '../gpu/session';
@@ -24,6 +25,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   const [{ history, draft }, actions] = useEditor(() => (restored ? fromSavedState(restored) : emptyValue()));
   const [view, setView] = useState<View>('value');
   const [named, setNamed] = useState<NamedLayouts>({});
+  const [target, setTarget] = useState<Target>('glsl');
   const [source, setSource] = useState<SourceStatus>();
   const [follow, setFollow] = useState(restored?.follow ?? false);
   const [lists, setLists] = useState<{ opened?: OpenedList; serial: number }>({ serial: 0 });
@@ -54,6 +56,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     host,
     gpu,
     named,
+    target,
+    setTarget,
     value,
     draft,
     show(shown): void {
@@ -77,6 +81,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     switch (message.type) {
       case 'settings':
         return setNamed(message.layouts);
+      case 'language':
+        return setTarget(message.language as Target);
       case 'source':
         return setSource(message.source);
       case 'notice':

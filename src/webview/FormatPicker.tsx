@@ -2,20 +2,11 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { formats } from '../codec/catalogue';
 import { storageWidth } from '../codec/fieldText';
-import type { Layout } from '../codec/layout';
-import { parseLayout, printFields } from '../codec/layoutText';
+import { ownLayouts, printFields } from '../codec/layoutText';
 import { useInspector } from './context';
 import { layoutReader } from './value/entry';
 import { Feedback, TextInput } from './value/TextInput';
-import { withLayout, type NamedLayouts } from './value/value';
-
-/** The user's layouts that can be read. A mistake in one is reported when its name is typed. */
-export function ownLayouts(named: NamedLayouts): Layout[] {
-  return Object.keys(named).flatMap((name) => {
-    const parsed = parseLayout(name, named);
-    return 'layouts' in parsed && parsed.layouts.length === 1 ? [{ ...parsed.layouts[0], id: name }] : [];
-  });
-}
+import { withLayout } from './value/value';
 
 export function FormatPicker(): VNode {
   const { value, named, edit } = useInspector();

@@ -57,7 +57,7 @@ export function Header({ view, onView, canUndo, canRedo }: Props): VNode {
       </div>
       {view !== 'sweep' && iconButton('Undo', ICONS.undo, canUndo, undo)}
       {view !== 'sweep' && iconButton('Redo', ICONS.redo, canRedo, redo)}
-      {host.inEditor && iconButton('Export', ICONS.export, true, exportPage)}
+      {host.inEditor && iconButton('Export the inspector as an HTML file', ICONS.export, true, exportPage)}
     </header>
   );
 }

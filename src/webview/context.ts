@@ -1,5 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { Target } from '../codegen/generate';
 import type { GpuSession } from '../gpu/session';
 import type { Host } from './host';
 import type { Actions, Draft } from './value/useEditor';
@@ -10,6 +11,9 @@ export interface Inspector extends Actions {
   readonly host: Host;
   readonly gpu: GpuSession;
   readonly named: NamedLayouts;
+  /** The language of generated code: the editor's, until the user picks another. */
+  readonly target: Target;
+  readonly setTarget: (target: Target) => void;
   readonly value: Value;
   readonly draft: Draft | undefined;
   /** Shows a value that comes from no literal, in the single-value view. */

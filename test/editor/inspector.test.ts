@@ -182,7 +182,7 @@ describe('the inspector', () => {
     const view = await run('inspectClipboard');
     await shows(view, 'Vector', '(1200, 2, 5)');
     assert.equal(await verdict(view), 'exact');
-    await view.getByLabel('Language').selectOption('WGSL');
+    assert.equal(await view.getByLabel('Language').inputValue(), 'wgsl');
     await button(view, 'Insert at cursor').click();
     await until(
       () => /^\/\/ mesh [^]*^fn unpack[^]*^\/\/ Packing written by hand/m.test(document.getText()),
@@ -239,6 +239,7 @@ describe('the inspector', () => {
       await (await open('words')).getByRole('status').filter({ hasText: '300 words' }).waitFor();
     } finally {
       await vscode.debug.stopDebugging();
+      await executeCommand('workbench.action.closePanel');
     }
   });
 

@@ -3,7 +3,7 @@ import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
 import type { SavedSource } from '../../protocol/savedState';
 import { inspectRequestAt } from '../documents';
-import { insertFunctions } from '../insertCode';
+import { insertFunctions, targetAtCursor } from '../insertCode';
 import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
 import { Source } from './source';
@@ -44,7 +44,6 @@ export class InspectorPanel {
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
     );
     panel.onDidDispose(() => listeners.dispose());
-    this.postSettings();
   }
 
   post(message: ToWebview): void {
@@ -60,6 +59,7 @@ export class InspectorPanel {
 
   open({ source, ...request }: InspectRequest, followed?: boolean): void {
     this.post({ type: 'open', request, followed });
+    if (!followed) this.postLanguage();
     const { word, layout } = request;
     if (!word && !layout) return;
     const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source?.uri);
@@ -91,6 +91,12 @@ export class InspectorPanel {
     this.post({ type: 'settings', layouts: namedLayouts(this.editor?.document) });
   }
 
+  private postLanguage(): void {
+    const { editor } = this;
+    const language = editor && !editor.document.isClosed && targetAtCursor(editor);
+    if (language) this.post({ type: 'language', language });
+  }
+
   private postSource(): void {
     this.post({ type: 'source', source: this.source?.status() });
   }
@@ -103,7 +109,12 @@ export class InspectorPanel {
   private cursorMoved(editor: vscode.TextEditor | undefined): void {
     // Output channels are editors too, but have no column.
     if (!editor?.viewColumn) return;
+    const otherFile = editor.document !== this.editor?.document;
     this.editor = editor;
+    if (otherFile) {
+      this.postSettings();
+      this.postLanguage();
+    }
     if (!this.following) return;
     const request = inspectRequestAt(editor.document, editor.selection.active);
     if (!request) return;
@@ -120,6 +131,7 @@ export class InspectorPanel {
         const waiting = this.waiting ?? [];
         this.waiting = undefined;
         this.postSettings();
+        this.postLanguage();
         this.postSource();
         return waiting.forEach((queued) => this.post(queued));
       }

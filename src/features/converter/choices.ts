@@ -43,7 +43,7 @@ function rankWord({ layout, word }: Choice, { width, label, negative }: WordRead
   const stored = storageWidth(layout.width);
   if (stored !== spelled) return stored === 32 ? 2 : 3;
   const isShortFloat = layout.id === 'float32' && /^-?(?!0$)[\d.]{1,6}$/.test(printVector(layout, word));
-  return isShortFloat || (layout.id === 'rgb24' && digits === 6) ? 0 : 1;
+  return isShortFloat || (layout.id === 'rgb24' && digits === 6 && !negative) ? 0 : 1;
 }
 
 /** Few integers are meant as normalised values, and few fractions as integers. */

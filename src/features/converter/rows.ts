@@ -1,7 +1,7 @@
 import { formatById, isColour } from '../../codec/catalogue';
 import { displayColour } from '../../codec/colour';
 import type { Layout } from '../../codec/layout';
-import { parseLayout, printBitRanges, printLayout } from '../../codec/layoutText';
+import { ownLayouts, printBitRanges, printLayout } from '../../codec/layoutText';
 import { otherResultNote, spareCodeNote } from '../../codec/notes';
 import { bracketed, hex, hexHalves, printVector } from '../../codec/print';
 import { dotted } from '../hover/markdown';
@@ -32,7 +32,7 @@ export interface Conversion {
 const TOP_ROWS = 6;
 
 function describeReading(reading: Reading): string {
-  if (reading.kind === 'word') return `${reading.label} ${hex(reading.word, reading.width)}`;
+  if (reading.kind === 'word') return `${reading.label} (${hex(reading.word, reading.width)})`;
   return reading.colour ? reading.label : `${reading.label} ${bracketed(reading.components)}`;
 }
 
@@ -57,8 +57,8 @@ function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
       isAmbiguous && `as ${reading.label}`,
       loss,
       halves,
-      layout.fields.length > 1 && printBitRanges(layout),
       !unpacks && `stores ${value}`,
+      layout.fields.length > 1 && printBitRanges(layout),
     ),
     detail: dotted(noteOn(choice), isNamed && apiNames(layout)) || undefined,
     text,
@@ -72,14 +72,6 @@ function layoutRow(layout: Layout): Row {
   const label = layout.id ?? 'layout';
   const detail = apiNames(layout) || undefined;
   return { label, description: printBitRanges(layout), detail, text: printLayout(layout), layout };
-}
-
-/** A broken entry is reported when it is asked for by name. An alias of a format adds no row. */
-function ownLayouts(named: Record<string, string>): Layout[] {
-  return Object.keys(named).flatMap((name) => {
-    const parsed = parseLayout(name, named);
-    return 'layouts' in parsed ? parsed.layouts.filter(({ id }) => id === name && !formatById(id)) : [];
-  });
 }
 
 function whyNoRows(reading: Reading, layout?: Layout): string {

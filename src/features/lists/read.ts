@@ -11,9 +11,6 @@ const TERMINAL_COLOUR = /\u001B\[[\d;]*m/g;
 /** Recognises a table, an array or a hex dump. The words are read later, from the column that is chosen. */
 export function readList(source: string): List | Failure {
   if (source.length > MAX_LIST_BYTES) return { error: TOO_LARGE };
-  if (source.slice(0, 100).split('\0').length > 3) {
-    return { error: 'This is binary data or UTF-16. Open it as a binary file, or save it as UTF-8.' };
-  }
   const text = source
     .replace(/^\uFEFF/, '')
     .replace(TERMINAL_COLOUR, '')

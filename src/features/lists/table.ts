@@ -84,7 +84,9 @@ export function readTable(text: string): List {
   const rows = readRows(text);
   const shape = findShape(rows);
   if (!shape)
-    throw new Unreadable('There are no numbers in this text. Paste a table, an array or a hex dump.');
+    throw new Unreadable(
+      'There are no numbers in this text. A list is a table, an array or a hex dump, and a text file must be UTF-8.',
+    );
   const { header, data, length } = shape;
   const notes = titleNotes(shape);
   if (length > MAX_COLUMNS && header) notes.push(`Only the first ${MAX_COLUMNS} columns are offered.`);

@@ -18,6 +18,15 @@ const KNOWN_KIND = /\w ?: ?(?:[us]int|[us]norm|srgb|[ub]?float|fp)\d\w*\b(?! ?[(
 /** GL names a format by a pair, as in `GL_RGBA8 + GL_BGRA`. */
 const NAME = String.raw`([\p{L}_][\p{L}\w.-]*(?: ?\+ ?[gG][lL][_.]\w+)?)`;
 
+/** Scalar types whose names are not part of their format's id. */
+const TYPE_NAMES = new Map([
+  ['half', 'float16'],
+  ['f16', 'float16'],
+  ['f32', 'float32'],
+  ['double', 'float64'],
+  ['f64', 'float64'],
+]);
+
 function parsed(text: string, named: Named): Layout[] {
   const result = parseLayout(text, named);
   if ('error' in result) throw new Unreadable(result.error.message);
@@ -39,7 +48,7 @@ function partOfName(part: string, named: Named): Layout[] {
     ...Object.keys(named)
       .filter(has)
       .flatMap((name) => parsed(name, named)),
-    ...formats().filter(({ id }) => has(id)),
+    ...formats().filter(({ id }) => has(id) || id === TYPE_NAMES.get(part.toLowerCase())),
   ];
 }
 

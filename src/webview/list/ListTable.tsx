@@ -65,7 +65,7 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
   const swatches = isColour(layout);
   const widths = [
     `${Math.max(String(words.count).length, 5)}ch`,
-    `calc(${hex(0n, layout.width).length}ch + ${swatches ? 22 : 2}px)`,
+    `calc(${hex(0n, layout.width).length}ch + ${swatches ? 30 : 10}px)`,
     ...names.map((name, index) => `minmax(${columnCharacters(layout, index, name)}ch, 1fr)`),
   ];
   const headers = names.map((name, index) => (

@@ -4,8 +4,7 @@ import { generate, TARGET_NAMES, type Target } from '../../codegen/generate';
 import { useInspector } from '../context';
 
 export function GeneratedCode(): VNode {
-  const { host, value } = useInspector();
-  const [target, setTarget] = useState<Target>('glsl');
+  const { host, value, target, setTarget } = useInspector();
   const [spelledOut, setSpelledOut] = useState(false);
   const { layout } = value;
   const [withBuiltins, byHand] = useMemo(

@@ -3,10 +3,9 @@ import { useMemo } from 'preact/hooks';
 import { formats } from '../../codec/catalogue';
 import { displayColour } from '../../codec/colour';
 import { storageWidth } from '../../codec/fieldText';
-import { printBitRanges } from '../../codec/layoutText';
+import { ownLayouts, printBitRanges } from '../../codec/layoutText';
 import { printVector } from '../../codec/print';
 import { useInspector } from '../context';
-import { ownLayouts } from '../FormatPicker';
 import { Swatch } from '../Swatch';
 import { shownWord, withLayout } from './value';
 

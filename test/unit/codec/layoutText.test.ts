@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { formats } from '../../../src/codec/catalogue';
 import type { Layout } from '../../../src/codec/layout';
-import { layoutLabel, parseLayout, printLayout } from '../../../src/codec/layoutText';
+import { layoutLabel, ownLayouts, parseLayout, printLayout } from '../../../src/codec/layoutText';
 import { printKind } from '../../../src/codec/print';
 import { layoutOf, layoutText, SEED } from './samples';
 
@@ -155,5 +155,21 @@ describe('layout text', () => {
       },
     );
     fc.assert(property, { seed: SEED, numRuns: 5000 });
+  });
+});
+
+describe('ownLayouts', () => {
+  it('gives each usable entry under its own name, and none that a format id hides', () => {
+    const named = {
+      tile: 'id:uint12 light:unorm4',
+      normal: 'oct2x8',
+      rgb565: 'x:uint8',
+      broken: 'x:nope',
+      unsure: 'B5G6R5_UNORM',
+    };
+    assert.deepEqual(
+      ownLayouts(named).map((layout) => `${layout.id} ${summary(layout)}`),
+      ['tile 16 id@0:uint12 light@12:unorm4', 'normal 16 u@0:snorm8 v@8:snorm8'],
+    );
   });
 });

@@ -70,7 +70,7 @@ describe('the converter', () => {
     const { title, rows } = convert('10 20 30 40');
     assert.equal(
       title,
-      'Read as bytes, little-endian 0x40302010 · or vector (10, 20, 30, 40) · or colour, 0–255',
+      'Read as bytes, little-endian (0x40302010) · or vector (10, 20, 30, 40) · or colour, 0–255',
     );
     const labels = rows.slice(0, 6).map(({ description }) => description.split(' · ')[0]);
     assert.deepEqual([...new Set(labels)], ['as bytes, little-endian', 'as vector', 'as colour, 0–255']);
@@ -91,11 +91,11 @@ describe('the converter', () => {
     assert.match(low.detail!, /VK_FORMAT_B5G6R5_UNORM_PACK16/);
   });
 
-  it("lists the user's layouts, and passes over broken ones and aliases", () => {
+  it("lists the user's layouts, and passes over broken ones", () => {
     const named = { mesh: 'id:uint17 bone:uint15', broken: 'x:foo', albedo: 'unorm4x8' };
     assert.deepEqual(
       ids('0xFF8000FF', named).filter((id) => /mesh|broken|albedo|^unorm4x8/.test(id!)),
-      ['unorm4x8', 'mesh'],
+      ['unorm4x8', 'mesh', 'albedo'],
     );
   });
 
@@ -113,6 +113,16 @@ describe('the converter', () => {
     assert.match(row('vec3(-1, 0, 0)', 'rg11b10ufloat').description, /^clamped/);
     assert.match(row('vec4(0.5)', 'uint4x8').description, /^rounded/);
     assert.doesNotMatch(row('vec4(0.3)', 'unorm4x8').description, /clamped|rounded/);
+  });
+
+  it("finds a float format by its type's name", () => {
+    assert.deepEqual(ids('0.5 half'), ['float16']);
+    assert.deepEqual(ids('0.5 f32'), ['float32']);
+    assert.deepEqual(ids('0x3FE0000000000000 double'), ['float64']);
+  });
+
+  it('does not lead with a web colour for a negative word', () => {
+    assert.equal(ids('-1')[0], 'unorm4x8');
   });
 
   it('says why there are no rows', () => {
@@ -166,6 +176,22 @@ describe('a row as source', () => {
       '[1, -1]',
     ],
     '0x3FF0000000000000 float64': ['1.0lf', '1.0', '1.0L', '1.0', '1.0', '1'],
+    '0x20000000000001 x:uint64': [
+      '9007199254740993ul',
+      '9007199254740993',
+      '9007199254740993ull',
+      '9007199254740993ul',
+      '9007199254740993ull',
+      '9007199254740993n',
+    ],
+    '0xFFFFFFFF00000000 x:sint64': [
+      '-4294967296l',
+      '-4294967296',
+      '-4294967296ll',
+      '-4294967296l',
+      '-4294967296ll',
+      '-4294967296n',
+    ],
     '0xFC00 float16': [
       'uintBitsToFloat(0xFF800000u)',
       undefined,

@@ -274,7 +274,7 @@ describe('readList', () => {
     it('reads a file as text only by its extension', () => {
       assert.deepEqual(entries(readFile('a.CSV', Buffer.from('\uFEFF0x1\n'))), [1n]);
       assert.deepEqual(entries(readFile('a.bin', Buffer.from('0x1\n'))), [0x0a317830n]);
-      assert.match(errorOf(readFile('a.csv', Buffer.from('word\n0x1', 'utf16le'))), /UTF-16/);
+      assert.match(errorOf(readFile('a.csv', Buffer.from('word\n0x1', 'utf16le'))), /must be UTF-8/);
     });
   });
 

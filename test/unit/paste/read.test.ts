@@ -235,7 +235,7 @@ describe('readPasted', () => {
       ['0x1FF b5g6r5_unorm', 'rgb565 bgr565'],
       ['0x1FF VK_FORMAT_B5G6R5_UNORM_PACK16', 'bgr565'],
       ['GL_RGBA8 + GL_BGRA 0x1FF', 'bgra8unorm'],
-      ['0x1FF half', 'half2x16 half4x16'],
+      ['0x1FF half', 'half2x16 float16 half4x16'],
       ['0x1FF bf', 'bfloat16'],
       ['mesh 0x1FF', 'mesh'],
       ['const uint A = 0x1FFu; // @bits rg11b10ufloat', 'rg11b10ufloat'],
