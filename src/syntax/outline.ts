@@ -216,6 +216,8 @@ export interface Outline {
   readonly language: Language;
   /** They cover the text without gaps. */
   readonly units: readonly Unit[];
+  /** The units that may declare each name's hash. Made on first use, and kept for an unchanged include. */
+  declarers?: Map<number, Unit[]>;
 }
 
 /** The longest length, up to `limit`, for which `same(from, to)` holds on every stretch below it. */
@@ -231,7 +233,13 @@ function commonLength(limit: number, same: (from: number, to: number) => boolean
 
 /** The index of the last of these ordered spans that starts at or before `offset`, or else 0. */
 export function indexAt(spans: readonly Span[], offset: number): number {
-  return commonLength(spans.length - 1, (_, index) => spans[index].start <= offset);
+  let low = 0;
+  for (let high = spans.length - 1; low < high;) {
+    const middle = (low + high + 1) >> 1;
+    if (spans[middle].start <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 /** Splits a text into units. Given the outline of an earlier version, it scans only what changed. */

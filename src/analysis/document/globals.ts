@@ -12,13 +12,9 @@ const HELPER =
 const LONGEST_HELPER = 60;
 const MOST_DECLARATIONS = 16;
 
-/** Kept with the outline, so that an unchanged included file is indexed once. */
-const indexes = new WeakMap<Outline, Map<number, Unit[]>>();
-
 function indexOf(outline: Outline): Map<number, Unit[]> {
-  let index = indexes.get(outline);
-  if (index) return index;
-  indexes.set(outline, (index = new Map<number, Unit[]>()));
+  if (outline.declarers) return outline.declarers;
+  const index = (outline.declarers = new Map<number, Unit[]>());
   for (const unit of outline.units) {
     for (const hash of unit.declares) {
       const units = index.get(hash);

@@ -3,7 +3,7 @@ import type { Language, Span } from '../../syntax/language';
 import { LimitError, LIMITS } from '../../syntax/limits';
 import { indexAt, isHot, outline, type Outline, type Unit } from '../../syntax/outline';
 import { parse } from '../../syntax/parse';
-import type { FunctionNode } from '../../syntax/tree';
+import type { FunctionNode, StructNode } from '../../syntax/tree';
 import type { Cell } from '../evaluator/cells';
 import { runFunction, runTopLevel } from '../evaluator/functions';
 import { Scope } from '../evaluator/scope';
@@ -97,6 +97,8 @@ export class Module {
   readonly layouts: LayoutNote[] = [];
   readonly reports: Report[] = [];
   readonly formatReads: FormatRead[] = [];
+  /** Where each struct's constants and functions are declared. */
+  readonly structScopes = new Map<StructNode, Scope>();
   readonly cells = new Map<string, Cell>();
   readonly strings = new Map<number, ScriptString>();
   /** Names through which constants leave the unit that wrote them. */

@@ -10,16 +10,15 @@ import { fieldsOf, isNumeric, resolveType, unknownOf } from './types';
 const SWIZZLE = /^(?:[xyzw]{1,4}|[rgba]{1,4})$/;
 /** How many separately assigned parts of one struct or buffer are followed. */
 const MOST_ASSIGNED_PARTS = 32;
-const identities = new WeakMap<Scalar, number>();
-let lastIdentity = 0;
+let lastSerial = 0;
 
 /** Equal for equal indices. One known only at run time starts with `[`, and ends with its constant offset. */
 export function indexKey(index: Value): string {
-  if (index.kind !== 'scalar') return `[${++lastIdentity}+0`;
+  if (index.kind !== 'scalar') return `[${++lastSerial}+0`;
   if (isInteger(index)) return `${index.known}`;
   const base = (index.linear?.of ?? index).identity;
-  if (!identities.has(base)) identities.set(base, ++lastIdentity);
-  return `[${identities.get(base)}*${index.linear?.scale ?? 1}+${index.linear?.bias ?? 0}`;
+  base.serial ||= ++lastSerial;
+  return `[${base.serial}*${index.linear?.scale ?? 1}+${index.linear?.bias ?? 0}`;
 }
 
 function unknownPart(run: Evaluation, whole: Scalar, key: string, node: Expression): Value {

@@ -42,6 +42,3 @@ export class Scope {
     return this.types?.get(name) ?? this.parent?.findType(name);
   }
 }
-
-/** Where each struct's constants and functions are declared. */
-export const structScopes = new WeakMap<StructNode, Scope>();

@@ -9,7 +9,7 @@ import type { Evaluation } from './evaluation';
 import { closeOver, evaluate } from './expressions';
 import { binaryOperator } from './operators';
 import { markUse } from './roles';
-import { Scope, structScopes } from './scope';
+import { Scope } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
 import { bind, declare, forget, nameLiterals } from './variables';
@@ -134,7 +134,7 @@ function executeEnum(run: Evaluation, node: EnumNode): void {
 function executeStruct(run: Evaluation, node: StructNode): void {
   if (node.name) run.scope.declareType(node.name.name, node);
   inScope(run, () => {
-    structScopes.set(node, run.scope);
+    run.module.structScopes.set(node, run.scope);
     // What is not a declaration here is a macro or a function pointer that was misread.
     executeAll(
       run,

@@ -12,7 +12,7 @@ import { concrete, convert } from './convert';
 import type { Evaluation } from './evaluation';
 import { evaluate } from './expressions';
 import { markUse, place } from './roles';
-import { structScopes, type Variable } from './scope';
+import type { Variable } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
 import { storeInView } from './views';
@@ -68,7 +68,14 @@ export function nameLiterals(value: Value, name: string): void {
 
 export function findVariable(run: Evaluation, name: string, qualifier?: string): Variable | undefined {
   const struct = qualifier && run.module.globals.type(qualifier);
-  const scope = !qualifier ? run.scope : struct && 'kind' in struct ? structScopes.get(struct) : undefined;
+  const scope = !qualifier
+    ? run.scope
+    : struct && 'kind' in struct
+      ? run.module
+          .visibleModules()
+          .find(({ structScopes }) => structScopes.has(struct))
+          ?.structScopes.get(struct)
+      : undefined;
   return scope?.find(name) ?? run.module.globals.variable(name);
 }
 

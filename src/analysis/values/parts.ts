@@ -82,17 +82,14 @@ export function ancestry(value: Scalar): Scalar[] {
   return chain;
 }
 
-const weights = new WeakMap<Lanes, number>();
-
 function weightOf(value: Value): number {
   if (value.kind !== 'lanes') return 1;
-  if (value.vector) return value.items.length;
-  if (!weights.has(value))
-    weights.set(
-      value,
-      value.items.reduce((sum, item) => sum + weightOf(item), 1),
-    );
-  return weights.get(value)!;
+  if (value.weighed?.items !== value.items)
+    value.weighed = {
+      items: value.items,
+      weight: value.items.reduce((sum, item) => sum + weightOf(item), 1),
+    };
+  return value.weighed.weight;
 }
 
 /** Without any very large item. Arrays that hold each other would otherwise double in size at each step. */

@@ -54,6 +54,8 @@ export class Scalar {
   word: Word | undefined = undefined;
   /** The first name that it was given. */
   name: string | undefined = undefined;
+  /** Numbers it once it has been used as an index. */
+  serial = 0;
   traits: Traits = NO_TRAITS;
   parts: Map<string, Value> | undefined = undefined;
 
@@ -153,6 +155,8 @@ export interface Lanes {
   readonly doubt?: Doubt;
   /** Stands for the vector, as the parent of its lanes. */
   whole?: Scalar;
+  /** How many values `items` holds, however deeply. */
+  weighed?: { readonly items: readonly Value[]; readonly weight: number };
   /** Any one of the items, once that has been asked for. */
   anyItem?: Value;
 }
