@@ -1,4 +1,4 @@
-import { DEFAULT_ROUNDING } from './encode';
+import { DEFAULT_ROUNDING, WGSL_ROUNDING } from './encode';
 import type { Rounding } from './layout';
 
 export type BuiltinLanguage = 'glsl' | 'wgsl' | 'hlsl' | 'slang' | 'metal' | 'glm';
@@ -24,7 +24,7 @@ export const ROUNDING: Readonly<Record<BuiltinLanguage, Rounding>> = {
   glsl: DEFAULT_ROUNDING,
   slang: DEFAULT_ROUNDING,
   metal: DEFAULT_ROUNDING,
-  wgsl: { product: 'exact', ties: 'up', floats: 'even' },
+  wgsl: WGSL_ROUNDING,
   hlsl: { product: 'f32', ties: 'even', floats: 'towardZero' },
   glm: { product: 'f32', ties: 'away', floats: 'away' },
 };

@@ -119,7 +119,8 @@ function evaluateAssignment(run: Evaluation, node: BinaryNode): Value {
 function evaluateUnary(run: Evaluation, node: UnaryNode): Value {
   const { operator } = node;
   const operand = operandOf(run, node.operand, Infinity);
-  if (operator === '*' || operator === 'await') return operand;
+  if (operator === 'await' || (operator === '*' && asScalar(operand, node).known === undefined))
+    return operand;
   if (operator === '&') {
     // Through a pointer anything may be written.
     const variable = node.operand.kind === 'name' ? run.scope.find(node.operand.name) : undefined;

@@ -117,6 +117,7 @@ describe('a pasted constant expression', () => {
     ['(1 | 2', /brackets/],
     ['RED | 1', /"RED"/],
     ['0377 | 1', /octal/],
+    ['2**8', /no value/],
     ['--1', /no value/],
   ] as const) {
     it(`refuses ${text}`, () => assert.match((evaluateConstant(text) as { error: string }).error, cause));
