@@ -3,8 +3,8 @@ import { Char, hashName, Kind, Scanner } from './scanner';
 
 /** One top-level declaration, directive or run of statements, with the comments before it. */
 export interface Unit extends Span {
-  /** It may pack or unpack, so a full analysis must evaluate it. */
-  readonly hot: boolean;
+  /** The `Sign`s of all its tokens. */
+  readonly signs: number;
   /** It stands directly inside a script's class. */
   readonly member: boolean;
   /** Hashes of the names that it mentions, and of those that it may declare. */
@@ -14,7 +14,7 @@ export interface Unit extends Span {
   readonly annotations: readonly number[];
 }
 
-/** Signs of packing code, as bits. Only `Packing` is enough by itself. */
+/** Signs of packing code, as bits. `Packing` and `Word` are each enough by themselves. */
 export const enum Sign {
   None = 0,
   Packing = 1,
@@ -22,6 +22,8 @@ export const enum Sign {
   Mask = 4,
   Or = 8,
   Scale = 16,
+  /** A literal that may be a packed word, or a string that may hold a shader which packs. */
+  Word = 32,
 }
 
 /** The sign that the scanner's current token gives. */
@@ -29,15 +31,12 @@ export type SignTest = (scanner: Scanner) => Sign;
 
 /** Whether code with these signs could have a layout or a fault. */
 export function isHot(signs: number): boolean {
-  const has = (sign: number): boolean => (signs & sign) !== 0;
-  return (
-    has(Sign.Packing) ||
-    (has(Sign.Shift) && has(Sign.Mask | Sign.Or | Sign.Scale)) ||
-    (has(Sign.Mask) && has(Sign.Scale))
-  );
+  if (signs & (Sign.Packing | Sign.Word)) return true;
+  if (signs & Sign.Shift) return (signs & (Sign.Mask | Sign.Or | Sign.Scale)) !== 0;
+  return (signs & Sign.Mask) !== 0 && (signs & Sign.Scale) !== 0;
 }
 
-const enum Word {
+const enum Keyword {
   Container = 1,
   Separator,
   Enum,
@@ -48,23 +47,26 @@ const enum Word {
 
 /** Scripts' plain statements share a unit up to this many names, so that values flow between them. */
 const STATEMENT_RUN = 400;
-const keywordTables = new Map<Language, Map<number, Word>>();
+const keywordTables = new Map<Language, Map<number, Keyword>>();
 
-function keywordsOf(language: Language): Map<number, Word> {
+function keywordsOf(language: Language): Map<number, Keyword> {
   let table = keywordTables.get(language);
   if (table) return table;
-  const rows: [Word, string][] =
+  const rows: [Keyword, string][] =
     language === 'script'
       ? [
-          [Word.Class, 'class'],
-          [Word.Declarer, 'const let var function export import static'],
+          [Keyword.Class, 'class'],
+          [Keyword.Declarer, 'const let var function export import static'],
         ]
       : [
-          [Word.Container, 'namespace cbuffer tbuffer extern Shader SubShader Pass Category'],
-          [Word.Separator, 'CGPROGRAM CGINCLUDE ENDCG HLSLPROGRAM HLSLINCLUDE ENDHLSL GLSLPROGRAM ENDGLSL'],
-          [Word.Struct, 'struct class union uniform buffer'],
+          [Keyword.Container, 'namespace cbuffer tbuffer extern Shader SubShader Pass Category'],
+          [
+            Keyword.Separator,
+            'CGPROGRAM CGINCLUDE ENDCG HLSLPROGRAM HLSLINCLUDE ENDHLSL GLSLPROGRAM ENDGLSL',
+          ],
+          [Keyword.Struct, 'struct class union uniform buffer'],
         ];
-  table = new Map([[hashName('enum'), Word.Enum]]);
+  table = new Map([[hashName('enum'), Keyword.Enum]]);
   for (const [word, names] of rows) for (const name of names.split(' ')) table.set(hashName(name), word);
   keywordTables.set(language, table);
   return table;
@@ -73,7 +75,7 @@ function keywordsOf(language: Language): Map<number, Word> {
 /** Reads units one at a time. Between two units its only state is `member`. */
 class Outliner {
   private readonly scanner: Scanner;
-  private readonly keywords: Map<number, Word>;
+  private readonly keywords: Map<number, Keyword>;
   private readonly script: boolean;
 
   constructor(
@@ -99,7 +101,7 @@ class Outliner {
     let signs = 0;
     let braces = 0;
     let parens = 0;
-    let keyword: Word | undefined;
+    let keyword: Keyword | undefined;
     let initialiser = false;
     let hasBody = false;
     let lastName = -1;
@@ -114,30 +116,30 @@ class Outliner {
           const word = this.keywords.get(code);
           // Without semicolons, a declaration on a new line is the only sign that a statement has ended.
           if (
-            word === Word.Declarer &&
+            word === Keyword.Declarer &&
             scanner.newline &&
             (hasBody || names.length > STATEMENT_RUN) &&
             names.length > 1
           ) {
             if (!scanner.inHole)
-              return this.finish({ start, end, hot: isHot(signs), member, names, declares }, annotationCount);
+              return this.finish({ start, end, signs, member, names, declares }, annotationCount);
           }
-          if (word === Word.Declarer) initialiser = false;
+          if (word === Keyword.Declarer) initialiser = false;
           else if (word && last !== Char.Dot) keyword = word;
-          done = word === Word.Separator;
+          done = word === Keyword.Separator;
           if (directive && names.length === 1) declares.push(code);
-        } else if (keyword === Word.Enum && braces === 1) declares.push(code);
+        } else if (keyword === Keyword.Enum && braces === 1) declares.push(code);
         if (kind === Kind.Name && last === -1 && script && braces === 0) initialiser &&= !scanner.newline;
       } else if (kind === Kind.Punctuation && !directive) {
         const top = braces === 0 && parens === 0 && !scanner.inHole;
         if (top && last === -1 && !initialiser) declares.push(lastName);
         if (code === Char.OpenParen || code === Char.OpenBracket) {
           if (braces === 0) parens++;
-          if (top && code === Char.OpenParen && keyword !== Word.Class) keyword = undefined;
+          if (top && code === Char.OpenParen && keyword !== Keyword.Class) keyword = undefined;
         } else if (code === Char.CloseParen || code === Char.CloseBracket) {
           if (braces === 0 && parens > 0) parens--;
         } else if (code === Char.OpenBrace) {
-          done = top && !initialiser && (keyword === Word.Container || keyword === Word.Class);
+          done = top && !initialiser && (keyword === Keyword.Container || keyword === Keyword.Class);
           if (done) this.member = script;
           hasBody ||=
             last === Char.CloseParen ||
@@ -178,18 +180,18 @@ class Outliner {
       annotationCount = scanner.annotations.length;
       if (done) {
         scanner.next();
-        return this.finish({ start, end, hot: isHot(signs), member, names, declares }, annotationCount);
+        return this.finish({ start, end, signs, member, names, declares }, annotationCount);
       }
     }
     return this.finish(
-      { start, end: this.text.length, hot: isHot(signs), member, names, declares },
+      { start, end: this.text.length, signs, member, names, declares },
       scanner.annotations.length,
     );
   }
 
-  private endsAtBrace(keyword: Word | undefined, hasBody: boolean): boolean {
+  private endsAtBrace(keyword: Keyword | undefined, hasBody: boolean): boolean {
     if (this.language === 'wgsl') return true;
-    if (!this.script) return keyword !== Word.Struct && keyword !== Word.Enum;
+    if (!this.script) return keyword !== Keyword.Struct && keyword !== Keyword.Enum;
     // What follows on the same line, such as `else` or the body after a return type, belongs to it.
     return (
       hasBody &&
@@ -200,12 +202,12 @@ class Outliner {
   }
 
   private finish(unit: Omit<Unit, 'annotations'>, annotationCount: number): Unit {
-    const { start, end, hot, member, names, declares } = unit;
+    const { start, end, signs, member, names, declares } = unit;
     const annotations = annotationCount
       ? this.scanner.annotations.splice(0, annotationCount).map((at) => at - start)
       : NONE;
     this.position = end;
-    return { start, end, hot, member, names, declares, annotations };
+    return { start, end, signs, member, names, declares, annotations };
   }
 }
 
@@ -267,8 +269,8 @@ export function outline(text: string, language: Language, signOf: SignTest, prev
     const next = old.units.at(reusable);
     if (!next || next.start + growth !== outliner.position || next.member !== outliner.member) continue;
     for (; reusable < old.units.length; reusable++) {
-      const { start, end, hot, member, names, declares, annotations } = old.units[reusable];
-      units.push({ start: start + growth, end: end + growth, hot, member, names, declares, annotations });
+      const { start, end, signs, member, names, declares, annotations } = old.units[reusable];
+      units.push({ start: start + growth, end: end + growth, signs, member, names, declares, annotations });
     }
     break;
   }

@@ -116,7 +116,7 @@ export class Scanner {
     this.newline = at === 0;
     for (; at < length; at++) {
       code = text.charCodeAt(at);
-      if (code === Char.Space) continue;
+      if (code <= Char.Space && code !== Char.Newline) continue;
       if (isNameCharacter(code))
         return code <= Char.Nine && code >= Char.Zero ? this.number(at) : this.name(at);
       if (code === Char.Newline) {
@@ -129,7 +129,7 @@ export class Scanner {
       } else if (code === Char.Backslash) {
         if (text.charCodeAt(at + 1) === 13) at++;
         if (text.charCodeAt(at + 1) === Char.Newline) at++;
-      } else if (code > Char.Space && code < 127) return this.punctuation(at, code);
+      } else if (code < 127) return this.punctuation(at, code);
     }
     const kind = this.inDirective ? Kind.DirectiveEnd : Kind.End;
     this.inDirective = false;
@@ -153,7 +153,13 @@ export class Scanner {
       if (!isNameCharacter(code)) break;
       hash = (Math.imul(hash, 31) + code) | 0;
     }
-    if (!this.script && text[at] === '"' && text[at - 1] === 'R' && at - start <= 3) {
+    if (
+      !this.script &&
+      at < text.length &&
+      text.charCodeAt(at) === 34 &&
+      text[at - 1] === 'R' &&
+      at - start <= 3
+    ) {
       const delimiter = /^"([^(\s]*)\(/.exec(text.slice(at, at + 18));
       if (delimiter) return this.emit(Kind.String, start, this.after(`)${delimiter[1]}"`, at), 0, true);
     }
@@ -161,10 +167,18 @@ export class Scanner {
   }
 
   private number(start: number): Kind {
-    const pattern = this.script ? SCRIPT_NUMBER : C_NUMBER;
-    pattern.lastIndex = start;
-    pattern.test(this.text);
-    return this.emit(Kind.Number, start, pattern.lastIndex, this.text.charCodeAt(start), true);
+    const text = this.text;
+    let end = start;
+    for (let code: Char; (code = text.charCodeAt(end)) >= Char.Zero && code <= Char.Nine;) end++;
+    const next: Char = text.charCodeAt(end);
+    // Most numbers are plain digits, and need no pattern.
+    if (next === Char.Dot || next === Char.Apostrophe || isNameCharacter(next)) {
+      const pattern = this.script ? SCRIPT_NUMBER : C_NUMBER;
+      pattern.lastIndex = start;
+      pattern.test(text);
+      end = pattern.lastIndex;
+    }
+    return this.emit(Kind.Number, start, end, text.charCodeAt(start), true);
   }
 
   private after(needle: string, from: number): number {

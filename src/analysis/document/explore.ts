@@ -1,7 +1,7 @@
 import type { Token } from '../../syntax/cursor';
 import type { Span } from '../../syntax/language';
 import { LIMITS } from '../../syntax/limits';
-import type { Unit } from '../../syntax/outline';
+import { isHot, Sign, type Unit } from '../../syntax/outline';
 import { hashName } from '../../syntax/scanner';
 import type { FunctionNode } from '../../syntax/tree';
 import { walkOrigins, type Origin } from '../values/origin';
@@ -108,22 +108,28 @@ export function followOrigin(module: Module, target: Origin): void {
 /** In names. A helper is a short function that packs, and a short caller is run for one call to it. */
 const SHORT = { helper: 180, caller: 60 };
 
+/** One call to a helper can matter only if it is given constants, or its word is printed or stored. */
+function usesOneCall(text: string): boolean {
+  return /[(,]\s*-?\d[\w.]*\s*[,)]|toString|BigInt|Store|\]\s*=[^=]|\([A-Zk][A-Z]/.test(text);
+}
+
 /** Runs functions that pack only through helpers, as in `bits(p, 0, 8)` and `bits(p, 8, 9)`. */
 function* runCallers(module: Module): Steps {
   const helpers = new Set<number>();
   for (const { outline } of module.visibleModules()) {
-    for (const { hot, names, declares } of outline.units) {
-      if (hot && names.length < SHORT.helper && names.length > 4)
+    for (const { signs, names, declares } of outline.units) {
+      if (isHot(signs & ~Sign.Word) && names.length < SHORT.helper && names.length > 4)
         for (const hash of declares) helpers.add(hash);
     }
   }
   if (!helpers.size) return;
   const isHelper = hashTest(helpers);
   for (const unit of module.outline.units) {
-    if (unit.hot) continue;
+    if (isHot(unit.signs)) continue;
     let calls = 0;
     for (const hash of unit.names) if (isHelper(hash) && !unit.declares.includes(hash)) calls++;
-    if (calls >= (unit.names.length < SHORT.caller ? 1 : 2)) yield* runFunctions(module, unit, () => true);
+    if (calls < (unit.names.length < SHORT.caller ? 1 : 2)) continue;
+    if (calls > 1 || usesOneCall(module.textOf(unit))) yield* runFunctions(module, unit, () => true);
   }
 }
 
@@ -137,7 +143,7 @@ export function* runAll(module: Module, everyUnit: boolean = false): Steps<Modul
   const annotated = (span: Span): boolean =>
     module.annotations.all.length > 0 && module.annotations.on(span).length > 0;
   for (const unit of module.outline.units) {
-    if (!unit.hot && !everyUnit && !annotated(unit)) continue;
+    if (!isHot(unit.signs) && !everyUnit && !annotated(unit)) continue;
     const whole = everyUnit || unit.names.length < SHORT.caller;
     yield* runFunctions(module, unit, (node) => whole || module.measure(node).hot || annotated(node));
   }

@@ -1,4 +1,4 @@
-import type { Outline, Unit } from '../../syntax/outline';
+import { isHot, type Outline, type Unit } from '../../syntax/outline';
 import { hashName } from '../../syntax/scanner';
 import type { NameNode } from '../../syntax/tree';
 import type { DeclaredType, Variable } from '../evaluator/scope';
@@ -50,8 +50,8 @@ export class Globals {
     let worth = this.worthCalling.get(name);
     if (worth === undefined) {
       worth = this.declarations(name).some(
-        ([{ outline }, { hot, names, start, end }]) =>
-          hot || (names.length <= LONGEST_HELPER && HELPER.test(outline.text.slice(start, end))),
+        ([{ outline }, { signs, names, start, end }]) =>
+          isHot(signs) || (names.length <= LONGEST_HELPER && HELPER.test(outline.text.slice(start, end))),
       );
       this.worthCalling.set(name, worth);
     }

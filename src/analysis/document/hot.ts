@@ -4,7 +4,8 @@ import { Char, hashName, Kind, type Scanner } from '../../syntax/scanner';
 
 const OTHER_NAMES =
   'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16';
-const HOT_TEXT = /0[xX]|<<|>>\s*[\w(]|pack|[bB]its|bitcast|[\w)]\s*&\s*[\w(~]|(?<![.\d])\d{5}/;
+const HOT_TEXT =
+  /0[xX]|<<|>>\s*[\w(]|pack(?:[\dUSHFDI_])|[bB]its(?:To|\(|\b(?<=@bits))|bitcast|bitfield|as(?:float|uint|double|_type)|f16t|tof16|[\w)]\s*&\s*[\w(~]|(?<![.\d])\d{5}/;
 /** A short count, or one that varies, is more often a step in an index than a field's place. */
 const LESSER_COUNT = /=?\s*(?:[0-7]u?\b(?!\s*\+)|\(?\s*(?!k[A-Z])[a-z])/y;
 const STREAM_OR_TYPE = /\s*(?:["');,{=>]|std::)/y;
@@ -35,8 +36,9 @@ function numberSign({ text, start, end }: Scanner): Sign {
     value = value * 10 + code - Char.Zero;
   if (value === 0 && matchesAt(/(?<=\/ ?)0\.0*(?!\d)/y, text, start)) return Sign.Packing;
   if (value === 0)
-    return matchesAt(/[xb]/iy, text, at) ? (end - start > 5 ? Sign.Packing : Sign.Mask) : Sign.None;
-  if (value > 65000 || (at < end && matchesAt(/[_']|e\+?[5-9]/y, text, at))) return Sign.Packing;
+    return matchesAt(/[xb]/iy, text, at) ? (end - start > 5 ? Sign.Word | Sign.Mask : Sign.Mask) : Sign.None;
+  if (value > 65000 || (at < end && matchesAt(/[_']/y, text, at)))
+    return value === 65535 ? Sign.Word | Sign.Scale : Sign.Word;
   // 256 packs by arithmetic, and 127 is the scale of a signed byte.
   if ((value === 256 || value === 127) && /[*/%]/.test(text.slice(start - 3, start)))
     return value === 127 ? Sign.Packing : Sign.Shift;
@@ -67,7 +69,7 @@ export function signOf(scanner: Scanner): Sign {
   const { text, start, end } = scanner;
   if (kind !== Kind.Punctuation)
     return scanner.script && end - start > 8 && mayHoldPacking(text.slice(start, end))
-      ? Sign.Packing
+      ? Sign.Word
       : Sign.None;
   switch (code as Char) {
     case Char.Less:

@@ -55,19 +55,22 @@ interface RunUnit {
 const FRAGMENT_NAMES = 300;
 
 function asOneUnit({ text, language, units }: Outline): Outline {
-  const annotations = units.flatMap((unit) => unit.annotations.map((at) => unit.start + at));
-  const whole = { start: 0, end: text.length, hot: units.some(({ hot }) => hot), member: false, annotations };
-  return {
-    text,
-    language,
-    units: [
-      {
-        ...whole,
-        names: units.flatMap(({ names }) => names),
-        declares: units.flatMap(({ declares }) => declares),
-      },
-    ],
+  const whole = {
+    start: 0,
+    end: text.length,
+    signs: 0,
+    member: false,
+    names: [] as number[],
+    declares: [] as number[],
+    annotations: [] as number[],
   };
+  for (const { start, signs, names, declares, annotations } of units) {
+    whole.signs |= signs;
+    whole.names.push(...names);
+    whole.declares.push(...declares);
+    for (const at of annotations) whole.annotations.push(start + at);
+  }
+  return { text, language, units: [whole] };
 }
 
 function isData(text: string, { start, end, names }: Unit): boolean {
