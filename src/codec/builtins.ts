@@ -12,9 +12,9 @@ export interface Builtin {
   readonly layout: string;
   /**
    * `each`: a vector is converted lane by lane. `twoWords`: the bits are a low and a high word.
-   * `wraps`: integers keep their low bits and are not clamped.
+   * `wraps`: integers keep their low bits and are not clamped. `dot`: two words are read, and multiplied.
    */
-  readonly form?: 'each' | 'twoWords' | 'wraps';
+  readonly form?: 'each' | 'twoWords' | 'wraps' | 'dot';
   /** The bits are returned as a signed integer. */
   readonly signedWord?: boolean;
 }
@@ -85,6 +85,8 @@ function rows(): Row[] {
     pair('wgsl', 'sint4x8', '4xI8', 'wraps'),
     ['wgsl', 'uint4x8', 'pack4xU8Clamp', ''],
     ['wgsl', 'sint4x8', 'pack4xI8Clamp', ''],
+    ['wgsl', 'uint4x8', '', 'dot4U8Packed', 'dot'],
+    ['wgsl', 'sint4x8', '', 'dot4I8Packed', 'dot'],
 
     ['hlsl slang', 'float16', 'f32tof16', 'f16tof32', 'each'],
     ['hlsl slang', 'float16', 'asuint16 -asint16', 'asfloat16', 'each'],

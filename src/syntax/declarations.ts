@@ -165,9 +165,7 @@ function parseParameter(cursor: Cursor): Declarator | undefined {
   return head && parseDeclarator(cursor, head);
 }
 
-/** From the function's name on. */
-export function parseFunction(cursor: Cursor, start: number, returns?: TypeName): FunctionNode {
-  const name = cursor.name();
+export function parseParameters(cursor: Cursor): Declarator[] {
   const parameters: Declarator[] = [];
   cursor.accept('(');
   while (!cursor.accept(')') && !cursor.atKind(Kind.End) && !cursor.at('{') && !cursor.at(';')) {
@@ -178,6 +176,14 @@ export function parseFunction(cursor: Cursor, start: number, returns?: TypeName)
     else if (cursor.at('(')) cursor.skipBrackets();
     else if (!cursor.at(')')) cursor.take();
   }
+  return parameters;
+}
+
+/** From the function's name on. */
+export function parseFunction(cursor: Cursor, start: number, returns?: TypeName): FunctionNode {
+  const qualifier = cursor.index > 1 && cursor.peek(-1).text === '::' ? cursor.peek(-2).text : undefined;
+  const name = { ...cursor.name(), qualifier };
+  const parameters = parseParameters(cursor);
   if (cursor.accept('->')) returns = parseType(cursor);
   while (!cursor.atKind(Kind.End) && !cursor.at('{') && !cursor.at(';')) cursor.take();
   const body = cursor.at('{') ? parseBlock(cursor).body : [];

@@ -46,6 +46,7 @@ export function embeddedShader(source: string, node: StringNode): EmbeddedShader
     else text += (node.lines ? '\n' : ' ').padStart(piece.start - position);
     text += unescape(source.slice(piece.start, piece.end));
   }
+  text = text.replaceAll('0x$', '$$$$$$');
   const marker = MARKER.exec(source.slice(Math.max(0, node.start - 24), node.start))?.[1].toLowerCase();
   if (marker)
     return { text, language: marker === 'vert' || marker === 'frag' ? 'glsl' : (marker as Language) };

@@ -1,5 +1,5 @@
 import type { Cursor } from './cursor';
-import { parseCast } from './declarations';
+import { parseCast, parseParameters } from './declarations';
 import { parseArrow, parseMember, parseScriptFunction, skipScriptType } from './scriptForms';
 import { Kind } from './scanner';
 import { parseBlock } from './statements';
@@ -99,17 +99,13 @@ function parsePrimary(cursor: Cursor): Expression {
   return unknown(cursor, start, []);
 }
 
-/** A C++ lambda, after its captures. Its parameters only have to hide outer names. */
+/** A C++ lambda, after its captures. */
 function parseLambda(cursor: Cursor, start: number): Expression {
-  const names = cursor.at('(') ? cursor.takeWords(cursor.afterBrackets(cursor.index)) : [];
+  const parameters = cursor.at('(') ? parseParameters(cursor) : [];
   if (cursor.accept('->')) while (cursor.atKind(Kind.Name) || cursor.at('::')) cursor.take();
   if (!cursor.at('{')) return unknown(cursor, start, []);
   const firstAssigned = cursor.assigned.length;
   const { body } = parseBlock(cursor);
-  const parameters = names.map(
-    (name) =>
-      ({ start, end: start, name: { kind: 'name', start, end: start, name }, binding: 'variable' }) as const,
-  );
   return {
     kind: 'function',
     start,

@@ -124,8 +124,9 @@ class Outliner {
             if (!scanner.inHole)
               return this.finish({ start, end, signs, member, names, declares }, annotationCount);
           }
+          if (keyword === Keyword.Struct && last === -1) declares.push(code);
           if (word === Keyword.Declarer) initialiser = false;
-          else if (word && last !== Char.Dot) keyword = word;
+          else if (word && last !== Char.Dot && keyword !== Keyword.Enum) keyword = word;
           done = word === Keyword.Separator;
           if (directive && names.length === 1) declares.push(code);
         } else if (keyword === Keyword.Enum && braces === 1) declares.push(code);

@@ -126,6 +126,8 @@ export class Scanner {
         const after = this.skipComment(at);
         if (after === at) return this.punctuation(at, code);
         at = after - 1;
+      } else if (code === Char.Hash && this.newline && !this.script && this.afterDisabledCode(at) > at) {
+        at = this.afterDisabledCode(at) - 1;
       } else if (code === Char.Backslash) {
         if (text.charCodeAt(at + 1) === 13) at++;
         if (text.charCodeAt(at + 1) === Char.Newline) at++;
@@ -259,6 +261,19 @@ export class Scanner {
       this.kind === Kind.Punctuation &&
       /^\/\S.*\/[a-z]*\.(?:test|exec)\(/.test(this.text.slice(at, at + 200))
     );
+  }
+
+  /** `#if 0` is a comment. Returns the end of the line of its `#else` or `#endif`, or else `start`. */
+  private afterDisabledCode(start: number): number {
+    if (!/^#[ \t]*if[ \t]+0\s*(?:\n|\/[/*])/.test(this.text.slice(start, start + 24))) return start;
+    const conditionals = /^[ \t]*#[ \t]*(if|el|endif)(se)?.*/gm;
+    conditionals.lastIndex = start + 1;
+    for (let depth = 0, line; (line = conditionals.exec(this.text));) {
+      if (line[1] === 'if') depth++;
+      else if (depth === 0) return line[1] === 'el' && !line[2] ? line.index - 1 : conditionals.lastIndex;
+      else if (line[1] === 'endif') depth--;
+    }
+    return this.text.length;
   }
 
   private hash(start: number): Kind {

@@ -50,31 +50,40 @@ export function skipScriptType(cursor: Cursor): TypeName {
 function parseBinding(cursor: Cursor, binding: Declarator['binding'], into: Declarator[]): void {
   const start = cursor.token.start;
   const names: NameNode[] = [];
+  const defaults = new Map<NameNode | undefined, Expression>();
   const pattern = cursor.at('{') || cursor.at('[');
   for (
     const end = pattern ? cursor.afterBrackets(cursor.index) : cursor.index + 1;
     cursor.index < end && !cursor.done;
   ) {
     if (cursor.atKind(Kind.Name) && (!pattern || cursor.peek(1).text !== ':')) names.push(cursor.name());
-    else if (cursor.take().text === '=') parseAssignment(cursor);
+    else if (cursor.take().text === '=') defaults.set(names.at(-1), parseAssignment(cursor));
   }
   if (cursor.at('?') || cursor.at('!')) cursor.take();
   const type = cursor.accept(':') ? skipScriptType(cursor) : undefined;
   const value = cursor.accept('=') ? parseAssignment(cursor) : undefined;
   const end = cursor.end;
-  names.forEach((name, index) => {
-    if (!pattern) into.push({ start, end, name, type, value, binding });
-    else if (value?.kind === 'list' && !value.keys && value.items.length === names.length)
-      into.push({ start, end, name, value: value.items[index], binding });
-    else
-      into.push({
-        start,
-        end,
-        name,
-        value: { kind: 'unknown', start, end, parts: value && index === 0 ? [value] : [] },
-        binding,
-      });
-  });
+  const nothing: Expression = { kind: 'unknown', start, end, parts: [] };
+  const picked = (name: NameNode, index: number): Expression => {
+    if (value?.kind === 'list' && !value.keys && value.items.length === names.length)
+      return value.items[index];
+    const given = value && index === 0 ? { ...nothing, parts: [value] } : nothing;
+    return {
+      kind: 'conditional',
+      start,
+      end,
+      test: given,
+      whenTrue: nothing,
+      whenFalse: defaults.get(name) ?? nothing,
+    };
+  };
+  names.forEach((name, index) =>
+    into.push(
+      pattern
+        ? { start, end, name, value: picked(name, index), binding }
+        : { start, end, name, type, value, binding },
+    ),
+  );
 }
 
 export function parseScriptDeclaration(cursor: Cursor): DeclareNode {

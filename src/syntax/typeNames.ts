@@ -10,7 +10,7 @@ let table: Map<string, NumericType> | undefined;
 
 function buildTable(): Map<string, NumericType> {
   const rows: [ScalarType, string, string][] = [
-    [FLOAT, 'float f32 float32_t FLOAT GLfloat min16float', 'vec# vec#f f32vec# XMFLOAT#'],
+    [FLOAT, 'float f32 float32_t FLOAT GLfloat min16float fixed real', 'vec# vec#f f32vec# XMFLOAT#'],
     [HALF, 'half f16 float16_t', 'vec#h f16vec#'],
     [DOUBLE, 'double float64_t', 'dvec# f64vec#'],
     [BOOL, 'bool', 'bvec#'],
@@ -34,7 +34,7 @@ function buildTable(): Map<string, NumericType> {
     ]);
     rows.push([
       intType(width, false),
-      `u${name} unsigned,${name} u${width} uint${width} uint${width}_t UINT${width}`,
+      `u${name} unsigned,${name} u${width} uint${width} uint${width}_t UINT${width} UINT${width}_C`,
       `u${width}vec#`,
     ]);
   });
@@ -60,7 +60,7 @@ export function namedType(words: readonly string[]): NumericType | undefined {
   const type = table.get(name);
   if (words.length === 1) return type;
   const scalar = table.get(words[1])?.scalar ?? ANY;
-  if (type) return { scalar, size: type.size };
+  if (type) return name.startsWith('vec') ? { scalar, size: type.size } : type;
   const size = Number(words[2]);
   return (name === 'vector' || name === 'vec') && size >= 1 && size <= 4 ? { scalar, size } : undefined;
 }

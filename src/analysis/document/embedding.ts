@@ -55,7 +55,9 @@ export function holeValue(run: Evaluation, node: NameNode): Value | undefined {
   const { string, base } = run.module;
   const index =
     string && node.name[0] === '$'
-      ? string.node.holes.findIndex(({ start }) => start === base + node.start)
+      ? string.node.holes.findIndex(
+          ({ start }) => start === base + node.start + (run.text(node).startsWith('0x') ? 2 : 0),
+        )
       : -1;
   const value = index < 0 ? undefined : string!.holes[index];
   if (value?.kind !== 'scalar' || value.known === undefined) return undefined;

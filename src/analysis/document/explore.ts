@@ -108,6 +108,9 @@ export function followOrigin(module: Module, target: Origin): void {
 /** In names. A helper is a short function that packs, and a short caller is run for one call to it. */
 const SHORT = { helper: 180, caller: 60 };
 
+/** Near the square or the cube of 255. */
+const PLACE_VALUE = /\b(?:65\d{3}|16\d{6,7})(?!\d)/;
+
 /** One call to a helper can matter only if it is given constants, or its word is printed or stored. */
 function usesOneCall(text: string): boolean {
   return /[(,]\s*-?\d[\w.]*\s*[,)]|toString|BigInt|Store|\]\s*=[^=]|\([A-Zk][A-Z]/.test(text);
@@ -122,14 +125,21 @@ function* runCallers(module: Module): Steps {
         for (const hash of declares) helpers.add(hash);
     }
   }
-  if (!helpers.size) return;
+  const places = new Set<number>();
+  for (const unit of module.outline.units) {
+    if (unit.signs & Sign.Word && unit.names.length <= 5 && PLACE_VALUE.test(module.textOf(unit)))
+      for (const hash of unit.declares) places.add(hash);
+  }
+  if (!helpers.size && !places.size) return;
   const isHelper = hashTest(helpers);
   for (const unit of module.outline.units) {
     if (isHot(unit.signs)) continue;
     let calls = 0;
     for (const hash of unit.names) if (isHelper(hash) && !unit.declares.includes(hash)) calls++;
-    if (calls < (unit.names.length < SHORT.caller ? 1 : 2)) continue;
-    if (calls > 1 || usesOneCall(module.textOf(unit))) yield* runFunctions(module, unit, () => true);
+    const usesPlace = places.size > 0 && unit.names.some((hash) => places.has(hash));
+    if (!usesPlace && calls < (unit.names.length < SHORT.caller ? 1 : 2)) continue;
+    if (usesPlace || calls > 1 || usesOneCall(module.textOf(unit)))
+      yield* runFunctions(module, unit, () => true);
   }
 }
 

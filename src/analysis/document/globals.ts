@@ -12,6 +12,14 @@ const HELPER =
 const LONGEST_HELPER = 60;
 const MOST_DECLARATIONS = 16;
 
+type Declaration = readonly [Module, Unit];
+
+/** Where a name is used, and what stands before its `::`. */
+interface Use {
+  readonly at: number;
+  readonly qualifier?: string;
+}
+
 function indexOf(outline: Outline): Map<number, Unit[]> {
   if (outline.declarers) return outline.declarers;
   const index = (outline.declarers = new Map<number, Unit[]>());
@@ -30,13 +38,15 @@ export class Globals {
   private readonly variables = new Map<string, Variable | undefined>();
   private readonly types = new Map<string, DeclaredType | undefined>();
   private readonly worthCalling = new Map<string, boolean>();
+  private undefs: RegExpExecArray[] | undefined;
+  private namespaces: RegExpExecArray[] | undefined;
   private classes: Set<string> | undefined;
 
   constructor(private readonly module: Module) {}
 
-  private declarations(name: string): (readonly [Module, Unit])[] {
+  private declarations(name: string): Declaration[] {
     const hash = hashName(name[0] === '.' ? name.slice(1) : name);
-    const found: (readonly [Module, Unit])[] = [];
+    const found: Declaration[] = [];
     for (const module of this.module.visibleModules()) {
       for (const unit of indexOf(module.outline).get(hash) ?? []) {
         if (found.push([module, unit]) === MOST_DECLARATIONS) return found;
@@ -58,12 +68,45 @@ export class Globals {
     return worth;
   }
 
+  private undefinitions(name: string): number[] {
+    this.undefs ??= [...this.module.source.matchAll(/#[ \t]*undef[ \t]+(\w+)/g)];
+    return this.undefs.filter((match) => match[1] === name).map(({ index }) => index);
+  }
+
+  /** The namespace that was last opened before an offset. */
+  private namespaceAt(offset: number): string | undefined {
+    this.namespaces ??= [...this.module.source.matchAll(/namespace\s+(?:\w+::)*(\w+)\s*\{/g)];
+    return this.namespaces.findLast(({ index }) => index < offset)?.[1];
+  }
+
+  private dependsOnPlace(name: string, all: readonly Declaration[]): boolean {
+    if (this.module.language === 'script' || all.some(([module]) => module !== this.module)) return false;
+    return (
+      this.undefinitions(name).length > 0 ||
+      new Set(all.map(([, { start }]) => this.namespaceAt(start))).size > 1
+    );
+  }
+
+  /** Those that no `#undef` parts from the use, and that are in its namespace if any is. */
+  private inForce(name: string, all: readonly Declaration[], { at, qualifier }: Use): readonly Declaration[] {
+    const ends = this.undefinitions(name);
+    const defined = all.filter(
+      ([, { end }]) => !ends.some((offset) => offset > Math.min(at, end) && offset < Math.max(at, end)),
+    );
+    const near = defined.filter(
+      ([, { start }]) => this.namespaceAt(start) === (qualifier ?? this.namespaceAt(at)),
+    );
+    return near.length ? near : defined;
+  }
+
   /** A name declared more than once, as on both sides of an `#ifdef`, may have any of those values. */
-  variable(name: string): Variable | undefined {
+  variable(name: string, use?: Use): Variable | undefined {
     if (this.variables.has(name)) return this.variables.get(name);
+    const all = this.declarations(name);
+    const contested = all.length > 1 && this.dependsOnPlace(name, all);
     let found: Variable | undefined;
-    let complete = true;
-    for (const [module, unit] of this.declarations(name)) {
+    let complete = !contested;
+    for (const [module, unit] of contested && use ? this.inForce(name, all, use) : all) {
       const { scope, running } = module.run(unit);
       const variable = scope.variables.get(name);
       complete &&= !running;

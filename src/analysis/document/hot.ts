@@ -3,11 +3,11 @@ import { Sign } from '../../syntax/outline';
 import { Char, hashName, Kind, type Scanner } from '../../syntax/scanner';
 
 const OTHER_NAMES =
-  'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16';
+  'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16 setFloat16 Float16Array';
 const HOT_TEXT =
   /0[xX]|<<|>>\s*[\w(]|pack(?:[\dUSHFDI_])|[bB]its(?:To|\(|\b(?<=@bits))|bitcast|bitfield|as(?:float|uint|double|_type)|f16t|tof16|[\w)]\s*&\s*[\w(~]|(?<![.\d])\d{5}/;
 /** A short count, or one that varies, is more often a step in an index than a field's place. */
-const LESSER_COUNT = /=?\s*(?:[0-7]u?\b(?!\s*\+)|\(?\s*(?!k[A-Z])[a-z])/y;
+const LESSER_COUNT = /=?\s*(?:[0-7]u?\b(?!\s*\+)|\(?\s*(?!k[A-Z]|[iu]?(?:vec|int)\d)[a-z])/y;
 const STREAM_OR_TYPE = /\s*(?:["');,{=>]|std::)/y;
 const FILTER_MASK = 0xfff;
 let hashes: Set<number> | undefined;
@@ -40,8 +40,8 @@ function numberSign({ text, start, end }: Scanner): Sign {
   if (value > 65000 || (at < end && matchesAt(/[_']/y, text, at)))
     return value === 65535 ? Sign.Word | Sign.Scale : Sign.Word;
   // 256 packs by arithmetic, and 127 is the scale of a signed byte.
-  if ((value === 256 || value === 127) && /[*/%]/.test(text.slice(start - 3, start)))
-    return value === 127 ? Sign.Packing : Sign.Shift;
+  if ((value === 256 || value === 127 || value === 32767) && /[*/%]/.test(text.slice(start - 3, start)))
+    return value === 256 ? Sign.Shift | (text[at] === '.' ? Sign.Scale : Sign.None) : Sign.Packing;
   return value >= 15 && (value & (value + 1)) === 0 ? Sign.Scale : Sign.None;
 }
 

@@ -1,5 +1,6 @@
 import { ANY, BIGINT, BOOL, I32, U32, U64 } from '../../syntax/scalarType';
 import { ungroup, type Expression } from '../../syntax/tree';
+import { checkDisjointAnd } from '../faults/emptyMask';
 import { checkShiftCount } from '../faults/shifts';
 import { checkConstantResult } from '../faults/wgsl';
 import { onesOf, possibleBits, runsOf } from '../values/bits';
@@ -44,6 +45,7 @@ export function evaluateShift(
   const places = shiftCount(count.known, type, run.language, runtime && value.known !== undefined);
   if (places === undefined || (places >= 64 && !isInteger(value))) return unknown(type, node, value.size);
   const result = shift(run, value, left.node, up ? places : -places, node);
+  if ((left.value.type === ANY && type === U64) || left.value.traits.retyped) result.with({ retyped: true });
   if (places === 0) result.origin = value.origin;
   if (!isInteger(value)) return result;
   const known = foldIntegers(up ? '<<' : '>>', value.known, BigInt(places), type, run.language, runtime);
@@ -94,6 +96,7 @@ function withoutConstant(
       ),
     );
   }
+  if (operator === '&') checkDisjointAnd(run, a, b, node);
   if (operator === '&') return unknown(a.type, node, a.size === 1 ? b.size : a.size).with({ input: a });
   const quantised = [a, b].every((value) => runsOf(value).every(({ source }) => source.linear?.rounded));
   const disjoint = quantised || !(possibleBits(a) & possibleBits(b));

@@ -63,6 +63,10 @@ export function callBuiltin(
     halves.forEach((half, index) => assign(run, node.args[index + 1], half));
     return unknown(U32, node);
   }
+  if (form === 'dot') {
+    for (const argument of args) decodeWord(run, { ...packer, vector: true }, asScalar(argument, node));
+    return unknown(intType(32, layout.id === 'sint4x8'), node);
+  }
   const count = componentNames(layout).length;
   const first = args.at(0);
   const wanted = direction === 'encode' ? count : form === 'twoWords' ? 2 : 1;

@@ -2,9 +2,10 @@ import { ANY } from '../../syntax/scalarType';
 import type { CallNode, NameNode } from '../../syntax/tree';
 import { namedType } from '../../syntax/typeNames';
 import { checkVectorPlaces } from '../faults/radix';
-import { checkSignedPrint } from '../faults/signedResult';
+import { checkSignedPrint, checkSignedWrite } from '../faults/signedResult';
+import { lowBits } from '../values/bits';
 import { asScalar } from '../values/parts';
-import { unknown, type Value } from '../values/value';
+import { constant, unknown, type Value } from '../values/value';
 import { indexKey, partOf } from './access';
 import { callBuiltin, findBuiltin } from './builtinCalls';
 import { callCast } from './casts';
@@ -19,7 +20,7 @@ import { markUse } from './roles';
 import { noteSiblings } from './slices';
 import { coerce, construct, isNumeric, resolveType, structOf } from './types';
 import { findVariable, forget, nameLiterals } from './variables';
-import { callOnView, constructView } from './views';
+import { asDataView, callOnView, constructView } from './views';
 
 /** three.js builds shaders from method calls. */
 const NODE_OPERATORS = new Map(
@@ -58,13 +59,15 @@ function callDeclared(
 ): Value | undefined {
   const local = name.qualifier
     ? carriesWord(args)
-      ? findVariable(run, name.name, name.qualifier)
+      ? findVariable(run, name)
       : undefined
     : run.scope.find(name.name);
   // A long function with no sign of packing is not even parsed, unless it is given a word.
   if (!local && !carriesWord(args) && !run.module.globals.isWorthCalling(name.name)) return undefined;
   const variable =
-    local && local.value.kind !== 'closure' ? local : (run.module.globals.variable(name.name) ?? local);
+    local && local.value.kind !== 'closure'
+      ? local
+      : (run.module.globals.variable(name.name, { at: name.start, qualifier: name.qualifier }) ?? local);
   const callee = local?.value.kind === 'closure' && local.value.scope.parent ? local.value : variable?.value;
   if (callee?.kind === 'closure') return callFunction(run, callee, node, args);
   // `#define UNPACK unpackUnorm4x8` renames a function.
@@ -115,8 +118,15 @@ function callMethod(
   args: readonly Value[],
 ): Value | undefined {
   const { name } = method;
+  if (run.language === 'script') receiver = asDataView(receiver, name);
   if (receiver.kind === 'view') return callOnView(run, receiver, method, args, node);
   if (run.language !== 'script') {
+    const limited =
+      name === 'max' && object.kind === 'name' && object.name === 'numeric_limits'
+        ? namedType(node.typeArguments)?.scalar
+        : undefined;
+    if (limited?.kind === 'int')
+      return constant(lowBits(limited.width - Number(limited.signed)), limited, node);
     if (!/^(?:Load|Store)\d?$/.test(name) || !args.length) return undefined;
     markUse(run, args[0], 'an offset');
     const element = partOf(run, receiver, indexKey(args[0]), node);
@@ -125,11 +135,30 @@ function callMethod(
     return name === 'Load' ? element : undefined;
   }
   const owner = object.kind === 'name' ? object.name : '';
+  if (name === 'of' || name === 'from')
+    return constructView(
+      run,
+      owner,
+      name === 'of' ? [{ kind: 'lanes', items: args }] : args.slice(0, args.length === 1 ? 1 : 0),
+      node,
+    );
   if (owner === 'Math') return callIntrinsic(run, `Math.${name}`, args, node);
   if (owner === 'Object' && name === 'freeze' && args[0]?.kind === 'lanes')
     return { ...args[0], mutable: false };
   if (name === 'toString' && receiver.kind === 'scalar')
     checkSignedPrint(run, { value: receiver, node: object }, args.at(0));
+  // `0x${word.toString(16)}` writes the same number.
+  if (
+    name === 'toString' &&
+    receiver.kind === 'scalar' &&
+    receiver.origin &&
+    args[0]?.kind === 'scalar' &&
+    args[0].known === 16n &&
+    run.text({ start: node.start - 4, end: node.start }) === '0x${'
+  )
+    return receiver;
+  if (/^writeU[Ii]nt32[LB]E$/.test(name) && args[0]?.kind === 'scalar')
+    checkSignedWrite(run, { value: args[0], node: node.args[0] });
   const operator = NODE_OPERATORS.get(name);
   if (operator && args.length === 1) {
     return binaryOperator(

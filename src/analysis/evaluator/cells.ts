@@ -33,3 +33,9 @@ export function noteCellRead(run: Evaluation, word: Scalar, reading: Reading): v
   if (cell.reads.length < MOST_ACCESSES) cell.reads.push(reading);
   for (const store of cell.stores) markRead(run, store, reading, false);
 }
+
+/** `packNormal` and `unpackNormal` are taken to meet, as if through a cell of their own. */
+export function pairOf(functionName: string): { cell: string; unpacks: boolean } | undefined {
+  const [, verb, subject] = /^(pack|encode|unpack|decode)_?(\w{3,})$/i.exec(functionName) ?? [];
+  return subject ? { cell: `pair ${subject.toLowerCase()}`, unpacks: /^(?:un|de)/i.test(verb) } : undefined;
+}

@@ -24,8 +24,13 @@ function isSignedCode({ source, from }: Run, width: number): boolean {
   if (from > 0 || min >= 0) return false;
   return (
     (type.signed && type.kind === 'int' && type.width === width) ||
-    (linear?.scale === 2 ** (width - 1) - 1 && !linear.bias && type.signed && width > 3)
+    (linear?.scale === 2 ** (width - 1) - 1 && !linear.bias && source.identity.type.signed && width > 3)
   );
+}
+
+/** A `ushort` may hold a byte, but not beside a field that was given a byte's own type. */
+function isWiderType({ source: { type } }: Run, upper: Run): boolean {
+  return type.width === 16 && upper.source.type.width === 8;
 }
 
 interface Merged {
@@ -44,14 +49,9 @@ function merge(all: readonly Run[], node: Expression): Merged | undefined {
     const lower = data[index];
     let upper = data.at(index + 1);
     if (upper?.offset === lower.offset) {
-      if (
-        lower.open ||
-        upper.open ||
-        lower.width !== upper.width ||
-        lower.width < 4 ||
-        lower.source === upper.source
-      )
-        return undefined;
+      const alike =
+        lower.width === upper.width && lower.width >= 4 && lower.source.identity !== upper.source.identity;
+      if (!alike || ((lower.open || upper.open) && (lower.offset < 8 || data.length < 4))) return undefined;
       clashes.push({ kind: 'duplicate', node, lower, upper });
       upper = data.at(++index + 1);
     }
@@ -63,7 +63,8 @@ function merge(all: readonly Run[], node: Expression): Merged | undefined {
       if (upper.source.identity === lower.source.identity || limit === lower.offset) return undefined;
       const negative = lower.open ? isSignedCode(lower, limit - lower.offset) : sign !== undefined;
       if (negative) clashes.push({ kind: 'sign', node, lower, upper });
-      else if (!lower.open) clashes.push({ kind: 'overlap', node, lower, upper });
+      else if (!lower.open || isWiderType(lower, upper))
+        clashes.push({ kind: 'overlap', node, lower, upper });
       assumed = true;
     }
     runs.push(

@@ -11,8 +11,10 @@ import {
 } from '../../syntax/scalarType';
 import type { Expression } from '../../syntax/tree';
 import { checkHalfRange } from '../faults/constants';
+import { checkEmptyLowBits } from '../faults/emptyMask';
 import { checkAbstractFits } from '../faults/wgsl';
 import { doubtWordAsNumber } from '../faults/wordInFloat';
+import { checkCastScale } from '../faults/words';
 import { extendSign, onesOf, runOf, runsOf, setBits, shiftRuns } from '../values/bits';
 import { constant, unknown, type Linear, type Scalar, type Value } from '../values/value';
 import type { Operand } from './combine';
@@ -53,7 +55,7 @@ function operandNode(node: Expression): Expression {
   return node.kind === 'cast' ? node.operand : node.kind === 'call' ? (node.args.at(0) ?? node) : node;
 }
 
-/** A whole unsigned byte or short that becomes a float is a field too, as far as its scale is concerned. */
+/** A whole unsigned byte or short that becomes a float is a field too, as far as its scale is concerned. A script's byte may be 7-bit MIDI. */
 function sliceWhole(run: Evaluation, value: Scalar, result: Scalar, node: Expression): void {
   const { width, signed } = value.type;
   if (
@@ -62,7 +64,7 @@ function sliceWhole(run: Evaluation, value: Scalar, result: Scalar, node: Expres
     value.known !== undefined ||
     signed ||
     width > 16 ||
-    run.language === 'script'
+    (run.language === 'script' && width === 8)
   )
     return;
   const piece = runOf(unknown(U32, node), width, false, node);
@@ -121,6 +123,7 @@ function resize(run: Evaluation, value: Scalar, type: ScalarType, node: Expressi
     }
   }
   const narrows = type.width < from.width && !from.abstract;
+  if (narrows) checkEmptyLowBits(run, value, type.width, node);
   if (value.window || narrows) result.window = fit(windowOf(run, value, operandNode(node)));
   if (value.slice?.latest === value) value.slice.latest = result;
   if (narrows && type.signed && value.slice?.width === type.width && !value.slice.offset)
@@ -168,9 +171,10 @@ export function convert(run: Evaluation, value: Scalar, type: ScalarType, node: 
   )
     return widened(value, type);
   const scaledAny = from === ANY && value.linear && !value.runs && !Number.isInteger(value.linear.scale);
-  return from.kind === 'float' || scaledAny
-    ? truncate(value, type, node, run.language === 'script')
-    : resize(run, value, type, node);
+  if (from.kind !== 'float' && !scaledAny) return resize(run, value, type, node);
+  const code = truncate(value, type, node, run.language === 'script');
+  checkCastScale(run, code, node);
+  return code;
 }
 
 /** C's promotion of small integers. */

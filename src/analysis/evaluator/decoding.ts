@@ -2,6 +2,7 @@ import { componentNames, decode } from '../../codec/decode';
 import type { Field, Layout } from '../../codec/layout';
 import { DOUBLE, FLOAT, I32, intType, U32, type ScalarType } from '../../syntax/scalarType';
 import { checkSwappedWords } from '../faults/constants';
+import { checkEmptyLowBits } from '../faults/emptyMask';
 import { noteFormatRead } from '../faults/formats';
 import { checkFiniteConstant } from '../faults/wgsl';
 import { checkWordAsFloat } from '../faults/wordInFloat';
@@ -65,6 +66,7 @@ export function decodeWord(run: Evaluation, packer: Packer, given: Scalar): Valu
         )
       : given;
   if (word.type.kind === 'float') return unknown(FLOAT, node, 0);
+  if (layout.width < word.type.width) checkEmptyLowBits(run, word, layout.width, node);
   markRead(run, word, { layout, evidence });
   noteCellRead(run, word, { layout, evidence });
   const mask = word.traits.lastMask;

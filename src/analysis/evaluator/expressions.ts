@@ -30,7 +30,7 @@ import { binaryOperator, unaryOperator } from './operators';
 import { markUse } from './roles';
 import { noteIndex, noteSiblings, noteStored } from './slices';
 import { coerce, unknownOf } from './types';
-import { assign, findVariable, named, nameLiterals, readName, readVariable } from './variables';
+import { assign, findVariable, named, nameLiterals, readName, readVariable, structScope } from './variables';
 import { loadFromView } from './views';
 
 function evaluateNumber(run: Evaluation, node: NumberNode): Value {
@@ -41,7 +41,7 @@ function evaluateNumber(run: Evaluation, node: NumberNode): Value {
 function operandOf(run: Evaluation, node: Expression, binding: number): Value {
   const value = evaluate(run, node);
   const looseness =
-    node.kind === 'name' && run.language !== 'script' ? findVariable(run, node.name)?.looseness : undefined;
+    node.kind === 'name' && run.language !== 'script' ? findVariable(run, node)?.looseness : undefined;
   return looseness !== undefined && looseness < binding ? unknown(ANY, node) : value;
 }
 
@@ -196,7 +196,8 @@ export function closeOver(run: Evaluation, node: FunctionNode): Value {
     const variable = run.scope.find(name);
     if (variable?.binding === 'variable') variable.volatile = true;
   }
-  const closure = { kind: 'closure', node, scope: run.scope, module: run.module } as const;
+  const scope = (node.name?.qualifier && structScope(run, node.name.qualifier)) || run.scope;
+  const closure = { kind: 'closure', node, scope, module: run.module } as const;
   if (run.general) run.module.noteFunction(closure);
   return closure;
 }

@@ -10,6 +10,7 @@ import { recoverPacked } from '../layouts/packed';
 import { join, loosen } from '../values/join';
 import { sizeOf } from '../values/parts';
 import { eachScalar, isInteger, unknown, type Closure, type Value } from '../values/value';
+import { noteCellStore, pairOf } from './cells';
 import { Evaluation } from './evaluation';
 import { evaluate } from './expressions';
 import { evidenceAt, markRead, place } from './roles';
@@ -17,6 +18,7 @@ import { Scope } from './scope';
 import { executeAll } from './statements';
 import { coerce, unknownOf } from './types';
 import { assign, declare, named } from './variables';
+import { viewOfType } from './views';
 
 /** The longest callee, in tokens, that is run for a call. */
 const INLINED_LENGTH = { plain: 120, packing: 500, givenWord: 2500 };
@@ -31,20 +33,25 @@ export function runTopLevel(module: Module, statements: readonly Statement[], sc
 export function runFunction({ node, scope, module }: Closure): Value | undefined {
   const run = new Evaluation(module, new Scope(scope, node), node);
   const annotated = annotatedFunction(module, node);
+  const pair = pairOf(node.name?.name ?? '');
   for (const parameter of node.parameters) {
     const value = unknownOf(parameter.type, parameter.name, run);
     const fallback = parameter.value && evaluate(run, parameter.value);
     if (fallback?.kind === 'scalar') value.origin = fallback.origin;
     if (parameter.type?.array) value.with({ cell: parameter.name.name });
+    if (pair?.unpacks && node.parameters.length === 1) value.with({ cell: pair.cell });
     if (annotated && value.type.kind === 'int' && value.size === 1) value.with({ packed: annotated });
+    const view = module.language === 'script' ? viewOfType(parameter.type?.words[0]) : undefined;
     declare(
       run,
-      { ...parameter, binding: parameter.binding === 'constant' ? 'fixed' : parameter.binding },
-      value,
+      { ...parameter, binding: parameter.binding === 'constant' || view ? 'fixed' : parameter.binding },
+      view ?? value,
     );
   }
   executeAll(run, node.body);
   concludeLayouts(run);
+  if (pair && !pair.unpacks && run.returned?.kind === 'scalar')
+    noteCellStore(run, pair.cell, Object.assign(run.returned.copy(), { origin: undefined }));
   const written = node.parameters
     .filter(({ binding }) => binding === 'reference')
     .map(({ name }) => run.scope.find(name.name)?.value);

@@ -2,7 +2,8 @@ import { ABSTRACT_INT, BIGINT, DOUBLE, FLOAT, I32, type ScalarType } from '../..
 import type { CallNode } from '../../syntax/tree';
 import { checkHalfRange } from '../faults/constants';
 import { checkSignedWidening } from '../faults/signedResult';
-import { asScalar, lanesOf } from '../values/parts';
+import { loosen } from '../values/join';
+import { asScalar, lanesOf, sizeOf } from '../values/parts';
 import { constant, eachScalar, isInteger, unknown, type Scalar, type Value } from '../values/value';
 import { bitField } from './bitFieldCalls';
 import { pick } from './choices';
@@ -81,6 +82,12 @@ function buildIntrinsics(): NonNullable<typeof intrinsics> {
           ? constant(Math.fround(1 / Number(value.known)), FLOAT, node)
           : unknown(FLOAT, node, value.size),
     ],
+    [
+      'sin cos Math.sin Math.cos',
+      1,
+      (_, [value], node) =>
+        Object.assign(ranged(value, -1, 1, node), { type: value.type.kind === 'float' ? value.type : FLOAT }),
+    ],
     ['Math.pow', 2, (run, [a, b], node) => operate(run, '**', a, b, node)],
     ['Math.fround', 1, (run, [value], node) => convert(run, convert(run, value, FLOAT, node), DOUBLE, node)],
     ['BigInt', 1, (run, [value], node) => toScriptInteger(run, value, BIGINT, node)],
@@ -127,7 +134,7 @@ function buildIntrinsics(): NonNullable<typeof intrinsics> {
 
 /** Functions of floats that write to no argument and move no bits. */
 const PURE =
-  /^(?:dot|cross|length|normalize|mix|lerp|pow|sqrt|exp2?|log2?|sin|cos|step|smoothstep|mul|reflect|distance)$/;
+  /^(?:dot|cross|length|normalize|mix|lerp|pow|sqrt|exp2?|log2?|step|smoothstep|mul|reflect|distance)$/;
 
 /** The standard functions that packing code uses. Undefined for any other name. */
 export function callIntrinsic(
@@ -139,6 +146,19 @@ export function callIntrinsic(
   const intrinsic = (intrinsics ??= buildIntrinsics()).get(name);
   if (intrinsic?.[0] === args.length)
     return lanewise(run, args, node, (lanes) => intrinsic[1](run, lanes, node));
+  const atomic = /^(?:atomic|Interlocked|atomic_fetch_)(and|or|xor)(?:_explicit)?$/i
+    .exec(name)?.[1]
+    .toLowerCase();
+  if (atomic && args.length > 1) {
+    operate(
+      run,
+      atomic === 'and' ? '&' : atomic === 'or' ? '|' : '^',
+      asScalar(loosen(args[0]), node),
+      asScalar(args[1], node),
+      node,
+    );
+    return undefined;
+  }
   if (name === 'select' && args.length === 3 && run.language !== 'script') {
     const [test, whenTrue, whenFalse] =
       run.language === 'hlsl' || run.language === 'slang' ? args : [args[2], args[1], args[0]];
@@ -158,8 +178,10 @@ export function callIntrinsic(
     return lanesOf(products, products.items.length, node).reduce((sum, term) =>
       operate(run, '+', sum, term, node),
     );
-  if (!PURE.test(name) || run.language === 'script') return undefined;
+  if (!PURE.test(name) || !args.length || run.language === 'script') return undefined;
   for (const argument of args)
     eachScalar(argument, (lane) => lane.traits.doubt && (lane.traits.doubt.withdrawn = true));
-  return unknown(FLOAT, node, 0);
+  return name === 'normalize'
+    ? ranged(unknown(FLOAT, node, sizeOf(args[0])), -1, 1, node)
+    : unknown(FLOAT, node, 0);
 }

@@ -47,7 +47,9 @@ export function limit(
   result.linear = value.linear ?? { of: value, scale: 1, bias: 0 };
   result.slice = value.slice;
   if (value.slice?.latest === value) value.slice.latest = result;
-  return result.with({ bound: upper && amount < value.max ? bound : value.traits.bound });
+  return result.with({
+    bound: upper && amount < (value.traits.bound?.max ?? value.max) ? bound : value.traits.bound,
+  });
 }
 
 export function round(

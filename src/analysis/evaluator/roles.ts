@@ -119,6 +119,7 @@ export function markMask(run: Evaluation, start: Origin | undefined, use: MaskUs
 /** How a hover names a word: `x` for `floatBitsToUint(x)`, and otherwise as it is written. */
 function subjectText(run: Evaluation, word: Scalar, node: Expression): string {
   node = ungroup(node);
+  if (node.kind === 'unary' && node.operator === '&') node = node.operand;
   const cast =
     node.kind === 'call' && node.args.length === 1 && word.traits.packed?.fields.length === 1
       ? node.args[0]
@@ -131,7 +132,10 @@ export function windowOf(run: Evaluation, value: Scalar, node: Expression): read
   if (value.window) return value.window;
   const { start, end } = ungroup(node);
   const name = (!run.general && value.name) || subjectText(run, value, node);
-  return [runOf(value.identity, value.type.width, true, { kind: 'name', start, end, name })];
+  const { type } = value.identity;
+  const width =
+    type.signed || type.kind !== 'int' ? value.type.width : Math.min(type.width, value.type.width);
+  return [runOf(value.identity, width, true, { kind: 'name', start, end, name })];
 }
 
 export function subjectOf(windowNode: Expression): string | undefined {

@@ -76,7 +76,8 @@ export function noteSiblings(run: Evaluation, lanes: Lanes, node: Expression): L
     if (!among) return;
     slice.siblings = lanes;
     slice.siblingsNode = run.general ? node : undefined;
-    slice.lane = lanes.keys ? undefined : lane;
+    const key = lanes.keys?.[lane] ?? `${lane}`;
+    slice.lane = /^\d+$/.test(key) ? Number(key) : undefined;
   });
   return lanes;
 }

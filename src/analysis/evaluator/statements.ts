@@ -2,14 +2,15 @@ import { I32 } from '../../syntax/scalarType';
 import type { EnumNode, Expression, IfNode, LoopNode, Statement, StructNode } from '../../syntax/tree';
 import { noteBitFields } from '../layouts/bitFields';
 import { join } from '../values/join';
+import type { Origin } from '../values/origin';
 import { asScalar } from '../values/parts';
 import { constant, isInteger, unknown, type Value } from '../values/value';
 import { choose } from './choices';
 import type { Evaluation } from './evaluation';
 import { closeOver, evaluate } from './expressions';
 import { binaryOperator } from './operators';
-import { markUse } from './roles';
-import { Scope } from './scope';
+import { markRead, markUse, place } from './roles';
+import { Scope, type Variable } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
 import { bind, declare, forget, nameLiterals } from './variables';
@@ -35,9 +36,32 @@ function executeIf(run: Evaluation, node: IfNode): void {
   else run.branch(nodeAt(node), [whenTrue, whenFalse]);
 }
 
+/** Gives each word that a loop assigns an origin, to learn how the next pass reads what this one leaves. */
+function carriedWords(run: Evaluation, node: LoopNode): (readonly [Variable, Origin])[] {
+  return [...new Set(node.assigned)].flatMap((name) => {
+    const variable = run.scope.find(name);
+    const value = variable?.value;
+    if (
+      variable?.frame !== run.scope.frame ||
+      value?.kind !== 'scalar' ||
+      value.known !== undefined ||
+      !value.origin
+    )
+      return [];
+    const earlier = value.origin;
+    return [
+      [
+        variable,
+        Object.assign(place(run, value, node, 'join'), { from: [earlier], bitwise: earlier.bitwise }),
+      ] as const,
+    ];
+  });
+}
+
 /** Runs a loop for all its passes at once: nothing is known of what it assigns. */
 function executeAnyPass(run: Evaluation, node: LoopNode): void {
   forget(run, node.assigned);
+  const carried = carriedWords(run, node);
   const test = node.test && asScalar(evaluate(run, node.test), node.test);
   for (const label of node.labels) {
     const value = asScalar(evaluate(run, label), label);
@@ -48,6 +72,9 @@ function executeAnyPass(run: Evaluation, node: LoopNode): void {
     if (node.step) execute(run, node.step);
   });
   run.branch(nodeAt(node), [...paths, (): void => undefined]);
+  for (const [{ value }, { readings }] of carried) {
+    if (value.kind === 'scalar') for (const reading of readings) markRead(run, value, reading, false);
+  }
 }
 
 function passCount(run: Evaluation, { first, test, step, paths, start, end }: LoopNode): number {

@@ -1,8 +1,9 @@
 import { scriptNumber } from '../../syntax/literal';
-import { ANY, BOOL } from '../../syntax/scalarType';
+import { ANY, BOOL, FLOAT, I32 } from '../../syntax/scalarType';
 import { precedence, ungroup, type Declarator, type Expression, type NameNode } from '../../syntax/tree';
 import { applyAnnotation } from '../document/annotations';
 import { holeValue } from '../document/embedding';
+import { lowBits } from '../values/bits';
 import { join, loosen } from '../values/join';
 import { walkOrigins } from '../values/origin';
 import { constant, eachScalar, unknown, type Lanes, type Scalar, type Value } from '../values/value';
@@ -12,10 +13,10 @@ import { concrete, convert } from './convert';
 import type { Evaluation } from './evaluation';
 import { evaluate } from './expressions';
 import { markUse, place } from './roles';
-import type { Variable } from './scope';
+import type { Scope, Variable } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
-import { storeInView } from './views';
+import { memberView, storeInView } from './views';
 
 /** Gives a hover to the name of a vector that constant unpacking gave. */
 function noteVector({ module }: Evaluation, { start, end }: NameNode, { items }: Lanes): void {
@@ -66,17 +67,18 @@ export function nameLiterals(value: Value, name: string): void {
   );
 }
 
-export function findVariable(run: Evaluation, name: string, qualifier?: string): Variable | undefined {
-  const struct = qualifier && run.module.globals.type(qualifier);
-  const scope = !qualifier
-    ? run.scope
-    : struct && 'kind' in struct
-      ? run.module
-          .visibleModules()
-          .find(({ structScopes }) => structScopes.has(struct))
-          ?.structScopes.get(struct)
-      : undefined;
-  return scope?.find(name) ?? run.module.globals.variable(name);
+export function structScope({ module }: Evaluation, name: string): Scope | undefined {
+  const struct = module.globals.type(name);
+  if (!struct || !('kind' in struct)) return undefined;
+  return module
+    .visibleModules()
+    .find(({ structScopes }) => structScopes.has(struct))
+    ?.structScopes.get(struct);
+}
+
+export function findVariable(run: Evaluation, { name, qualifier, start }: NameNode): Variable | undefined {
+  const local = (qualifier ? structScope(run, qualifier) : run.scope)?.find(name);
+  return local ?? run.module.globals.variable(name, { at: start, qualifier });
 }
 
 /** What a function sees of a variable that other code may change: where its value may be from, and no more. */
@@ -102,11 +104,14 @@ export function readVariable(run: Evaluation, node: NameNode, variable: Variable
 
 export function readName(run: Evaluation, node: NameNode): Value {
   const { name } = node;
-  const variable = findVariable(run, name, node.qualifier);
+  const variable = findVariable(run, node);
   if (variable) return readVariable(run, node, variable);
   if (name === 'true' || name === 'false') return constant(name === 'true' ? 1n : 0n, BOOL, node);
   if (run.language === 'script' && (name === 'NaN' || name === 'Infinity'))
     return constant(Number(name), scriptNumber(NaN).type, node);
+  const bits = name.endsWith('_MAX') && /^(U?)INT(8|16)_MAX$/.exec(name);
+  if (bits) return constant(lowBits(Number(bits[2]) - (bits[1] ? 0 : 1)), I32, node);
+  if (name === 'FLT_MAX') return constant(3.4028234663852886e38, FLOAT, node);
   return holeValue(run, node) ?? sharedValue(run, name, name, () => unknown(ANY, node));
 }
 
@@ -157,7 +162,11 @@ export function assign(run: Evaluation, target: Expression, value: Value, outerm
   if (target.kind === 'unary') return assign(run, target.operand, value, outermost);
   if (target.kind === 'list') return target.items.forEach((item) => assign(run, item, unknown(ANY, item)));
   if (target.kind === 'member' || target.kind === 'index') {
-    const whole = evaluate(run, target.object);
+    const packed =
+      run.language === 'script' && value.kind === 'scalar' && value.word && target.kind === 'index';
+    const whole =
+      (packed && target.object.kind === 'member' && memberView(run, target.object.member.name)) ||
+      evaluate(run, target.object);
     const index = target.kind === 'index' && target.index ? evaluate(run, target.index) : undefined;
     if (index) markUse(run, index, 'an index');
     if (whole.kind === 'view') return storeInView(run, whole, index, value, target);
@@ -180,7 +189,7 @@ export function assign(run: Evaluation, target: Expression, value: Value, outerm
     return assign(run, target.object, withPart(run, whole, key, value, target), false);
   }
   if (target.kind !== 'name') return;
-  let variable = findVariable(run, target.name);
+  let variable = findVariable(run, target);
   const frame = run.scope.frame;
   if (outermost) {
     value = coerce(run, value, variable?.type, target);

@@ -54,8 +54,34 @@ export function constructView(
   const shares = first?.kind === 'view' && !first.element && (!offset || asScalar(offset, node).known === 0n);
   if (shares) return { kind: 'view', name, element, buffer: first.buffer };
   if (first?.kind === 'scalar') markUse(run, first, 'a size');
+  if (element === HALF && first?.kind === 'lanes')
+    for (const item of first.items) convert(run, asScalar(item, node), HALF, node);
   const initial = element && first?.kind === 'lanes' ? { type: element, items: first.items } : undefined;
   return { kind: 'view', name, element, buffer: { initial } };
+}
+
+/** The view that a parameter or member of this type is. */
+export function viewOfType(name: string | undefined): View | undefined {
+  const element = name?.endsWith('Array') ? elementType(name) : undefined;
+  return name && (element ?? name === 'DataView') ? { kind: 'view', name, element, buffer: {} } : undefined;
+}
+
+/** A value of unknown type is a `DataView` if it has one's methods. */
+export function asDataView(receiver: Value, method: string): Value {
+  if (receiver.kind !== 'scalar' || !/^[gs]et/.test(method) || !elementType(method)) return receiver;
+  const parts = (receiver.parts ??= new Map<string, Value>());
+  if (!parts.has('as view')) parts.set('as view', viewOfType('DataView')!);
+  return parts.get('as view')!;
+}
+
+/** The typed array that the file makes or declares under a member's name. */
+export function memberView({ module }: Evaluation, member: string): View | undefined {
+  const declared = new RegExp(
+    `\\b${member.replace(/\W/g, '')}[?!]?\\s*(?:=\\s*new|:)\\s*(\\w+Array)\\b`,
+    'g',
+  );
+  const types = new Set([...module.source.matchAll(declared)].map(([, type]) => type));
+  return types.size === 1 ? viewOfType([...types][0]) : undefined;
 }
 
 function addressOf(index: Value | undefined, stride: number): Address {

@@ -58,7 +58,11 @@ export function checkHalfRange(run: Evaluation, value: Scalar, node: Expression)
   const { bound } = value.traits;
   // A bound near the largest f32 is there to keep out infinity, and says nothing of the range.
   const magnitude =
-    value.known !== undefined ? Math.abs(Number(value.known)) : bound && value.max < 1e9 ? value.max : 0;
+    value.known !== undefined
+      ? Math.abs(Number(value.known))
+      : bound && bound.max < 1e30
+        ? Math.abs(bound.max)
+        : 0;
   const wgsl = run.language === 'wgsl';
   if (!Number.isFinite(magnitude) || (wgsl ? magnitude <= LARGEST_HALF : magnitude < 65520)) return;
   const hlsl = run.language === 'hlsl';
@@ -68,7 +72,7 @@ export function checkHalfRange(run: Evaluation, value: Scalar, node: Expression)
       : 'the shader does not compile'
     : `it is stored as ${hlsl ? LARGEST_HALF : 'infinity'}`;
   const what =
-    value.known === undefined ? `The clamp lets ${magnitude} through, which` : shortest(Number(value.known));
+    value.known === undefined ? `This can be ${shortest(magnitude)}, which` : shortest(Number(value.known));
   reportAtCall(
     run,
     'half-overflow',
@@ -115,7 +119,9 @@ export function checkSwappedWords(
   node: Expression,
 ): void {
   let example = '2.5 comes back as 5.3e-315';
-  if (word === undefined) {
+  const exponentInLow = high.known === 0n && low.runs?.at(0)?.offset === 20;
+  if (exponentInLow) example = 'the exponent of 1.0 gives 5.3e-315';
+  else if (word === undefined) {
     const byName = !halfOf(low, false) && !halfOf(high, false);
     const [first, second] = [halfOf(low, byName), halfOf(high, byName)];
     if (
@@ -128,7 +134,11 @@ export function checkSwappedWords(
     const [given, swapped] = [word, BigInt.asUintN(64, (word << 32n) | (word >> 32n))].map(
       (bits) => decode(format('float64'), bits)[0],
     );
-    if (!isOrdinary(swapped) || isOrdinary(given) || (Math.abs(given) > 1e-40 && Math.abs(given) < 1e40))
+    if (
+      !(isOrdinary(swapped) || Math.abs(swapped) === Infinity) ||
+      isOrdinary(given) ||
+      (Math.abs(given) > 1e-40 && Math.abs(given) < 1e40)
+    )
       return;
     example = `this is ${rounded(given)} where ${swapped} was meant`;
   }

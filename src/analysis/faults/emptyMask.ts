@@ -1,9 +1,9 @@
 import { printBitRange } from '../../codec/print';
 import type { Expression } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
-import { dataRuns, possibleBits, stretchesOf } from '../values/bits';
+import { dataRuns, lowBits, possibleBits, stretchesOf } from '../values/bits';
 import type { Scalar } from '../values/value';
-import { quoted, report, word32 } from './report';
+import { quoted, replace, report, word32 } from './report';
 
 function listBits(bits: bigint): string {
   return `${bits & (bits - 1n) ? 'bits' : 'bit'} ${stretchesOf(bits).map(printBitRange).join(', ')}`;
@@ -64,13 +64,36 @@ export function checkEmptyShift(
 ): void {
   if (node.kind !== 'binary' || result.known !== 0n || !isProven(run, operand) || !/[<>]/.test(node.operator))
     return;
-  // A byte of a value that is known to be small is zero too, and code that writes out every byte means it.
-  if (count < 0 && operand.name && node.left.kind === 'name' && !(operand.runs?.[0].offset ?? 0)) return;
   const bits = possibleBits(operand);
   report(
     run,
     'empty-mask',
     node,
     `Shifting by ${Math.abs(count)} drops all that the mask kept (${listBits(bits)}), so ${word32(bits, operand.type.width)} gives 0, as does every other input.`,
+  );
+}
+
+/** Only the low `width` bits are taken, by a cast or a built-in, and the mask kept none of them. */
+export function checkEmptyLowBits(run: Evaluation, operand: Scalar, width: number, node: Expression): void {
+  if (!isProven(run, operand) || !operand.traits.lastMask || possibleBits(operand) & lowBits(width)) return;
+  const bits = possibleBits(operand);
+  report(
+    run,
+    'empty-mask',
+    node,
+    `Only the low ${width} bits are used, and the mask kept ${listBits(bits)}, so ${word32(bits)} gives 0, as does every other input.`,
+  );
+}
+
+/** Two fields that share no bit are ANDed, where they were surely to be ORed. */
+export function checkDisjointAnd(run: Evaluation, a: Scalar, b: Scalar, node: Expression): void {
+  if (!isProven(run, a) || !isProven(run, b) || possibleBits(a) & possibleBits(b)) return;
+  const fix = node.kind === 'binary' ? replace('Join them with |', node.operatorAt, '|') : undefined;
+  report(
+    run,
+    'empty-mask',
+    node,
+    `One side has ${listBits(possibleBits(a))} and the other ${listBits(possibleBits(b))}, so & gives 0 for every input.`,
+    fix,
   );
 }

@@ -51,8 +51,11 @@ function disagreement(stored: Recovered, read: Recovered): 'kind' | 'order' | un
   const a = stored.layout;
   const b = read.layout;
   if (a.fields.length < 2) return undefined;
-  const twin = ({ offset, width }: Field): Field | undefined =>
-    b.fields.find((other) => other.offset === offset && other.width === width);
+  const twin = ({ kind, offset, width }: Field): Field | undefined =>
+    b.fields.find(
+      (other) =>
+        other.offset === offset && (other.width === width || (kind === 'uint' && offset + width === a.width)),
+    );
   const aligned = a.fields.filter(twin).length >= Math.min(a.fields.length, b.fields.length);
   // Reading a word's raw integers, or leaving sRGB to be converted by hand, is ordinary.
   const kindOf = (field: Field): string => printKind(field).replace('srgb', 'unorm');
@@ -67,7 +70,7 @@ function disagreement(stored: Recovered, read: Recovered): 'kind' | 'order' | un
   )
     return 'kind';
   const moved = a.fields.some(
-    (field, index) => index < b.fields.length && twin(field) && b.fields[index].offset !== field.offset,
+    ({ offset }, index) => index < b.fields.length && b.fields[index].offset !== offset,
   );
   return moved && stored.ordered && read.ordered ? 'order' : undefined;
 }
@@ -86,13 +89,20 @@ function describe(stored: Layout, read: Layout, how: 'kind' | 'order'): string {
   return `This word is packed as ${layoutLabel(stored)} and unpacked ${what}: (${values.join(', ')}) is stored as ${hex(word, stored.width)} and comes back as (${decode(read, word).map(rounded).join(', ')}).`;
 }
 
+/** An element that is read by a constant index may have been written by any index. */
+function storesOf(cells: Module['cells'], key: string): readonly Scalar[] {
+  const at = (index: string): readonly Scalar[] => cells.get(key.replace(/\.\d+$/, index))?.stores ?? [];
+  // With a stride, each offset holds something else.
+  return at('$&').length || at('.+1').length ? at('$&') : at('.+0');
+}
+
 export function formatFaults({ formatReads, cells }: Module): Fault[] {
   const conversions = new Set<string>();
   const found = formatReads.flatMap((read) => {
     const direct = storedIn(read.word);
     const stores = direct
       ? []
-      : (cells.get(read.word.traits.cell ?? '')?.stores ?? []).filter(
+      : storesOf(cells, read.word.traits.cell ?? '').filter(
           ({ known, traits }) => known === undefined || traits.packed,
         );
     const candidates = direct ? [direct] : stores.map(storedIn);

@@ -64,7 +64,9 @@ function checkPlaces(run: Evaluation, scalars: readonly Scalar[]): void {
     const odd = places.filter(({ value, exact }) => !powers.some((power) => same(value, power, exact)));
     if (odd.length !== 1) continue;
     const [{ value, exact, scalar }] = odd;
-    const literal = numberNear(run.module, scalar.node, (written) => same(value, written, exact));
+    const matches = (written: number): boolean => same(value, written, exact);
+    const literal =
+      numberNear(run.module, scalar.node, matches) ?? numberNear(run.module, scalar.identity.node, matches);
     if (!literal || /^0x/i.test(literal.text)) continue;
     const written = Number.parseFloat(literal.text);
     const missing = powers.filter(

@@ -106,7 +106,10 @@ function checkScale(run: Evaluation, slice: Slice, all: readonly Slice[]): boole
       divisor >= 4 &&
       Math.abs(divisor - fitting) <= 2 &&
       !(divisor === 8 && width < 8 && !others.length);
-  if (!evident) return false;
+  const farOff =
+    (slice.shifted && divisor >= 10 && width <= 4) ||
+    (width === 16 && divisor === 8 && others.some((other) => other.width === 16));
+  if (!evident && !farOff) return false;
   const factor = firstScale?.factor;
   const own =
     Number(factor?.known) === by &&
@@ -137,6 +140,14 @@ export function checkSlices(run: Evaluation, slices: readonly Slice[]): boolean 
       !slice.unreachable &&
       !slices.some((other) => other !== slice && slice.site && other.site === slice.site),
   );
+  const exponent = of.traits.half === 'low' && own.find(({ from, width }) => from === 20 && width === 11);
+  if (exponent)
+    report(
+      run,
+      'swapped-double-words',
+      exponent.node,
+      'The exponent is in the second word of a double, and this is the first: 1.0 gives 0 where 1023 was meant.',
+    );
   const scaled = own.filter((slice) => !slice.scaledInCall && checkScale(run, slice, own));
   const families = groupBy(
     own.filter(({ siblings }) => siblings),

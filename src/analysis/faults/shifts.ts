@@ -1,5 +1,5 @@
 import type { ScalarType } from '../../syntax/scalarType';
-import type { BinaryNode, Expression } from '../../syntax/tree';
+import { ungroup, type BinaryNode, type Expression } from '../../syntax/tree';
 import type { Operand } from '../evaluator/combine';
 import type { Evaluation } from '../evaluator/evaluation';
 import { findVariable } from '../evaluator/variables';
@@ -13,7 +13,7 @@ function constantOf(run: Evaluation, node: Expression): bigint | undefined {
     node.kind === 'number'
       ? run.module.literals.at(node)
       : node.kind === 'name'
-        ? findVariable(run, node.name)?.value
+        ? findVariable(run, node)?.value
         : undefined;
   return value?.kind === 'scalar' && typeof value.known === 'bigint' ? value.known : undefined;
 }
@@ -65,8 +65,23 @@ function checkShiftThenAdd(run: Evaluation, node: BinaryNode, sum: BinaryNode): 
   report(run, 'shift-precedence', node, message, chained ? undefined : bracket(node.start, first.left.end));
 }
 
+/** `(lo & 0xFF) + (hi & 0xFF) << 8`: two fields as wide as the count are added before the shift. */
+function checkAddThenShift(run: Evaluation, node: BinaryNode, sum: BinaryNode): void {
+  const count = constantOf(run, node.right);
+  const masks = [sum.left, sum.right]
+    .map((side) => ungroup(side))
+    .map((side) =>
+      side.kind === 'binary' && side.operator === '&' ? constantOf(run, side.right) : undefined,
+    );
+  if (!count || count > 32n || !masks.every((mask) => mask === (1n << count) - 1n)) return;
+  const message = `The + binds first, so both fields are shifted: 1 and 2 give ${3n << count} where ${1n + (2n << count)} was meant.`;
+  report(run, 'shift-precedence', node, message, bracket(sum.right.start, node.end));
+}
+
 export function checkShiftPrecedence(run: Evaluation, node: BinaryNode): void {
-  const { operator, right } = node;
+  const { operator, left, right } = node;
+  if (operator === '<<' && left.kind === 'binary' && left.operator === '+')
+    checkAddThenShift(run, node, left);
   if (right.kind !== 'binary' || !run.general) return;
   if (operator === '&' && right.operator.startsWith('>>')) checkMaskThenShift(run, node, right);
   else if (operator === '<<' && right.operator === '+') checkShiftThenAdd(run, node, right);

@@ -116,3 +116,12 @@ export function checkSignedWidening(run: Evaluation, operand: Operand): void {
   if (operand.value.word && setsTopBit(operand.value))
     reportSigned(run, operand, '0xFF000000 becomes -16777216n where 4278190080n was meant');
 }
+
+export function checkSignedWrite(run: Evaluation, operand: Operand): void {
+  if (setsTopBit(operand.value))
+    reportSigned(
+      run,
+      operand,
+      '0xFF000000 comes out as -16777216, which a Buffer refuses to write as unsigned',
+    );
+}

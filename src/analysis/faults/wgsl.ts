@@ -16,12 +16,18 @@ export function checkAbstractFits(
     return true;
   const needsSuffix = target === I32 && known > 0n && known < 1n << 32n;
   const span = origin?.module === run.module && origin.on !== 'operator' ? origin.span : node;
-  // Where i32 is spelled out, the suffix would only move the error.
+  // Where i32 is spelled out, or comes from another operand, the suffix would only move the error.
   const line = run
     .text({ start: Math.max(0, span.start - 100), end: span.end })
     .split(/[\n;{]/)
     .at(-1)!;
-  const literal = origin?.on === 'literal' && needsSuffix && !/\bi32\b(?!>\()|vec\di\b/.test(line);
+  const after = run.text({ start: span.end, end: span.end + 8 });
+  const decidedHere = /(?:\b(?:let|var)\b[^=]*=|[(,])\s*\w+$/.test(line) && /^\s*[;),]/.test(after);
+  const literal =
+    origin?.on === 'literal' &&
+    needsSuffix &&
+    !/\bi32\b(?!>\()|vec\di\b/.test(line) &&
+    (decidedHere || /^\s*(?:>>|<<)/.test(after));
   const message = `${known} does not fit ${target.signed ? 'an i' : 'a u'}${target.width}, the type that it must take here, so the shader does not compile.`;
   const fix = literal ? replace('Add the suffix u', { start: span.end, end: span.end }, 'u') : undefined;
   if (origin?.module === run.module)

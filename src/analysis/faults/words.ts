@@ -1,11 +1,12 @@
 import { printBitRange } from '../../codec/print';
+import type { Expression } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
 import { fullScaleWidth } from '../layouts/fields';
 import { fieldRuns, sourceName } from '../layouts/packed';
-import { exponentOf, lowBits, rangeBits, stretchesOf } from '../values/bits';
+import { exponentOf, lowBits, rangeBits, runOf, stretchesOf } from '../values/bits';
 import type { Clash, Word } from '../values/events';
 import { ancestry } from '../values/parts';
-import type { Run } from '../values/value';
+import type { Run, Scalar } from '../values/value';
 import { operandText, replace, report, rewriteNumber, word32 } from './report';
 
 /** 1.0 times 2ⁿ is one more than n bits hold. */
@@ -20,9 +21,9 @@ function spillsByOne({ source: { linear, max }, from }: Run, width: number): boo
 
 function reportScale(run: Evaluation, lane: Run, width: number): void {
   const { scale, bias, factor } = lane.source.linear!;
-  const largest = 2 ** width - 1;
+  const largest = 2 ** (lane.source.min < 0 && lane.source.min > -Infinity ? width - 1 : width) - 1;
   const fix =
-    !bias && factor?.known !== undefined && Number(factor.known) === scale && spillsByOne(lane, width)
+    !bias && factor?.known !== undefined && Number(factor.known) === scale && scale === largest + 1
       ? rewriteNumber(run, factor, largest, run.subject)
       : undefined;
   report(
@@ -62,7 +63,11 @@ function reportClash(run: Evaluation, { value }: Word, { kind, node, lower, uppe
     report(run, 'unmasked-signed-lane', lower.node, message, fix);
   } else if (kind === 'duplicate') {
     // Two values ORed in one place are merged flags, unless the word has other fields and an empty one.
-    if (fieldRuns(value).length < 2 || /flag|mask|bits/i.test(names)) return false;
+    if (
+      fieldRuns(value).length < 2 ||
+      [lower, upper].some((lane) => /flag|mask|bits/i.test(sourceName(lane)))
+    )
+      return false;
     report(
       run,
       'overlapping-fields',
@@ -99,6 +104,7 @@ function isOverscaled(run: Evaluation, lane: Run, next: Run | undefined): boolea
   if (!linear?.rounded || from > 0 || source.traits.field) return false;
   const readElsewhere = run.slices.some((slice) => slice.of === source.identity && slice.from > 0);
   if (readElsewhere || (open && !next && lane.offset + width < 32)) return false;
+  if (min < 0 && max === linear.scale && exponentOf(max) === width - 1) return true;
   // A colour channel reaches 1 even where nothing says so.
   const reachesOne =
     max === Infinity
@@ -117,4 +123,11 @@ export function checkWord(run: Evaluation, word: Word): boolean {
   const overscaled = runs.filter((lane, index) => !word.site && isOverscaled(run, lane, runs.at(index + 1)));
   for (const lane of overscaled) reportScale(run, lane, lane.width);
   return overscaled.length > 0 || word.clashes.length > 0;
+}
+
+/** A float that is scaled and then cast to a small integer. */
+export function checkCastScale(run: Evaluation, code: Scalar, node: Expression): void {
+  const { width } = code.type;
+  const lane = runOf(code, width, false, node);
+  if (width < 32 && code.max === 2 ** width && spillsByOne(lane, width)) reportScale(run, lane, width);
 }

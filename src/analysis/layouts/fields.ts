@@ -85,7 +85,12 @@ export function assemble(
     .sort((a, b) => rank(a) - rank(b))
     .map((field) => ({ ...field, name: takeUniqueName(field.name, taken) }));
   const used = Math.max(...fields.map(endOf));
-  const match = matchFormat({ width, fields: sorted }) ?? matchFormat({ width: used, fields: sorted });
+  // One bit is 0 or 1 whether or not it is scaled.
+  const scaled = sorted.some(({ kind }) => kind === 'unorm');
+  const compared = sorted.map((field): Field =>
+    scaled && field.width === 1 && field.kind === 'uint' ? { ...field, kind: 'unorm' } : field,
+  );
+  const match = matchFormat({ width, fields: compared }) ?? matchFormat({ width: used, fields: compared });
   // With no order, only a format that says nothing of channels can be claimed, and never plain integers.
   const claimed =
     match && (order ?? (/\dx\d/.test(match.id) ? fields.every(isScaled) : match.id.includes('stencil')));

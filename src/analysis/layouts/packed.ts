@@ -83,7 +83,7 @@ function fieldOf(run: Run, name: string, room: number): Field {
     !linear.bias &&
     (min > -Infinity
       ? min < 0
-      : !(min >= 0) && scaleWidth === width - 1 && (type.signed || type.kind === 'any'));
+      : !(min >= 0) && scaleWidth === width - 1 && (source.identity.type.signed || type.kind === 'any'));
   const fitted = open && !signed && scaleWidth > 1 && scaleWidth < width ? scaleWidth : width;
   return scaledField(
     name,

@@ -77,6 +77,8 @@ function joinScalars(a: Scalar, b: Scalar, node: Expression): Scalar {
   const { shape, packed } = a.traits;
   if (shape && shape.words.join() === b.traits.shape?.words.join()) joined.with({ shape });
   if (packed && packed === b.traits.packed) joined.with({ packed });
+  const bound = [a, b].find(({ known }) => typeof known === 'number' && Math.abs(known) > 65504);
+  if (bound) joined.with({ bound });
   // A condition often repairs a negative or oversized value, so only a lower bound is kept.
   if (a.min >= 0 && b.min >= 0) joined.min = 0;
   if (a.type.kind !== 'float' && b.type.kind !== 'float' && a.type.width === b.type.width)

@@ -126,7 +126,7 @@ export interface Traits {
   readonly flipped?: Scalar;
   /** It is this value with more bits ORed in. */
   readonly base?: Scalar;
-  /** The constant that a clamp or `min` bounded it with. */
+  /** The largest constant that it can be, by a clamp, a `min` or a choice. */
   readonly bound?: Scalar;
   /** The name of the constant that was last ORed in. */
   readonly flag?: string;

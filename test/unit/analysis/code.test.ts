@@ -2,16 +2,19 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from '../../../scripts/lib/paths';
+import { printBits } from '../../../src/features/hover/bitRanges';
 import { analysed, at, edited, faultKinds, summary } from './check';
+
+function read(name: string) {
+  return readFileSync(path.join(ROOT, 'test/data/code', `${name}.txt`), 'utf8').replaceAll('\r', '');
+}
 
 /**
  * Model-written and model-labelled cases, one a line, in columns split by ` ¦ `. In the source, which is the
  * last column, `⏎` is a line break, `§` the cursor, and `«faulty‖sound»` the two sides of a twin.
  */
 function cases(name: string) {
-  const lines = readFileSync(path.join(ROOT, 'test/data/code', `${name}.txt`), 'utf8')
-    .trim()
-    .split(/\r?\n/);
+  const lines = read(name).trim().split('\n');
   return lines.map((line) => {
     const [language, ...rest] = line.split(' ¦ ');
     const source = rest.at(-1)!.replaceAll('⏎', '\n').replace(/^GLM /, '#include <glm/glm.hpp>\n');
@@ -28,6 +31,35 @@ for (const name of ['values', 'masks', 'neither', 'calls']) {
     }
   });
 }
+
+describe('longer programs', () => {
+  // Each starts with `@@ language`, and has `«what is expected»` before each place that is asked about.
+  for (const [index, program] of read('programs').split(/^@@ /m).slice(1).entries()) {
+    const language = program.slice(0, program.indexOf('\n'));
+    const pieces = program.slice(language.length + 1).split(/«(.*?)»/);
+    const textBefore = (piece: number) =>
+      pieces
+        .slice(0, piece)
+        .filter((_, each) => each % 2 === 0)
+        .join('');
+    for (let piece = 1; piece < pieces.length; piece += 2) {
+      const expected = pieces[piece];
+      it(`${index + 1}, in ${language}: ${expected} at ${pieces[piece + 1].split('\n')[0].slice(0, 40)}`, () => {
+        const finding = analysed(language, textBefore(pieces.length)).at(textBefore(piece).length);
+        const found = summary(finding);
+        if (expected === 'none') assert.match(found, /^(nothing|-?\d)/);
+        else if (expected.startsWith('m '))
+          assert.equal(
+            finding?.role === 'mask' && printBits(finding.bits).replace(/^bits? /, ''),
+            expected.slice(2),
+          );
+        else if (expected.startsWith('call '))
+          assert.match(found, new RegExp(`^(\\w+code )?${expected.slice(5)}`));
+        else assert.match(found, new RegExp(`^${expected}( |$)`));
+      });
+    }
+  }
+});
 
 describe('layouts that get a lens', () => {
   for (const { line, language, expected, source } of cases('layouts')) {
