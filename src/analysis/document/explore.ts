@@ -125,20 +125,27 @@ function* runCallers(module: Module): Steps {
         for (const hash of declares) helpers.add(hash);
     }
   }
-  const places = new Set<number>();
-  for (const unit of module.outline.units) {
-    if (unit.signs & Sign.Word && unit.names.length <= 5 && PLACE_VALUE.test(module.textOf(unit)))
-      for (const hash of unit.declares) places.add(hash);
-  }
-  if (!helpers.size && !places.size) return;
+  // A named place value or scale can make a fault of code that has no other sign of packing.
+  const constants = module.outline.units.filter(({ names }) => names.length <= 5);
+  const declaredBy = (units: Unit[]): Set<number> => new Set(units.flatMap(({ declares }) => declares));
+  const places = declaredBy(
+    constants.filter((unit) => unit.signs & Sign.Word && PLACE_VALUE.test(module.textOf(unit))),
+  );
+  const scales = declaredBy(
+    constants.filter(({ signs }) => signs & (Sign.Scale | Sign.Packing) && !(signs & Sign.Shift)),
+  );
+  if (!helpers.size && !places.size && !scales.size) return;
   const isHelper = hashTest(helpers);
   for (const unit of module.outline.units) {
     if (isHot(unit.signs)) continue;
     let calls = 0;
     for (const hash of unit.names) if (isHelper(hash) && !unit.declares.includes(hash)) calls++;
-    const usesPlace = places.size > 0 && unit.names.some((hash) => places.has(hash));
-    if (!usesPlace && calls < (unit.names.length < SHORT.caller ? 1 : 2)) continue;
-    if (usesPlace || calls > 1 || usesOneCall(module.textOf(unit)))
+    const masks = (unit.signs & Sign.Mask) !== 0 && unit.names.length < SHORT.caller;
+    const usesConstant =
+      (masks || places.size > 0) &&
+      unit.names.some((hash) => places.has(hash) || (masks && scales.has(hash)));
+    if (!usesConstant && calls < (unit.names.length < SHORT.caller ? 1 : 2)) continue;
+    if (usesConstant || calls > 1 || usesOneCall(module.textOf(unit)))
       yield* runFunctions(module, unit, () => true);
   }
 }

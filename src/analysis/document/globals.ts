@@ -40,6 +40,7 @@ export class Globals {
   private readonly worthCalling = new Map<string, boolean>();
   private undefs: RegExpExecArray[] | undefined;
   private namespaces: RegExpExecArray[] | undefined;
+  private arrayTypes: Map<string, string> | undefined;
   private classes: Set<string> | undefined;
 
   constructor(private readonly module: Module) {}
@@ -129,6 +130,22 @@ export class Globals {
       this.types.set(name, declared.length === 1 ? declared[0] : undefined);
     }
     return this.types.get(name);
+  }
+
+  /** The one type of typed array that a script makes or declares under a member's name. */
+  arrayTypeOf(member: string): string | undefined {
+    if (!this.arrayTypes) {
+      this.arrayTypes = new Map();
+      const { source } = this.module;
+      for (const { 0: suffix, index } of source.matchAll(/\dArray\b|ArrayBuffer\b/g)) {
+        const [, name, type] =
+          /([\w$#]+)[?!]?\s*(?:=\s*new|:)\s*(\w+)$/.exec(
+            source.slice(Math.max(0, index - 60), index + suffix.length),
+          ) ?? [];
+        if (name) this.arrayTypes.set(name, (this.arrayTypes.get(name) ?? type) === type ? type : '');
+      }
+    }
+    return this.arrayTypes.get(member) || undefined;
   }
 
   isClass(name: string): boolean {

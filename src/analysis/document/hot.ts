@@ -3,7 +3,7 @@ import { Sign } from '../../syntax/outline';
 import { Char, hashName, Kind, type Scanner } from '../../syntax/scanner';
 
 const OTHER_NAMES =
-  'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16 setFloat16 Float16Array';
+  'bitcast as_type bit_cast reinterpret pack16 pack32 pack64 unpack8 unpack16 unpack32 bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16 setFloat16 f16round Float16Array';
 const HOT_TEXT =
   /0[xX]|<<|>>\s*[\w(]|pack(?:[\dUSHFDI_])|[bB]its(?:To|\(|\b(?<=@bits))|bitcast|bitfield|as(?:float|uint|double|_type)|f16t|tof16|[\w)]\s*&\s*[\w(~]|(?<![.\d])\d{5}/;
 /** A short count, or one that varies, is more often a step in an index than a field's place. */
@@ -29,7 +29,10 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
 }
 
 function numberSign({ text, start, end }: Scanner): Sign {
+  if (text.charCodeAt(start - 1) === 45 && matchesAt(/(?<=u32(?:\(|\s*=\s*)-)/y, text, start))
+    return Sign.Word;
   if (end - start < 2) return Sign.None;
+  if (end - start > 3 && matchesAt(/[\d.]+e\+?(?:3[89]|[4-9]\d)/iy, text, start)) return Sign.Word;
   let value = 0;
   let at = start;
   for (let code: Char; (code = text.charCodeAt(at)) >= Char.Zero && code <= Char.Nine; at++)

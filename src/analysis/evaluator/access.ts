@@ -36,7 +36,9 @@ function unknownPart(run: Evaluation, whole: Scalar, key: string, node: Expressi
         : fieldsOf(type).find(({ name }) => name === key)?.type;
   const part = indexed && whole.size > 1 ? unknown(whole.type, node) : unknownOf(declared, node, run);
   if (indexed) part.origin = whole.origin;
-  const cell = whole.traits.cell;
+  // Every value of one struct type is taken to keep the same thing in a member.
+  const cell =
+    whole.traits.cell ?? (type && 'kind' in type && type.name ? `struct ${type.name.name}` : undefined);
   (whole.parts ??= new Map()).set(key, part);
   return part.with({ parent: whole, key, cell: cell && `${cell}.${key.replace(/^\[.*\+/, '+')}` });
 }

@@ -92,6 +92,9 @@ function callByName(
   args: readonly Value[],
 ): Value | undefined {
   const script = run.language === 'script';
+  // Names such as `BYTE` are types only by convention, and a user's macro may take one.
+  const own = !script && /^(?:[A-Z]+|fixed|real)$/.test(name.name) && findVariable(run, name)?.value;
+  if (own && own.kind === 'closure') return callFunction(run, own, node, args);
   const made = script
     ? constructView(run, name.name, args, node)
     : callConstructor(run, node, name.name, args);

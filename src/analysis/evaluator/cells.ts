@@ -21,6 +21,8 @@ function cellAt(run: Evaluation, key: string): Cell {
 export function noteCellStore(run: Evaluation, key: string | undefined, value: Value): void {
   if (!key || value.kind !== 'scalar' || value.type.kind === 'float') return;
   const cell = cellAt(run, key);
+  // A cell that stands for a name or a type is good for comparing formats, but proves nothing of a literal.
+  if (key.includes(' ')) value = Object.assign(value.copy(), { origin: undefined });
   if (cell.stores.length < MOST_ACCESSES) cell.stores.push(value);
   for (const read of cell.reads) markRead(run, value, read, false);
   run.home.noteExport(key.split('.')[0], value);
@@ -36,6 +38,6 @@ export function noteCellRead(run: Evaluation, word: Scalar, reading: Reading): v
 
 /** `packNormal` and `unpackNormal` are taken to meet, as if through a cell of their own. */
 export function pairOf(functionName: string): { cell: string; unpacks: boolean } | undefined {
-  const [, verb, subject] = /^(pack|encode|unpack|decode)_?(\w{3,})$/i.exec(functionName) ?? [];
+  const [, verb, subject] = /^(pack|encode|unpack|decode)_?(\w{2,})$/i.exec(functionName) ?? [];
   return subject ? { cell: `pair ${subject.toLowerCase()}`, unpacks: /^(?:un|de)/i.test(verb) } : undefined;
 }

@@ -12,7 +12,7 @@ import {
 import type { Expression } from '../../syntax/tree';
 import { checkHalfRange } from '../faults/constants';
 import { checkEmptyLowBits } from '../faults/emptyMask';
-import { checkAbstractFits } from '../faults/wgsl';
+import { checkAbstractFits, checkFiniteResult } from '../faults/wgsl';
 import { doubtWordAsNumber } from '../faults/wordInFloat';
 import { checkCastScale } from '../faults/words';
 import { extendSign, onesOf, runOf, runsOf, setBits, shiftRuns } from '../values/bits';
@@ -80,6 +80,8 @@ function toFloat(run: Evaluation, value: Scalar, type: ScalarType, node: Express
   const result = value.copy(node);
   result.type = type;
   if (value.known !== undefined) result.known = result.min = result.max = roundTo(Number(value.known), type);
+  if (value.type === ABSTRACT_FLOAT && type === FLOAT && value.known !== undefined)
+    checkFiniteResult(run, result, [value]);
   if (value.type.kind === 'float') return result;
   result.runs = result.window = result.word = undefined;
   result.ones = 0n;

@@ -124,7 +124,11 @@ function evaluateUnary(run: Evaluation, node: UnaryNode): Value {
   if (operator === '&') {
     // Through a pointer anything may be written.
     const variable = node.operand.kind === 'name' ? run.scope.find(node.operand.name) : undefined;
-    if (variable && variable.binding !== 'constant') variable.volatile = true;
+    if (variable && variable.binding !== 'constant') {
+      variable.volatile = true;
+      if (variable.value.kind === 'scalar')
+        run.write(variable, unknown(variable.value.type, node, variable.value.size));
+    }
     return operand.kind === 'scalar' && operand.known === undefined ? operand : unknown(ANY, node);
   }
   if (operator !== '++' && operator !== '--')
@@ -174,6 +178,13 @@ function evaluateMember(run: Evaluation, node: MemberNode): Value {
     (object.name === 'this' || run.module.globals.isClass(object.name));
   const variable = ofClass ? run.module.globals.variable(`.${member.name}`) : undefined;
   if (variable && variable.binding === 'constant') return readVariable(run, member, variable);
+  const isView =
+    run.language === 'script' &&
+    object.kind === 'name' &&
+    object.name === 'this' &&
+    run.module.globals.arrayTypeOf(member.name);
+  const field = isView ? run.module.globals.variable(`.${member.name}`)?.value : undefined;
+  if (field?.kind === 'view') return field;
   const whole = evaluate(run, object);
   if (whole.kind === 'view')
     return member.name === 'buffer' ? { ...whole, element: undefined } : unknown(ANY, node);

@@ -50,8 +50,7 @@ export function runFunction({ node, scope, module }: Closure): Value | undefined
   }
   executeAll(run, node.body);
   concludeLayouts(run);
-  if (pair && !pair.unpacks && run.returned?.kind === 'scalar')
-    noteCellStore(run, pair.cell, Object.assign(run.returned.copy(), { origin: undefined }));
+  if (pair && !pair.unpacks && run.returned?.kind === 'scalar') noteCellStore(run, pair.cell, run.returned);
   const written = node.parameters
     .filter(({ binding }) => binding === 'reference')
     .map(({ name }) => run.scope.find(name.name)?.value);

@@ -119,7 +119,7 @@ function buildIntrinsics(): NonNullable<typeof intrinsics> {
       },
     ],
     [
-      'quantizeToF16',
+      'quantizeToF16 Math.f16round',
       1,
       (run, [value], node) => {
         checkHalfRange(run, value, node);

@@ -1,7 +1,7 @@
 import { scriptNumber } from '../../syntax/literal';
 import { ABSTRACT_INT, ANY, BIGINT, BOOL, DOUBLE, I32, type ScalarType } from '../../syntax/scalarType';
 import type { Expression } from '../../syntax/tree';
-import { checkSignedComparison, checkSignedQuotient } from '../faults/signedResult';
+import { checkSignedComparison, doubtSignedQuotient } from '../faults/signedResult';
 import { checkFiniteResult } from '../faults/wgsl';
 import { dataRuns, exponentOf, onesOf, possibleBits } from '../values/bits';
 import { constant, isInteger, unknown, type Scalar } from '../values/value';
@@ -92,13 +92,15 @@ function evaluateArithmetic(
     operator === '+' || operator === '*' ? ARITHMETIC_USES[operator] : 'used in arithmetic',
   );
   markUse(run, second.value, ARITHMETIC_USES[operator] ?? 'an exponent');
-  if (script && operator === '/') checkSignedQuotient(run, first, second.value);
+  const doubt = script && operator === '/' ? doubtSignedQuotient(run, first, second.value) : undefined;
   const left = convertOperand(run, first, type);
   const right = convertOperand(run, second, type);
   const a = left.value;
   const b = right.value;
-  if (a.known === undefined || b.known === undefined)
-    return arithmetic(run, operator, left, right, type, node);
+  if (a.known === undefined || b.known === undefined) {
+    const value = arithmetic(run, operator, left, right, type, node);
+    return doubt ? value.with({ doubt }) : value;
+  }
 
   // A constant that is being unpacked by hand still has its scale followed.
   const result =

@@ -46,6 +46,7 @@ export function limit(
       typeof value.known === 'bigint' && type.kind === 'int' ? BigInt(Math.trunc(result.min)) : result.min;
   result.linear = value.linear ?? { of: value, scale: 1, bias: 0 };
   result.slice = value.slice;
+  if (value.slice && upper && !value.slice.firstScale) value.slice.adjusted = true;
   if (value.slice?.latest === value) value.slice.latest = result;
   return result.with({
     bound: upper && amount < (value.traits.bound?.max ?? value.max) ? bound : value.traits.bound,

@@ -3,6 +3,7 @@ import type { Expression, StructNode, TypeName } from '../../syntax/tree';
 import { namedType, type NumericType } from '../../syntax/typeNames';
 import { lanesOf, sizeOf, vectorOf } from '../values/parts';
 import { unknown, type Lanes, type Scalar, type Value } from '../values/value';
+import { noteCellStore } from './cells';
 import { convert } from './convert';
 import type { Evaluation } from './evaluation';
 import { noteSiblings } from './slices';
@@ -60,6 +61,9 @@ export function structOf(
 ): Lanes {
   const fields = fieldsOf(struct).slice(0, items.length);
   const values = fields.map(({ type }, index) => coerce(run, items[index], type, node));
+  fields.forEach(({ name }, index) =>
+    noteCellStore(run, `struct ${struct.name?.name}.${name}`, values[index]),
+  );
   return noteSiblings(run, { kind: 'lanes', items: values, keys: fields.map(({ name }) => name) }, node);
 }
 

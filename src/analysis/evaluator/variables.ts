@@ -16,7 +16,7 @@ import { markUse, place } from './roles';
 import type { Scope, Variable } from './scope';
 import { noteStored } from './slices';
 import { coerce, unknownOf } from './types';
-import { memberView, storeInView } from './views';
+import { storeInView, viewOfType } from './views';
 
 /** Gives a hover to the name of a vector that constant unpacking gave. */
 function noteVector({ module }: Evaluation, { start, end }: NameNode, { items }: Lanes): void {
@@ -164,9 +164,12 @@ export function assign(run: Evaluation, target: Expression, value: Value, outerm
   if (target.kind === 'member' || target.kind === 'index') {
     const packed =
       run.language === 'script' && value.kind === 'scalar' && value.word && target.kind === 'index';
-    const whole =
-      (packed && target.object.kind === 'member' && memberView(run, target.object.member.name)) ||
-      evaluate(run, target.object);
+    const object = evaluate(run, target.object);
+    const member =
+      packed && object.kind !== 'view' && target.object.kind === 'member'
+        ? target.object.member.name
+        : undefined;
+    const whole = (member && viewOfType(run.module.globals.arrayTypeOf(member))) || object;
     const index = target.kind === 'index' && target.index ? evaluate(run, target.index) : undefined;
     if (index) markUse(run, index, 'an index');
     if (whole.kind === 'view') return storeInView(run, whole, index, value, target);

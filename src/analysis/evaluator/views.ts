@@ -56,6 +56,8 @@ export function constructView(
   if (first?.kind === 'scalar') markUse(run, first, 'a size');
   if (element === HALF && first?.kind === 'lanes')
     for (const item of first.items) convert(run, asScalar(item, node), HALF, node);
+  if (element === FLOAT && first?.kind === 'lanes')
+    for (const item of first.items) if (item.kind === 'scalar') doubtWordAsNumber(run, item, item.node);
   const initial = element && first?.kind === 'lanes' ? { type: element, items: first.items } : undefined;
   return { kind: 'view', name, element, buffer: { initial } };
 }
@@ -72,16 +74,6 @@ export function asDataView(receiver: Value, method: string): Value {
   const parts = (receiver.parts ??= new Map<string, Value>());
   if (!parts.has('as view')) parts.set('as view', viewOfType('DataView')!);
   return parts.get('as view')!;
-}
-
-/** The typed array that the file makes or declares under a member's name. */
-export function memberView({ module }: Evaluation, member: string): View | undefined {
-  const declared = new RegExp(
-    `\\b${member.replace(/\W/g, '')}[?!]?\\s*(?:=\\s*new|:)\\s*(\\w+Array)\\b`,
-    'g',
-  );
-  const types = new Set([...module.source.matchAll(declared)].map(([, type]) => type));
-  return types.size === 1 ? viewOfType([...types][0]) : undefined;
 }
 
 function addressOf(index: Value | undefined, stride: number): Address {

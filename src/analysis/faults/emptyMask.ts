@@ -11,7 +11,9 @@ function listBits(bits: bigint): string {
 
 /** The zero bits of this value follow from shifts and masks that can be trusted. */
 function isProven(run: Evaluation, operand: Scalar): boolean {
-  const small = operand.runs?.length === 1 && operand.runs[0].source.type.width < 32;
+  const small =
+    operand.traits.field?.width === 16 ||
+    (operand.runs?.length === 1 && operand.runs[0].source.type.width < 32);
   if (operand.known !== undefined || !(operand.window ?? small) || operand.traits.assumed) return false;
   // In C++ a type that isn't known may have 64 bits.
   const untyped = operand.type.kind === 'any' && (run.language === 'cpp' || run.language === 'metal');

@@ -4,7 +4,7 @@ import type { Operand } from '../evaluator/combine';
 import type { Evaluation } from '../evaluator/evaluation';
 import { fullScaleWidth } from '../layouts/fields';
 import { endOf, onesOf } from '../values/bits';
-import type { Scalar, Value } from '../values/value';
+import type { Doubt, Scalar, Value } from '../values/value';
 import { operandText, quoted, replace, report, word32 } from './report';
 
 /** The code itself puts something in bit 31, as opposed to passing on a value that may well be small. */
@@ -16,14 +16,14 @@ function setsTopBit(value: Scalar): boolean {
   return top.sign ? top.offset === 8 && top.from === 31 : top.offset >= 24 || !top.open;
 }
 
-function reportSigned(run: Evaluation, { value, node }: Operand, consequence: string): void {
+function reportSigned(run: Evaluation, { value, node }: Operand, consequence: string): Doubt | undefined {
   const inner = ungroup(node);
   const shiftsDown = inner.kind === 'binary' && inner.operator === '>>';
   const fixable = shiftsDown || !value.runs?.at(-1)?.sign;
   const fix = shiftsDown
     ? replace('Shift with >>>', inner.operatorAt, '>>>')
     : replace('Make it unsigned with >>> 0', node, `(${operandText(run, node)} >>> 0)`);
-  report(
+  return report(
     run,
     'signed-js-result',
     node,
@@ -82,22 +82,22 @@ export function checkSignedComparison(
   }
 }
 
-export function checkSignedQuotient(run: Evaluation, dividend: Operand, divisor: Scalar): void {
+/** Adding to the quotient next shows that its sign was expected. */
+export function doubtSignedQuotient(run: Evaluation, dividend: Operand, divisor: Scalar): Doubt | undefined {
   const { value } = dividend;
-  if (value.type !== I32 || divisor.known === undefined) return;
+  if (value.type !== I32 || divisor.known === undefined) return undefined;
   const by = Number(divisor.known);
   const { slice } = value;
+  const consequence = 'dividing 0xC0000000 this way gives a negative value, where a positive one was meant';
+  const wholeWord =
+    (by === 2 ** 32 || by === 2 ** 32 - 1) &&
+    (setsTopBit(value) || (value.traits.hashed && !(value.min >= 0)));
+  if (wholeWord) return reportSigned(run, dividend, consequence);
   const topField = slice?.signed && slice.open && !slice.offset && fullScaleWidth(by) === slice.width;
   const inPlace =
-    setsTopBit(value) &&
-    !slice?.signed &&
-    (by === 2 ** 32 || by === 2 ** 32 - 1 || (slice && by >= 2 ** slice.offset && slice.offset >= 16));
-  if (topField || inPlace)
-    reportSigned(
-      run,
-      dividend,
-      'dividing 0xC0000000 this way gives a negative value, where a positive one was meant',
-    );
+    setsTopBit(value) && slice && !slice.signed && by >= 2 ** slice.offset && slice.offset >= 16;
+  if (topField || inPlace) reportSigned(run, dividend, consequence);
+  return undefined;
 }
 
 export function checkSignedPrint(run: Evaluation, operand: Operand, radix: Value | undefined): void {

@@ -3,7 +3,7 @@ import type { Expression } from '../../syntax/tree';
 import type { Evaluation } from '../evaluator/evaluation';
 import { fullScaleWidth } from '../layouts/fields';
 import { fieldRuns, sourceName } from '../layouts/packed';
-import { exponentOf, lowBits, rangeBits, runOf, stretchesOf } from '../values/bits';
+import { endOf, exponentOf, lowBits, rangeBits, runOf, stretchesOf } from '../values/bits';
 import type { Clash, Word } from '../values/events';
 import { ancestry } from '../values/parts';
 import type { Run, Scalar } from '../values/value';
@@ -33,6 +33,36 @@ function reportScale(run: Evaluation, lane: Run, width: number): void {
     `At 1.0, ${sourceName(lane)} becomes ${scale + bias}, which does not fit its ${width} bits. The largest code is ${largest}.`,
     fix,
   );
+}
+
+function hasGap(runs: readonly Run[]): boolean {
+  return runs.some((lane, index) => index > 0 && endOf(runs[index - 1]) < lane.offset);
+}
+
+/** The lanes fill their word and have different scales, so a scale is likelier to be wrong than a shift. */
+function hasOddScale(word: Scalar, lane: Run): boolean {
+  const runs = fieldRuns(word);
+  const scales = new Set(runs.map(({ source }) => source.linear?.scale));
+  return (
+    fullScaleWidth(lane.source.linear?.scale ?? 0) === lane.width &&
+    runs.length > 2 &&
+    scales.size > 1 &&
+    !scales.has(undefined) &&
+    !hasGap(runs) &&
+    endOf(runs[runs.length - 1]) % 16 === 0
+  );
+}
+
+/** Bytes by type, one of them out of step: it cuts into its neighbour and leaves a gap on its other side. */
+function misplacedByte(word: Word): Clash | undefined {
+  const runs = fieldRuns(word.value);
+  const cut = runs.findIndex(({ width }) => width < 8);
+  if (runs.length < 3 || cut < 0 || cut === runs.length - 1 || !hasGap(runs)) return undefined;
+  const bytes = runs.every(({ open, source }) => open && source.type.width === 8);
+  const oneOff = runs.filter(({ offset }) => offset % 8).length === 1;
+  return bytes && oneOff
+    ? { kind: 'overlap', node: word.node, lower: { ...runs[cut], width: 8 }, upper: runs[cut + 1] }
+    : undefined;
 }
 
 function reportClash(run: Evaluation, { value }: Word, { kind, node, lower, upper }: Clash): boolean {
@@ -74,7 +104,7 @@ function reportClash(run: Evaluation, { value }: Word, { kind, node, lower, uppe
       upper.node,
       `${names} share their bits, so 1 in either gives the same word, ${word32(1n << BigInt(upper.offset), width)}.`,
     );
-  } else if (spillsByOne(lower, room)) reportScale(run, lower, room);
+  } else if (spillsByOne(lower, room) || hasOddScale(value, lower)) reportScale(run, lower, room);
   else {
     // Code that trims a half knows its range better than we do, and flags may share the bits that they sit in.
     const isHalf = ancestry(lower.source).some(({ traits }) => traits.field?.kind === 'float');
@@ -118,6 +148,8 @@ function isOverscaled(run: Evaluation, lane: Run, next: Run | undefined): boolea
 
 /** Reports what is wrong with a word's fields, and whether anything is. */
 export function checkWord(run: Evaluation, word: Word): boolean {
+  const misplaced = word.site ? undefined : misplacedByte(word);
+  if (misplaced) return reportClash(run, word, misplaced);
   if (word.clashes.filter((clash) => reportClash(run, word, clash)).length) return true;
   const runs = fieldRuns(word.value);
   const overscaled = runs.filter((lane, index) => !word.site && isOverscaled(run, lane, runs.at(index + 1)));
