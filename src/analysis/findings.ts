@@ -44,6 +44,8 @@ export interface MaskFinding extends Word {
   readonly role: 'mask';
   /** The bits concerned, numbered in `subject`: 0xFFC00 for the mask of `(p >> 10) & 0x3FF`. */
   readonly bits: bigint;
+  /** When it masks each lane of a vector: every lane's share of `bits`. */
+  readonly lanes?: readonly bigint[];
   readonly subjectWidth: number;
   /** Source text of the word being read; absent for a flag that this file never applies. */
   readonly subject?: string;

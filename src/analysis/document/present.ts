@@ -52,23 +52,30 @@ function maskDetails(
   use: MaskUse,
   word: bigint,
   width: number,
-): Pick<MaskFinding, 'bits' | 'subjectWidth' | 'subject' | 'action' | 'subjectLayout' | 'meaning'> {
+): Pick<MaskFinding, 'bits' | 'lanes' | 'subjectWidth' | 'subject' | 'action' | 'subjectLayout' | 'meaning'> {
   const { subject, subjectWidth, action, shift, outcome } = use;
   const known = origin.value!.known as bigint;
   const own = origin.inverted && action === 'clear' ? ~known : known;
-  const bits =
-    use.bits ??
-    [shift, ...(use.otherShifts ?? [])].reduce(
-      (all, each) => all | shiftBits(BigInt.asUintN(Math.max(width, subjectWidth), own), each, subjectWidth),
-      0n,
-    );
+  const unshifted = BigInt.asUintN(Math.max(width, subjectWidth), own);
+  const lanes = [...new Set([shift, ...(use.otherShifts ?? [])])]
+    .sort((a, b) => a - b)
+    .map((each) => shiftBits(unshifted, each, subjectWidth));
+  const bits = use.bits ?? lanes.reduce((all, lane) => all | lane);
   const field = outcome.slice && sliceField(outcome.slice, outcome.slice.name ?? 'field');
   const meaning: Layout | undefined =
     field && (isScaled(field) || field.kind === 'sint' || 'bias' in field)
       ? { width: subjectWidth, fields: [field] }
       : undefined;
   return bits
-    ? { bits, subjectWidth, subject, action, subjectLayout: outcome.layout, meaning }
+    ? {
+        bits,
+        lanes: lanes.length > 1 ? lanes : undefined,
+        subjectWidth,
+        subject,
+        action,
+        subjectLayout: outcome.layout,
+        meaning,
+      }
     : { bits: word, subjectWidth: width, action };
 }
 

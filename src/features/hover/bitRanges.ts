@@ -7,8 +7,8 @@ export interface NamedRange extends BitRange {
 }
 
 /** `bit 31`, `bits 10–19`, `bits 0–7, 24–31`, or `bits 0, 2, … 30` for a pattern that repeats. */
-export function printBits(bits: bigint): string {
-  const runs = stretchesOf(bits);
+export function printBits(...lanes: readonly bigint[]): string {
+  const runs = lanes.flatMap((bits) => stretchesOf(bits));
   const printed = runs.map(printBitRange);
   const [first, second] = runs;
   if (!first) return 'no bits';

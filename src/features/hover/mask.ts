@@ -28,11 +28,11 @@ function nameBits(bits: bigint, { fields }: Layout): string {
 
 /** `bits 10–19 of p`, `bit 31 of x: the sign`. Text from the source goes through `quote`. */
 export function maskSummary(
-  { bits, subject, subjectLayout }: MaskFinding,
+  { bits, lanes = [bits], subject, subjectLayout }: MaskFinding,
   quote: (text: string) => string,
 ): string {
   const named = subjectLayout && nameBits(bits, subjectLayout);
-  return printBits(bits) + (subject ? ` of ${quote(subject)}` : '') + (named ? `: ${quote(named)}` : '');
+  return printBits(...lanes) + (subject ? ` of ${quote(subject)}` : '') + (named ? `: ${quote(named)}` : '');
 }
 
 function describeMeaning(field: Field): string {
@@ -41,7 +41,8 @@ function describeMeaning(field: Field): string {
 }
 
 export function maskHover(finding: MaskFinding, context: HoverContext): string {
-  const runs = stretchesOf(finding.bits);
+  const { bits, lanes = [bits] } = finding;
+  const runs = stretchesOf(lanes[0]);
   const count = runs.reduce((sum, run) => sum + run.width, 0);
   const extent =
     runs.length === 1 && count > 1
@@ -51,8 +52,12 @@ export function maskHover(finding: MaskFinding, context: HoverContext): string {
   const meaning = finding.meaning?.fields[0];
   return paragraphs(
     dotted(`**${maskSummary(finding, plain)}**`, ACTIONS[finding.action]),
-    dotted(extent, meaning && describeMeaning(meaning)),
-    maskDiagram(finding.subjectWidth, runs, finding.subjectLayout),
+    dotted((lanes.length > 1 ? 'each lane: ' : '') + extent, meaning && describeMeaning(meaning)),
+    maskDiagram(
+      finding.subjectWidth,
+      lanes.flatMap((lane) => stretchesOf(lane)),
+      finding.subjectLayout,
+    ),
     dotted(
       `${code(hex(finding.word, finding.width))} = ${finding.word}`,
       finding.bits !== finding.word && `these bits are ${code(inPlace)}`,
