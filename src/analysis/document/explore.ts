@@ -53,19 +53,25 @@ function hashTest(hashes: ReadonlySet<number>): (hash: number) => boolean {
 }
 
 function* runMentions(module: Module, names: ReadonlySet<string>, most: number): Steps {
-  const isWanted = hashTest(new Set([...names].map(hashName)));
+  const hashes = [...names].map(hashName);
+  const isWanted = hashTest(new Set(hashes));
   const mentions = ({ text }: Token): boolean => names.has(text);
   for (const unit of module.outline.units) {
-    if (!unit.names.some(isWanted)) continue;
+    if (!(hashes.length === 1 ? unit.names.includes(hashes[0]) : unit.names.some(isWanted))) continue;
     if (most-- <= 0) return;
     yield* runFunctions(module, unit, (node) => module.tokensIn(node).some(mentions));
   }
 }
 
 /** Runs the code that uses the names under which `matters` constants leave their units. */
-function* follow(module: Module, matters: (origin: Origin) => boolean, most: number): Steps {
+function* follow(
+  module: Module,
+  matters: (origin: Origin) => boolean,
+  most: number,
+  firstExport: number = 0,
+): Steps {
   const followed = new Set<string>();
-  for (let round = 0, next = 0; round < FOLLOWED.rounds; round++) {
+  for (let round = 0, next = firstExport; round < FOLLOWED.rounds; round++) {
     const names = new Set<string>();
     for (; next < module.exports.length; next++) {
       const { name, origins } = module.exports[next];
@@ -96,7 +102,10 @@ export function followOrigin(module: Module, target: Origin): void {
   const targets = new Set<Origin>();
   walkOrigins(target, (origin) => targets.add(origin).size < 8);
   const matters = (origin: Origin): boolean => reaches(origin, targets);
-  finish(follow(module, matters, FOLLOWED.unitsForHover));
+  // Nothing that was exported before a constant's own unit ran can hold it.
+  const own = [...targets].filter((origin) => origin.module === module);
+  const firstExport = Math.min(...own.map(({ span }) => module.run(module.unitAt(span.start)).firstExport));
+  finish(follow(module, matters, FOLLOWED.unitsForHover, firstExport));
   for (const string of module.strings.values()) {
     const shader =
       string.holes.some((hole) => hole.kind === 'scalar' && hole.origin && matters(hole.origin)) &&

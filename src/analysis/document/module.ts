@@ -48,6 +48,8 @@ interface RunUnit {
   readonly tokens: readonly Token[];
   readonly scope: Scope;
   readonly functions: Closure[];
+  /** How many exports the module had before it. */
+  readonly firstExport: number;
   running: boolean;
 }
 
@@ -169,7 +171,13 @@ export class Module {
       isData(text, unit) ? { start: unit.end, end: unit.end } : unit,
       signOf,
     );
-    const started: RunUnit = { tokens, scope: new Scope(), functions: [], running: true };
+    const started: RunUnit = {
+      tokens,
+      scope: new Scope(),
+      functions: [],
+      firstExport: this.exports.length,
+      running: true,
+    };
     this.runUnits.set(unit, started);
     this.guarded(() => runTopLevel(this, parse(tokens, this.language, unit.member), started.scope));
     started.running = false;
