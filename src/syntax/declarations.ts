@@ -133,7 +133,7 @@ function parseDeclarator(cursor: Cursor, { type, binding }: Head): Declarator {
   return { start: name.start, end: cursor.end, name, type, value, binding, bits };
 }
 
-export function parseDeclarators(cursor: Cursor, head: Head): Declarator[] {
+function parseDeclarators(cursor: Cursor, head: Head): Declarator[] {
   const declarators: Declarator[] = [];
   do
     if (cursor.atKind(Kind.Name) || cursor.at('*') || cursor.at(':'))
@@ -143,7 +143,7 @@ export function parseDeclarators(cursor: Cursor, head: Head): Declarator[] {
 }
 
 /** A type that stands alone, as after WGSL's `:` or in an alias. */
-export function parseType(cursor: Cursor): TypeName {
+function parseType(cursor: Cursor): TypeName {
   skipAttributes(cursor);
   let end = cursor.index + (cursor.atKind(Kind.Name) ? 1 : 0);
   while (cursor.tokens[end].text === '::' && cursor.tokens[end + 1].kind === Kind.Name) end += 2;

@@ -237,7 +237,7 @@ function parseKeyword(cursor: Cursor): Statement | undefined {
   }
 }
 
-export function parseStatement(cursor: Cursor): Statement | undefined {
+function parseStatement(cursor: Cursor): Statement | undefined {
   if (cursor.accept(';') || cursor.accept(',')) return undefined;
   cursor.enter();
   skipAttributes(cursor);
