@@ -84,6 +84,7 @@ describe('the inspector', () => {
     await bit(view, 9).click();
     await button(view, 'Write back').click();
     await view.getByText('Wrote 0xff8002ffu.').waitFor();
+    await button(view, 'Dismiss').dispatchEvent('click');
     assert.equal(document.getText(), original.replace('00ff', '02ff'));
 
     await vscode.window.showTextDocument(document, vscode.ViewColumn.One);

@@ -150,11 +150,21 @@ export async function screenshot(title: string, part?: Locator): Promise<void> {
 /** Closes every editor without saving. */
 export async function closeEditors(): Promise<void> {
   await vscode.commands.executeCommand('workbench.action.closeQuickOpen');
-  for (const document of vscode.workspace.textDocuments.filter((open) => open.isDirty)) {
-    await vscode.window.showTextDocument(document);
-    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
-  }
-  await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  // Webviews go first, or one could take the focus from the document that is to be reverted.
+  const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  await vscode.window.tabGroups.close(tabs().filter(({ input }) => input instanceof vscode.TabInputWebview));
+  // An untitled document that lingers would be handed to the next test under the same name.
+  const unsaved = () => vscode.workspace.textDocuments.filter((open) => open.isDirty || open.isUntitled);
+  await until(async () => {
+    for (const document of unsaved()) {
+      if (document.isClosed) continue;
+      await vscode.window.showTextDocument(document);
+      await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+    }
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    await setTimeout(100);
+    return unsaved().length + tabs().length === 0;
+  }, 'the editors to close');
 }
 
 export async function resetEditor(): Promise<void> {

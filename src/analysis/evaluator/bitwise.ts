@@ -1,3 +1,4 @@
+import { BIGINT } from '../../syntax/scalarType';
 import type { Expression } from '../../syntax/tree';
 import { checkEmptyMask, checkEmptyShift } from '../faults/emptyMask';
 import {
@@ -19,7 +20,10 @@ import { noteSlice } from './slices';
 
 /** A new value of the operand's type, whose bits are about to be set. */
 function resultOf(operand: Scalar, node: Expression): Scalar {
-  const { assumed, runtime, hashed } = operand.traits;
+  const { runtime, hashed } = operand.traits;
+  // A BigInt may have more bits than the 64 that are followed.
+  const assumed =
+    operand.traits.assumed || (operand.type === BIGINT && runsOf(operand).some(({ open }) => open));
   const result = unknown(operand.type, node, operand.size);
   return assumed || runtime || hashed ? result.with({ assumed, runtime, hashed }) : result;
 }

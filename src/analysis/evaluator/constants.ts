@@ -14,7 +14,8 @@ export function settle(
   node: Expression,
 ): Scalar {
   const runtime = operands.some((operand) => operand.traits.runtime);
-  if (known === undefined) return unknown(result.type, node);
+  // It is an error, so nothing that is made from it may fold to a constant either.
+  if (known === undefined) return unknown(result.type, node).with({ assumed: true });
   result.known = known;
   result.min = result.max = Number(known);
   result.runs = undefined;

@@ -114,7 +114,7 @@ export interface Traits {
   readonly half?: 'low' | 'high';
   /** Its bits were stirred by multiplying or XOR, so they hold no fields. */
   readonly hashed?: boolean;
-  /** Its runs rest on taking an unmasked field to end where the next begins. */
+  /** Its zero bits are not proven, as when an unmasked field is taken to end where the next begins. */
   readonly assumed?: boolean;
   /** It was stored under a type that is not known, which may be wider. */
   readonly retyped?: boolean;
