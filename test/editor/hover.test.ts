@@ -12,6 +12,7 @@ import {
   until,
   webview,
   workbench,
+  showsText,
 } from '../support/editor';
 import { hoverOn, replace } from '../support/providers';
 
@@ -101,7 +102,7 @@ describe('the hover', () => {
   it('shows source text as text', async () => {
     await openText('cpp', '#include <glm/glm.hpp>\nint f(int **p, int *q) { return p[*q][*q] & 0x$0F0; }\n');
     const hover = await showHover();
-    assert.match(await hover.innerText(), /^bits 4–7 of p\[\*q\]\[\*q\]/);
+    await showsText(hover, /^bits 4–7 of p\[\*q\]\[\*q\]/);
     assert.equal(await hover.locator('em').count(), 0);
   });
 

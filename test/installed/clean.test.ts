@@ -4,7 +4,7 @@ import { globSync } from 'glob';
 import * as vscode from 'vscode';
 import manifest from '../../package.json';
 import { ROOT } from '../../scripts/lib/paths';
-import { EXTENSION_ID, openExample, pointAtCursor, until, workbench } from '../support/editor';
+import { EXTENSION_ID, openExample, pointAtCursor, until, workbench, showsText } from '../support/editor';
 import { itWorks } from './features';
 
 describe('the package, in a clean editor', () => {
@@ -38,7 +38,7 @@ describe('the package, in a clean editor', () => {
     await openExample('colours.glsl', '0xFF8000FFu');
     await (await workbench()).locator('.colorpicker-color-decoration').first().waitFor();
     const hover = await pointAtCursor();
-    assert.match(await hover.innerText(), /unorm4x8/);
+    await showsText(hover, /unorm4x8/);
     assert.equal(await hover.locator('.colorpicker-widget').count(), 0);
   });
 

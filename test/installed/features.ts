@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { closeEditors, hoverText, showHover, until, webview, workbench, writeFile } from '../support/editor';
+import {
+  closeEditors,
+  hoverText,
+  showHover,
+  until,
+  webview,
+  workbench,
+  writeFile,
+  showsText,
+} from '../support/editor';
 import { memoryUri, serveFromMemory } from '../support/memoryFiles';
 
 const SKY = 'vec4 sky = unpackUnorm4x8(0xFF8000FFu);\n';
@@ -23,9 +32,9 @@ export function itWorks(): void {
   it('shows a hover and a lens', async () => {
     const { document } = await vscode.window.showTextDocument(await writeFile('sky.frag', SKY), AT_LITERAL);
     await decodesAt(document.uri);
-    assert.match(await (await showHover()).innerText(), DECODED);
+    await showsText(await showHover(), DECODED);
     const lens = (await workbench()).locator('.codelens-decoration a');
-    assert.match(await lens.innerText(), /unorm4x8\s\(1,\s0,\s0\.502,\s1\)/);
+    await showsText(lens, /unorm4x8\s\(1,\s0,\s0\.502,\s1\)/);
   });
 
   it('reports a fault', async () => {
@@ -40,7 +49,7 @@ export function itWorks(): void {
     void vscode.commands.executeCommand('shaderBits.convert');
     await page.locator('.quick-input-box input').fill('vec4(1, 0, 0.5, 1)');
     const row = page.locator('.quick-input-list .monaco-list-row', { hasText: /\bunorm4x8/ }).first();
-    assert.match(await row.innerText(), /0xFF8000FF/);
+    await showsText(row, /0xFF8000FF/);
   });
 
   it('inspects a word, and checks it on the GPU', async () => {
@@ -53,14 +62,14 @@ export function itWorks(): void {
   it('works in an untitled document', async () => {
     const document = await vscode.workspace.openTextDocument({ language: 'glsl', content: SKY });
     await vscode.window.showTextDocument(document, AT_LITERAL);
-    assert.match(await (await showHover()).innerText(), DECODED);
+    await showsText(await showHover(), DECODED);
   });
 
   it('works on both sides of a diff', async () => {
     const files = serveFromMemory({ '/before.frag': `${SKY}// before\n` });
     const [before, after] = [memoryUri('/before.frag'), await writeFile('after.frag', SKY)];
     await vscode.commands.executeCommand('vscode.diff', before, after, 'Diff', AT_LITERAL);
-    assert.match(await (await showHover()).innerText(), DECODED);
+    await showsText(await showHover(), DECODED);
     await decodesAt(before);
     files.dispose();
   });

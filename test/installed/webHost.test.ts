@@ -1,7 +1,6 @@
-import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { displayName } from '../../package.json';
-import { workbench } from '../support/editor';
+import { workbench, showsText } from '../support/editor';
 import { itWorks } from './features';
 
 describe('the package, in the web extension host', () => {
@@ -12,6 +11,6 @@ describe('the package, in the web extension host', () => {
     const row = (await workbench()).locator('.runtime-extensions-editor .monaco-list-row', {
       hasText: displayName,
     });
-    assert.match(await row.innerText(), /web worker/);
+    await showsText(row, /web worker/);
   });
 });

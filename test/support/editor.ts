@@ -46,7 +46,14 @@ async function show(document: vscode.TextDocument, cursor: number): Promise<vsco
 
 /** Opens an untitled document, with the cursor where the text has `$0`. */
 export async function openText(language: string, text: string): Promise<vscode.TextEditor> {
-  const document = await vscode.workspace.openTextDocument({ language, content: text.replace('$0', '') });
+  const content = text.replace('$0', '');
+  const document = await vscode.workspace.openTextDocument({ language, content });
+  // The editor may fill it from the backup of an earlier untitled document of the same name.
+  if (document.getText() !== content) {
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), content);
+    assert.ok(await vscode.workspace.applyEdit(edit));
+  }
   return show(document, text.indexOf('$0'));
 }
 
@@ -153,7 +160,6 @@ export async function closeEditors(): Promise<void> {
   // Webviews go first, or one could take the focus from the document that is to be reverted.
   const tabs = () => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   await vscode.window.tabGroups.close(tabs().filter(({ input }) => input instanceof vscode.TabInputWebview));
-  // An untitled document that lingers would be handed to the next test under the same name.
   const unsaved = () => vscode.workspace.textDocuments.filter((open) => open.isDirty || open.isUntitled);
   await until(async () => {
     for (const document of unsaved()) {
@@ -174,4 +180,9 @@ export async function resetEditor(): Promise<void> {
   await vscode.commands.executeCommand('notifications.clearAll');
   for (const key of changedSettings) await setSetting(key, undefined);
   changedSettings.clear();
+}
+
+/** Waits for a part of the window to show some text. The editor redraws its widgets at any moment. */
+export async function showsText(part: Locator, pattern: RegExp): Promise<void> {
+  await until(async () => pattern.test(await part.innerText()), `the text ${pattern}`);
 }
