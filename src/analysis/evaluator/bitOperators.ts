@@ -3,8 +3,9 @@ import { ungroup, type Expression } from '../../syntax/tree';
 import { checkDisjointAnd } from '../faults/emptyMask';
 import { checkShiftCount } from '../faults/shifts';
 import { checkConstantResult } from '../faults/wgsl';
+import type { MaskFinding } from '../findings';
 import { onesOf, possibleBits, runsOf } from '../values/bits';
-import { isInteger, unknown, type Scalar } from '../values/value';
+import { isInteger, sharedSize, unknown, type Scalar } from '../values/value';
 import { flip, select, shift, stirred } from './bitwise';
 import { combine, type Operand } from './combine';
 import { builtFrom, settle } from './constants';
@@ -33,7 +34,7 @@ export function evaluateShift(
   const runtime = value.known === undefined || !!value.traits.runtime || !!count.traits.runtime;
   const up = operator === '<<';
   if (!isInteger(count)) {
-    const result = unknown(type, node, value.size === 1 ? count.size : value.size);
+    const result = unknown(type, node, sharedSize(value, count));
     if (!value.origin) return result;
     place(run, result, operatorOf(node), 'join');
     return builtFrom(result, [
@@ -57,6 +58,10 @@ export function evaluateShift(
   }
   markUse(run, value, 'shifted');
   return builtFrom(folded, [{ value, shift: up ? places : -places }]);
+}
+
+function maskAction(operator: string): MaskFinding['action'] {
+  return operator === '&' ? 'select' : operator === '|' ? 'set' : 'flip';
 }
 
 /** Of two operands of `&`, `|` or `^`, which is the mask? Undefined if neither is a constant. */
@@ -84,20 +89,12 @@ function withoutConstant(
     (operator !== '^' || mask.origin.parts.length) &&
     (mask === b || mask.origin.parts.length)
   ) {
-    markMask(
-      run,
-      mask.origin,
-      maskUse(
-        run,
-        subject.value,
-        subject.node,
-        0n,
-        operator === '&' ? 'select' : operator === '|' ? 'set' : 'flip',
-      ),
-    );
+    markMask(run, mask.origin, maskUse(run, subject.value, subject.node, 0n, maskAction(operator)));
   }
-  if (operator === '&') checkDisjointAnd(run, a, b, node);
-  if (operator === '&') return unknown(a.type, node, a.size === 1 ? b.size : a.size).with({ input: a });
+  if (operator === '&') {
+    checkDisjointAnd(run, a, b, node);
+    return unknown(a.type, node, sharedSize(a, b)).with({ input: a });
+  }
   const quantised = [a, b].every((value) => runsOf(value).every(({ source }) => source.linear?.rounded));
   const disjoint = quantised || !(possibleBits(a) & possibleBits(b));
   const word = operator === '|' || disjoint ? combine(run, left, right, operator === '|', node) : undefined;
@@ -128,13 +125,7 @@ export function evaluateBitwise(
   const bits = BigInt.asUintN(type.width, mask.known as bigint);
   const folds = isInteger(subject.value);
   const noisy = operator === '^' && !looksLikeMask(bits);
-  const use = maskUse(
-    run,
-    subject.value,
-    subject.node,
-    bits,
-    operator === '&' ? 'select' : operator === '|' ? 'set' : 'flip',
-  );
+  const use = maskUse(run, subject.value, subject.node, bits, maskAction(operator));
   if (noisy) markUse(run, mask, 'mixed in by XOR');
   else if (bits && (!folds || operator === '&' || subject.value.traits.runtime))
     markMask(run, mask.origin, use);

@@ -13,7 +13,7 @@ import {
   shiftRuns,
   stretchesOf,
 } from '../values/bits';
-import { isInteger, unknown, type Run, type Scalar } from '../values/value';
+import { isInteger, sharedSize, unknown, type Run, type Scalar } from '../values/value';
 import type { Evaluation } from './evaluation';
 import { windowOf } from './roles';
 import { noteSlice } from './slices';
@@ -94,7 +94,7 @@ export function shift(
 
 /** A result whose bits are unrelated to its operands', and at most `possible`. */
 export function stirred(left: Scalar, right: Scalar, possible: bigint, node: Expression): Scalar {
-  const result = unknown(left.type, node, left.size === 1 ? right.size : left.size);
+  const result = unknown(left.type, node, sharedSize(left, right));
   if (possible < lowBits(left.type.width - 1) && !left.traits.assumed && !right.traits.assumed) {
     const proven = [left, right].every(
       (operand) => isInteger(operand) || runsOf(operand).every((piece) => !piece.open),

@@ -1,7 +1,7 @@
 import { ungroup, type Expression } from '../../syntax/tree';
 import { dataRuns, endOf, onesOf, reshape, runsOf, setBits } from '../values/bits';
 import type { Clash } from '../values/events';
-import { unknown, type Run, type Scalar } from '../values/value';
+import { sharedSize, unknown, type Run, type Scalar } from '../values/value';
 import type { Evaluation } from './evaluation';
 import { operatorOf } from './slices';
 
@@ -99,7 +99,7 @@ export function combine(
   const b = right.value;
   const merged = merge([...fieldsOf(run, left), ...fieldsOf(run, right)], node);
   if (!merged || (!firm && merged.clashes.length)) return undefined;
-  const result = unknown(b.type.kind === 'any' ? b.type : a.type, node, a.size === 1 ? b.size : a.size);
+  const result = unknown(b.type.kind === 'any' ? b.type : a.type, node, sharedSize(a, b));
   const packed =
     b.known !== undefined ? a.traits.packed : a.known !== undefined ? b.traits.packed : undefined;
   result.with({

@@ -4,7 +4,7 @@ import type { Expression } from '../../syntax/tree';
 import { checkSignedComparison, doubtSignedQuotient } from '../faults/signedResult';
 import { checkFiniteResult } from '../faults/wgsl';
 import { dataRuns, exponentOf, onesOf, possibleBits } from '../values/bits';
-import { constant, isInteger, unknown, type Scalar } from '../values/value';
+import { constant, isInteger, sharedSize, unknown, type Scalar } from '../values/value';
 import { arithmetic, scaled } from './arithmetic';
 import { evaluateBitwise, evaluateShift } from './bitOperators';
 import type { Operand } from './combine';
@@ -45,7 +45,7 @@ function evaluateComparison(
     } else markUse(run, other, 'compared');
   }
   if (a.known === undefined || b.known === undefined) {
-    const flag = unknown(BOOL, node, a.size === 1 ? b.size : a.size);
+    const flag = unknown(BOOL, node, sharedSize(a, b));
     return a.slice?.width === 1 ? flag.with({ input: a }) : flag;
   }
   return constant(compare(operator, a.known, b.known) ? 1n : 0n, BOOL, node).with({

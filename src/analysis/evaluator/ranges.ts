@@ -1,7 +1,7 @@
 import { roundToInteger } from '../../codec/floats';
 import { ABSTRACT_INT, ANY, DOUBLE, FLOAT, intType } from '../../syntax/scalarType';
 import type { Expression } from '../../syntax/tree';
-import { constant, unknown, type Linear, type Scalar } from '../values/value';
+import { constant, sharedSize, unknown, type Linear, type Scalar } from '../values/value';
 import { shift } from './bitwise';
 import { commonType, convert, roundedLinear } from './convert';
 import type { Evaluation } from './evaluation';
@@ -23,7 +23,7 @@ export function limit(
       ? DOUBLE
       : value.type
     : commonType(run, value, bound);
-  if (bound.known === undefined) return unknown(type, node, value.size === 1 ? bound.size : value.size);
+  if (bound.known === undefined) return unknown(type, node, sharedSize(value, bound));
   if (
     !script &&
     [value, bound].some(

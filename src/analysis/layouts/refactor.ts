@@ -1,15 +1,16 @@
 import { builtins } from '../../codec/builtins';
 import type { Layout } from '../../codec/layout';
 import { printLayout } from '../../codec/layoutText';
-import { ungroup, type Expression } from '../../syntax/tree';
+import { ungroup } from '../../syntax/tree';
 import type { Module } from '../document/module';
 import { covers, lineAt } from '../document/spans';
 import type { Evaluation } from '../evaluator/evaluation';
 import { subjectOf } from '../evaluator/roles';
 import type { Scope } from '../evaluator/scope';
+import { replace } from '../faults/report';
 import type { Change } from '../findings';
 import type { Slice, Word } from '../values/events';
-import { ancestry } from '../values/parts';
+import { LANE_LETTERS } from '../values/parts';
 import type { Scalar } from '../values/value';
 import { near } from './fields';
 import { fieldRuns } from './packed';
@@ -52,10 +53,6 @@ function clampsAlike({ min, max, linear }: Scalar, signed: boolean): boolean {
   );
 }
 
-function replacement(node: Expression, text: string, title: string): Change {
-  return { title, edits: [{ start: node.start, end: node.end, text }] };
-}
-
 export function packWithBuiltin(
   run: Evaluation,
   word: Word,
@@ -82,10 +79,10 @@ export function packWithBuiltin(
   )
     return undefined;
   const count = paths.length;
-  const parent = ancestry(inputs[0]!)[0].traits.parent;
+  const parent = inputs[0]!.traits.parent;
   const whole =
     parent?.size === count &&
-    inputs.every((input, lane) => input === parent.parts?.get('xyzw'[lane])) &&
+    inputs.every((input, lane) => input === parent.parts?.get(LANE_LETTERS[lane])) &&
     pathOf(word.scope, parent);
   const vector =
     run.language === 'glsl' ? `vec${count}` : run.language === 'wgsl' ? `vec${count}f` : `float${count}`;
@@ -93,10 +90,10 @@ export function packWithBuiltin(
   const changes = [rounds && `changes the rounding: this code ${rounds}`, unclamped && 'adds a clamp']
     .filter(Boolean)
     .join('; ');
-  return replacement(
+  return replace(
+    `Replace with ${name}${changes && ` (${changes})`}`,
     word.node,
     `${name}(${whole || `${vector}(${paths.join(', ')})`})`,
-    `Replace with ${name}${changes && ` (${changes})`}`,
   );
 }
 
@@ -134,10 +131,10 @@ export function unpackWithBuiltin(
   )
     return undefined;
   const unclamped = layout.fields[0].kind === 'snorm' && lanes.some(({ min }) => min < -1);
-  return replacement(
+  return replace(
+    `Replace with ${name}${unclamped ? ' (the lowest code becomes −1)' : ''}`,
     siblingsNode,
     `${name}(${word})`,
-    `Replace with ${name}${unclamped ? ' (the lowest code becomes −1)' : ''}`,
   );
 }
 

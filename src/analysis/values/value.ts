@@ -211,3 +211,8 @@ export function eachScalar(value: Value, visit: (scalar: Scalar) => void): void 
   if (value.kind === 'scalar') visit(value);
   else if (value.kind === 'lanes') for (const item of value.items) eachScalar(item, visit);
 }
+
+/** The size of an operation's result: a scalar operand takes the other's. */
+export function sharedSize(a: Scalar, b: Scalar): number {
+  return a.size === 1 ? b.size : a.size;
+}
