@@ -26,6 +26,8 @@ export const U64 = intType(64, false);
 export const ANY = scalarType('any', 32, false);
 export const BOOL = scalarType('bool', 32, false);
 export const HALF = scalarType('float', 16, true);
+/** As wide as a half, with the exponent of an f32. */
+export const BFLOAT = scalarType('float', 16, true);
 export const FLOAT = scalarType('float', 32, true);
 export const DOUBLE = scalarType('float', 64, true);
 export const ABSTRACT_INT = scalarType('int', 64, true, true);
