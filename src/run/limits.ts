@@ -1,0 +1,25 @@
+/** A step is one operation of the program form. */
+export const RUN_LIMITS = {
+  /** Steps for one call with constant arguments. */
+  exactSteps: 500_000,
+  /** After this many, such a call keeps its values but no longer how they were made. */
+  recordedSteps: 4_000,
+  /** Steps for one function, with all that it calls. */
+  routineSteps: 3_000_000,
+  /** Steps inside the other calls of one function, and inside its unrolled loops. */
+  followedSteps: 20_000,
+  /** The operations in a function that is followed with unknown arguments, and in one that is given a word. */
+  calleeSize: 300,
+  wordCalleeSize: 3_000,
+  callDepth: 8,
+  exactCallDepth: 64,
+  /** Passes of a loop that are followed one by one, counting those of the loops round it. */
+  passes: 64,
+  /** Operations inside one another, across calls and definitions. */
+  depth: 1_000,
+  /** The elements of an array that is made empty. */
+  elements: 4_096,
+} as const;
+
+/** Ends a call with constant arguments that has used up its steps. */
+export class OutOfSteps extends Error {}
