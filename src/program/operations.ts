@@ -250,6 +250,8 @@ export type Expression = Typed &
         readonly op: 'dynamic';
         readonly name: string;
         readonly changes: Changes;
+        /** What the source spells for it, such as a string's content or the name of what is called. */
+        readonly text?: string;
         readonly operands: readonly Expression[];
       }
     | TextOperation
