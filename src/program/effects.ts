@@ -1,4 +1,4 @@
-import type { Expression, Place, Routine, Statement, Variable } from './operations';
+import type { Body, Expression, Place, Routine, Statement, Variable } from './operations';
 
 /** The expressions that finding a place evaluates. */
 function operandsOfPlace(start: Place): Expression[] {
@@ -66,6 +66,7 @@ export interface Effects {
   readonly used: ReadonlySet<Variable>;
   /** Those that it stores to, or takes the address of for anything but reading. */
   readonly changed: ReadonlySet<Variable>;
+  readonly declared: ReadonlySet<Variable>;
   /** It stores through a pointer or into an object, or runs other code. */
   readonly indirect: boolean;
 }
@@ -88,13 +89,16 @@ function isIndirect(node: Statement): boolean {
 export function effectsOf(statements: readonly Statement[]): Effects {
   const used = new Set<Variable>();
   const changed = new Set<Variable>();
+  const declared = new Set<Variable>();
   let size = 0;
   let indirect = false;
   walk(statements, (node, parent) => {
     size++;
     indirect ||= isIndirect(node);
+    if (node.op === 'declare') declared.add(node.variable);
     if (node.op === 'closure') {
       const inner = variablesOf(node.routine);
+      for (const variable of inner.declared) declared.add(variable);
       for (const variable of inner.used) used.add(variable);
       for (const variable of inner.changed) changed.add(variable);
     }
@@ -103,7 +107,15 @@ export function effectsOf(statements: readonly Statement[]): Effects {
     used.add(variable);
     if (node.op === 'store' || (node.op === 'address' && !isOnlyRead(node, parent))) changed.add(variable);
   });
-  return { size, used, changed, indirect };
+  return { size, used, changed, declared, indirect };
+}
+
+function effectsOfBody({ parameters, statements }: Body): Effects {
+  const effects = effectsOf(statements);
+  return {
+    ...effects,
+    declared: new Set([...effects.declared, ...parameters.map(({ variable }) => variable)]),
+  };
 }
 
 const routineEffects = new WeakMap<Routine, Effects>();
@@ -113,8 +125,14 @@ export function variablesOf(routine: Routine): Effects {
   let effects = routineEffects.get(routine);
   if (!effects) {
     // A routine that makes a closure of itself finds this entry, and adds nothing to it.
-    routineEffects.set(routine, { size: 0, used: new Set(), changed: new Set(), indirect: true });
-    routineEffects.set(routine, (effects = effectsOf(routine.body().statements)));
+    routineEffects.set(routine, {
+      size: 0,
+      used: new Set(),
+      changed: new Set(),
+      declared: new Set(),
+      indirect: true,
+    });
+    routineEffects.set(routine, (effects = effectsOfBody(routine.body())));
   }
   return effects;
 }

@@ -187,7 +187,8 @@ export abstract class Builder {
   /** Records that a value's scalars leave the code that is followed. */
   use(value: Value, site: Site, label: Label): void {
     if (this.forgetful) return;
-    const terms = termsIn(value);
+    const isVector = value.kind === 'aggregate' && value.type.kind === 'vector';
+    const terms = termsIn(isVector ? this.labelled(value, implicitAt(site), { how: 'part' }) : value);
     this.charge(terms.length >> 2);
     for (const term of terms) this.make('use', term.type, [term], term.value, site, 'wrap', { label });
   }

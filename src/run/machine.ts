@@ -7,7 +7,7 @@ import { Builder } from './builder';
 import { merged } from './parts';
 import { commonGuard, forked, freshState, guarded, type State } from './state';
 import type { Guard, Origin, Term } from './terms';
-import type { CallRecord, Trace } from './trace';
+import type { CallRecord, ListRecord, Trace } from './trace';
 import {
   NOTHING,
   partsIn,
@@ -31,6 +31,11 @@ export interface Jump extends Path {
   readonly label?: JumpLabel;
 }
 
+export interface Mark {
+  readonly jumps: number;
+  readonly guard: Guard | undefined;
+}
+
 /** How far back a path is searched for an earlier answer to the same test. */
 const REMEMBERED_TESTS = 24;
 
@@ -45,10 +50,12 @@ export abstract class Machine extends Builder {
   passes = 1;
   /** Steps spent in calls with unknown arguments and in unrolled loops. */
   followedSteps = 0;
+  /** Operations that are running, one inside another. */
+  depth = 0;
   halted: Origin | undefined;
   readonly calls: CallRecord[] = [];
   readonly texts: Trace['texts'][number][] = [];
-  readonly vectors: Trace['vectors'][number][] = [];
+  readonly lists: ListRecord[] = [];
   private readonly steadyValues = new Map<Cell, Value>();
   private anyEscaped = false;
 
@@ -304,19 +311,33 @@ export abstract class Machine extends Builder {
     this.state = { cells: new Map(), epoch: state.epoch, guard: state.guard, ended: true };
   }
 
+  /** Where code that may be jumped out of begins. */
+  mark(): Mark {
+    return { jumps: this.jumps.length, guard: this.guard };
+  }
+
   /** Joins this path with the jumps since `mark` that land here. */
-  land(
-    mark: number,
-    op: Jump['op'],
-    label: JumpLabel | undefined,
-    site: Site,
-    value: Value = NOTHING,
-  ): Value {
-    if (this.jumps.length === mark) return value;
+  land(mark: Mark, op: Jump['op'], label: JumpLabel | undefined, site: Site, value: Value = NOTHING): Value {
     const landing: Path[] = [];
-    for (const jump of this.jumps.splice(mark))
+    for (const jump of this.jumps.splice(mark.jumps))
       (jump.op === op && jump.label === label ? landing : this.jumps).push(jump);
-    return landing.length ? this.join([...landing, { state: this.state, value }], site) : value;
+    const result = landing.length ? this.join([...landing, { state: this.state, value }], site) : value;
+    // Every path that began at the mark is here again.
+    if (this.jumps.length === mark.jumps) this.state.guard = mark.guard;
+    return result;
+  }
+
+  /** Gives a function that undoes all that is run from now on. */
+  checkpoint(): () => void {
+    const { scope, frame, passes, halted, depth } = this;
+    const state = forked(this.state);
+    const records = [this.terms, this.calls, this.texts, this.lists, this.jumps];
+    const lengths = records.map(({ length }) => length);
+    this.charge(state.cells.size >> 3);
+    return () => {
+      Object.assign(this, { state, scope, frame, passes, halted, depth });
+      records.forEach((record, index) => (record.length = lengths[index]));
+    };
   }
 
   /** Ends this path with no result. */

@@ -50,6 +50,8 @@ export interface Label {
   readonly storage?: StorageKey;
   /** The place is a declaration, and can't be assigned again. */
   readonly fixed?: boolean;
+  /** The least and greatest value that a library function can give. */
+  readonly bounds?: readonly [number, number];
   /** The other operands of a `passed` value, such as the radix of `toString`. */
   readonly fellows?: readonly Term[];
 }
@@ -64,6 +66,10 @@ export interface Origin {
   readonly slot?: Slot;
   /** Which argument of the traced function it is, or is a part of. */
   readonly parameter?: number;
+  /** It is a variable that has not been given a value. */
+  readonly unset?: boolean;
+  /** It is the answer to an `#if`. */
+  readonly configuration?: boolean;
 }
 
 /** One scalar of a run. Terms form a graph without cycles, in which operands have lower ids. */

@@ -29,6 +29,14 @@ export interface CallRecord {
   readonly halted?: Origin;
 }
 
+/** A vector that the routine's own code builds or names, or a table that it stores. */
+export interface ListRecord {
+  readonly kind: 'vector' | 'table';
+  readonly site: Site;
+  readonly name?: string;
+  readonly terms: readonly Term[];
+}
+
 /** All that happened when one routine was run. */
 export interface Trace {
   readonly routine: Routine | undefined;
@@ -39,8 +47,7 @@ export interface Trace {
     readonly operation: TextOperation & { readonly site: Site };
     readonly holes: readonly Value[];
   }[];
-  /** Vectors and arrays, and macros' uses, as the routine's own code makes or names them. */
-  readonly vectors: readonly { readonly site: Site; readonly lanes: readonly Term[] }[];
+  readonly lists: readonly ListRecord[];
   /** What the routine returns, and leaves behind its pointer parameters and in its globals. */
   readonly exports: readonly { readonly name: string; readonly value: Value }[];
 }

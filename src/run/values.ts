@@ -66,6 +66,8 @@ export interface Pointer {
 export interface Scope {
   readonly cells: Map<Variable, Cell>;
   readonly outer?: Scope;
+  /** It is the outermost scope of a call. */
+  readonly call?: boolean;
   /** A closure holds it, so its cells outlive their call. */
   captured: boolean;
 }
@@ -117,6 +119,8 @@ export interface Cell {
   lifetime: 'local' | 'heap' | 'outer' | 'steady';
   /** What a steady cell holds, or what an outer one held at first. */
   initial?: Value;
+  /** Its variable is never assigned again. */
+  readonly fixed?: boolean;
   /** An entry point finds `initial` there. */
   readonly perInvocation?: boolean;
   /** The unknown pointer or object that it stands behind. */

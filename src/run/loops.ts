@@ -1,0 +1,171 @@
+import { effectsOf, type Effects } from '../program/effects';
+import type { LoopStatement, SwitchStatement } from '../program/operations';
+import { BOOL } from '../syntax/scalarType';
+import { implicitAt } from '../syntax/source';
+import { RUN_LIMITS } from './limits';
+import { findCell, type Machine, type Path } from './machine';
+import type { State } from './state';
+import type { Term } from './terms';
+import { NOTHING, type Cell, type Value } from './values';
+
+/** The share of the allowed passes that a loop takes when its own count can't be foreseen. */
+const UNFORESEEN_PASSES = 8;
+const loopEffects = new WeakMap<LoopStatement, { readonly all: Effects; readonly foreseeable: boolean }>();
+
+function effectsOfLoop(loop: LoopStatement): { readonly all: Effects; readonly foreseeable: boolean } {
+  if (!loopEffects.has(loop)) {
+    const control = effectsOf(loop.test ? [loop.test, ...loop.step] : []);
+    const { changed } = effectsOf(loop.body);
+    const foreseeable =
+      control.changed.size > 0 && ![...control.used].some((variable) => changed.has(variable));
+    loopEffects.set(loop, { all: effectsOf([loop]), foreseeable });
+  }
+  return loopEffects.get(loop)!;
+}
+
+function testOf(machine: Machine, { test, site }: LoopStatement): Term {
+  if (!test) return machine.supplied(1n, BOOL, site);
+  const term = machine.scalar(machine.evaluate(test), BOOL, test.site);
+  machine.use(term, implicitAt(test.site), { how: 'test' });
+  return term;
+}
+
+function runPass(machine: Machine, { body, step, label, site }: LoopStatement): void {
+  const mark = machine.mark();
+  machine.execute(body);
+  machine.land(mark, 'continue', label, site);
+  machine.execute(step);
+}
+
+/** How many passes a loop makes, found by running its test and step alone. Undefined if more than `most`. */
+function countPasses(machine: Machine, loop: LoopStatement, most: number): number | undefined {
+  const undo = machine.checkpoint();
+  let count = 0;
+  let goesOn: boolean | undefined = true;
+  for (; count <= most; count++) {
+    if (count > 0 || !loop.testsLast) goesOn = machine.answerTo(testOf(machine, loop));
+    if (!goesOn) break;
+    machine.execute(loop.step);
+  }
+  undo();
+  return goesOn === false ? count : undefined;
+}
+
+/** Runs passes while the test has an answer and `mayGoOn` allows, and says whether the loop ended. */
+function unroll(machine: Machine, loop: LoopStatement, mayGoOn: (pass: number) => boolean): boolean {
+  for (let pass = 0; !machine.state.ended; pass++) {
+    const test = pass === 0 && loop.testsLast ? true : machine.answerTo(testOf(machine, loop));
+    if (test === false) break;
+    if (!test || !mayGoOn(pass)) return false;
+    machine.charge(1);
+    runPass(machine, loop);
+  }
+  return true;
+}
+
+/** Follows each pass of a short loop. If it is not short after all, nothing has happened. */
+function tryUnrolling(machine: Machine, loop: LoopStatement): boolean {
+  const { passes, jumps } = machine;
+  const most = Math.floor(RUN_LIMITS.passes / passes);
+  const { foreseeable } = effectsOfLoop(loop);
+  if (machine.followedSteps >= RUN_LIMITS.followedSteps || (!foreseeable && most < 2)) return false;
+  const count = foreseeable ? countPasses(machine, loop, most) : UNFORESEEN_PASSES;
+  if (count === undefined || count === 0) return false;
+  const undo = machine.checkpoint();
+  const pending = jumps.length;
+  machine.passes = passes * count;
+  const ended = unroll(machine, loop, (pass) => pass < most && (foreseeable || jumps.length === pending));
+  machine.passes = passes;
+  if (!ended) undo();
+  return ended;
+}
+
+/** Tells an unknown value that stands for every pass what one pass leaves for the next. */
+function carry(standIn: Value, next: Value): void {
+  if (standIn === next) return;
+  if (standIn.kind === 'term' && next.kind === 'term' && standIn.candidates?.length)
+    (standIn.candidates as Term[]).push(next);
+  else if (standIn.kind === 'unknown')
+    for (const scalar of standIn.secret.scalars?.values() ?? []) carry(scalar, next);
+  else if (standIn.kind === 'aggregate' && next.kind === 'aggregate')
+    standIn.parts.forEach((part, index) => carry(part, next.parts[index] ?? part));
+}
+
+/** Runs one pass that stands for them all, with everything that the loop may change unknown. */
+function summarise(machine: Machine, loop: LoopStatement): void {
+  const { changed, declared, indirect } = effectsOfLoop(loop).all;
+  const cause = { reason: 'the number of passes of this loop is not known', site: loop.site };
+  const cells = new Set<Cell>();
+  for (const variable of changed) {
+    const cell = declared.has(variable) ? findCell(variable, machine.scope) : machine.cellOf(variable);
+    if (cell) cells.add(cell);
+  }
+  if (indirect) {
+    for (const cell of machine.state.cells.keys())
+      if (cell.addressed || cell.lifetime === 'outer') cells.add(cell);
+    machine.state.epoch = { cause, found: new Map() };
+  }
+  for (const cell of cells) machine.forget(cell, cause, true);
+  const standIns = [...cells].map((cell) => [cell, machine.read(cell)] as const);
+  const mayLeave = (): boolean => {
+    const test = testOf(machine, loop);
+    const answer = machine.answerTo(test);
+    if (answer === undefined)
+      machine.jumps.push({
+        op: 'break',
+        label: loop.label,
+        state: machine.split(test, true),
+        value: NOTHING,
+      });
+    else if (!answer) {
+      if (!loop.testsLast) machine.explain(test, true, () => runPass(machine, loop));
+      machine.jump('break', loop.label);
+    }
+    return answer !== false;
+  };
+  if (loop.testsLast || mayLeave()) runPass(machine, loop);
+  if (!machine.state.ended) for (const [cell, standIn] of standIns) carry(standIn, machine.read(cell));
+  if (loop.testsLast && !machine.state.ended) mayLeave();
+  machine.halt({ reason: 'this loop does not end', site: loop.site });
+}
+
+export function runLoop(machine: Machine, loop: LoopStatement): void {
+  const mark = machine.mark();
+  const ended =
+    machine.exactSince === undefined
+      ? tryUnrolling(machine, loop)
+      : unroll(machine, loop, () => machine.exactSince !== undefined);
+  if (!ended) {
+    machine.exactSince = undefined;
+    summarise(machine, loop);
+  }
+  machine.land(mark, 'break', loop.label, loop.site);
+}
+
+export function runSwitch(machine: Machine, { cases, label }: SwitchStatement): void {
+  const mark = machine.mark();
+  const site = cases.find(({ tests }) => tests.length)?.tests[0].site ?? machine.frame?.site;
+  const entries: State[][] = cases.map(() => []);
+  let matched = false;
+  for (const [index, { tests }] of cases.entries()) {
+    for (const expression of matched ? [] : tests) {
+      const test = machine.scalar(machine.evaluate(expression), BOOL, expression.site);
+      machine.use(test, implicitAt(test.site), { how: 'test' });
+      const answer = machine.answerTo(test);
+      if (answer !== false) entries[index].push(answer ? machine.state : machine.split(test, false));
+      if ((matched = answer === true)) break;
+    }
+  }
+  const fallback = cases.findIndex(({ isDefault }) => isDefault);
+  const rest = machine.state;
+  if (!matched && fallback >= 0) entries[fallback].push(rest);
+  else if (!matched) machine.jump('break', label);
+  machine.state = { ...rest, cells: new Map(), ended: true };
+  for (const [index, { body }] of cases.entries()) {
+    const paths = [machine.state, ...entries[index]].map((state): Path => ({ state, value: NOTHING }));
+    // Without a test there is one path at most, and nothing to place.
+    machine.join(paths, site!);
+    machine.execute(body);
+  }
+  machine.land(mark, 'break', label, site!);
+}
