@@ -7,6 +7,10 @@ export const LIMITS = {
   nestedValues: 4096,
   /** Expressions evaluated inside calls and macros, for one function. */
   expansion: 20_000,
+  /** Tokens that macros put in place, for one top-level declaration. */
+  macroTokens: 200_000,
+  /** Ways to read one statement that `#if`s cut through. */
+  combinations: 16,
   /** Expressions evaluated for the lenses and diagnostics of one file. */
   work: 400_000,
   /** A longer table of decimals or bytes is a mesh or a file, and is passed over. */

@@ -12,6 +12,29 @@ export interface Unit extends Span {
   readonly declares: readonly number[];
   /** Offsets of `@bits` in its comments, from its start. */
   readonly annotations: readonly number[];
+  /** Hashes of the names that it declares as types, at any depth. */
+  readonly types: readonly number[];
+  readonly directives: readonly Directive[];
+  readonly edge: Edge;
+}
+
+/** One line for the preprocessor. Its offsets count from the start of its unit, and `start` is after its word. */
+export interface Directive extends Span {
+  readonly word: string;
+  /** Its first name, or the empty string. */
+  readonly name: string;
+  /** Which of the unit's `names` are in it. */
+  readonly names: Span;
+}
+
+/** What a unit's last token opens or closes. */
+export const enum Edge {
+  None,
+  /** A namespace, an `extern` block or one of ShaderLab's blocks. */
+  Open,
+  Close,
+  /** A word such as `CGPROGRAM` or `ENDCG`. */
+  Program,
 }
 
 /** Signs of packing code, as bits. `Packing` and `Word` are each enough by themselves. */
@@ -43,10 +66,20 @@ const enum Keyword {
   Class,
   Declarer,
   Struct,
+  /** The members of a block may be globals. */
+  Block,
+  Alias,
+  Typedef,
+  Template,
+  Operator,
 }
 
 /** Scripts' plain statements share a unit up to this many names, so that values flow between them. */
 const STATEMENT_RUN = 400;
+/** Stands among the `names` of a directive for each `#` or `##` in it. */
+export const PASTES = hashName('##');
+/** Their brackets are not a function's. */
+const DECORATORS = new Set(['register', 'alignas', '__attribute__', '__declspec', '__align__'].map(hashName));
 const keywordTables = new Map<Language, Map<number, Keyword>>();
 
 function keywordsOf(language: Language): Map<number, Keyword> {
@@ -59,12 +92,17 @@ function keywordsOf(language: Language): Map<number, Keyword> {
           [Keyword.Declarer, 'const let var function export import static'],
         ]
       : [
-          [Keyword.Container, 'namespace cbuffer tbuffer extern Shader SubShader Pass Category'],
+          [Keyword.Container, 'namespace extern Shader SubShader Pass Category'],
           [
             Keyword.Separator,
             'CGPROGRAM CGINCLUDE ENDCG HLSLPROGRAM HLSLINCLUDE ENDHLSL GLSLPROGRAM ENDGLSL',
           ],
-          [Keyword.Struct, 'struct class union uniform buffer'],
+          [Keyword.Struct, 'struct class union'],
+          [Keyword.Block, `uniform buffer cbuffer tbuffer${language === 'glsl' ? ' in out' : ''}`],
+          [Keyword.Alias, 'using alias typealias typename interface'],
+          [Keyword.Typedef, 'typedef'],
+          [Keyword.Template, 'template'],
+          [Keyword.Operator, 'operator'],
         ];
   table = new Map([[hashName('enum'), Keyword.Enum]]);
   for (const [word, names] of rows) for (const name of names.split(' ')) table.set(hashName(name), word);
@@ -96,6 +134,8 @@ class Outliner {
     const names: number[] = [];
     const declares: number[] = [];
     const depthsAtIf: number[] = [];
+    const types: number[] = [];
+    const directives: Directive[] = [];
     const directive = scanner.kind === Kind.Directive;
     let end = this.text.length;
     let signs = 0;
@@ -104,6 +144,11 @@ class Outliner {
     let keyword: Keyword | undefined;
     let initialiser = false;
     let hasBody = false;
+    let edge = Edge.None;
+    let typedef = false;
+    /** Open `<`s of a template's parameters, whose `=` starts no initialiser. */
+    let angles = 0;
+    let lastWord: Keyword | undefined;
     let lastName = -1;
     let last = 0;
     let annotationCount = scanner.annotations.length;
@@ -111,9 +156,14 @@ class Outliner {
       const code = scanner.code;
       signs |= this.signOf(scanner);
       if (kind === Kind.Name) {
+        const top = braces === 0 && parens === 0;
+        const word = top || !script ? this.keywords.get(code) : undefined;
+        const namesType =
+          lastWord === Keyword.Struct || lastWord === Keyword.Enum || lastWord === Keyword.Alias;
+        if (namesType && last === -1 && !script) types.push(code);
+        lastWord = word;
         names.push(code);
-        if (braces === 0 && parens === 0) {
-          const word = this.keywords.get(code);
+        if (top) {
           // Without semicolons, a declaration on a new line is the only sign that a statement has ended.
           if (
             word === Keyword.Declarer &&
@@ -122,26 +172,40 @@ class Outliner {
             names.length > 1
           ) {
             if (!scanner.inHole)
-              return this.finish({ start, end, signs, member, names, declares }, annotationCount);
+              return this.finish(
+                { start, end, signs, member, names, declares, types, directives, edge },
+                annotationCount,
+              );
           }
-          if (keyword === Keyword.Struct && last === -1) declares.push(code);
+          if ((keyword === Keyword.Struct || keyword === Keyword.Block) && last === -1) declares.push(code);
           if (word === Keyword.Declarer) initialiser = false;
-          else if (word && last !== Char.Dot && keyword !== Keyword.Enum) keyword = word;
+          else if (word === Keyword.Typedef) typedef = true;
+          else if (word && word < Keyword.Alias && last !== Char.Dot && keyword !== Keyword.Enum && !angles)
+            keyword = word;
           done = word === Keyword.Separator;
-          if (directive && names.length === 1) declares.push(code);
+          if (done) edge = Edge.Program;
         } else if (keyword === Keyword.Enum && braces === 1) declares.push(code);
         if (kind === Kind.Name && last === -1 && script && braces === 0) initialiser &&= !scanner.newline;
-      } else if (kind === Kind.Punctuation && !directive) {
+      } else if (kind === Kind.Punctuation) {
         const top = braces === 0 && parens === 0 && !scanner.inHole;
-        if (top && last === -1 && !initialiser) declares.push(lastName);
+        if (last === -1 && (top ? !initialiser : braces === 1 && keyword === Keyword.Block)) {
+          declares.push(lastName);
+          if (typedef) types.push(lastName);
+        }
+        if (top && (angles > 0 || (last === -1 && lastWord === Keyword.Template))) {
+          if (code === Char.Less) angles++;
+          else if (code === Char.Greater) angles = Math.max(0, angles - (scanner.end - scanner.start));
+        }
         if (code === Char.OpenParen || code === Char.OpenBracket) {
           if (braces === 0) parens++;
-          if (top && code === Char.OpenParen && keyword !== Keyword.Class) keyword = undefined;
+          const keeps = keyword === Keyword.Class || DECORATORS.has(lastName);
+          if (top && code === Char.OpenParen && !keeps) keyword = undefined;
         } else if (code === Char.CloseParen || code === Char.CloseBracket) {
           if (braces === 0 && parens > 0) parens--;
         } else if (code === Char.OpenBrace) {
           done = top && !initialiser && (keyword === Keyword.Container || keyword === Keyword.Class);
           if (done) this.member = script;
+          if (done) edge = Edge.Open;
           hasBody ||=
             last === Char.CloseParen ||
             last === Char.Equals + Char.Greater ||
@@ -149,6 +213,7 @@ class Outliner {
           braces++;
         } else if (code === Char.CloseBrace) {
           if (braces === 0) this.member = false;
+          if (braces === 0) edge = Edge.Close;
           done =
             braces === 0 ||
             (braces === 1 &&
@@ -161,15 +226,35 @@ class Outliner {
           done = !script || member || hasBody || names.length > STATEMENT_RUN;
           initialiser = false;
           keyword = undefined;
-        } else if (top && (code === Char.Comma || code === Char.Equals)) initialiser = code === Char.Equals;
-      } else if (kind === Kind.Directive && !directive) {
+        } else if (top && (code === Char.Comma || code === Char.Equals)) {
+          initialiser = code === Char.Equals && !angles && lastWord !== Keyword.Operator;
+        }
+      } else if (kind === Kind.Directive) {
+        const word = scanner.directive;
+        const from = scanner.end - start;
+        const first = names.length;
+        let name = '';
+        while (scanner.next() !== Kind.DirectiveEnd) {
+          signs |= this.signOf(scanner);
+          if (scanner.kind === Kind.Name) {
+            name ||= this.text.slice(scanner.start, scanner.end);
+            names.push(scanner.code);
+          } else if (scanner.code === Char.Hash) names.push(PASTES);
+        }
+        directives.push({
+          start: from,
+          end: scanner.end - start,
+          word,
+          name,
+          names: { start: first, end: names.length },
+        });
+        done = directive;
         // Both sides of a conditional may open the same brace.
-        const word = this.text.slice(scanner.start + 1, scanner.end).trim();
         if (word.startsWith('if')) depthsAtIf.push(braces);
         else if (word.startsWith('el')) braces = depthsAtIf.at(-1) ?? 0;
         else if (word === 'endif') depthsAtIf.pop();
-        else if (word === 'define' && scanner.next() === Kind.Name) declares.push(scanner.code);
-      } else if (kind === Kind.DirectiveEnd) done = directive;
+        else if (word === 'define' && name) declares.push(hashName(name));
+      }
       if (kind === Kind.Name) lastName = code;
       last =
         kind === Kind.Name
@@ -180,39 +265,59 @@ class Outliner {
       end = scanner.end;
       annotationCount = scanner.annotations.length;
       if (done) {
+        // WESL's `@else` belongs with the declaration before it.
+        if (!directive && this.language === 'wgsl' && this.beforeElse()) {
+          done = initialiser = false;
+          continue;
+        }
         scanner.next();
-        return this.finish({ start, end, signs, member, names, declares }, annotationCount);
+        return this.finish(
+          { start, end, signs, member, names, declares, types, directives, edge },
+          annotationCount,
+        );
       }
     }
     return this.finish(
-      { start, end: this.text.length, signs, member, names, declares },
+      { start, end: this.text.length, signs, member, names, declares, types, directives, edge },
       scanner.annotations.length,
     );
   }
 
   private endsAtBrace(keyword: Keyword | undefined, hasBody: boolean): boolean {
     if (this.language === 'wgsl') return true;
-    if (!this.script) return keyword !== Keyword.Struct && keyword !== Keyword.Enum;
+    if (!this.script) {
+      // A constructor goes on after `member{value}`.
+      if (this.isFollowedBy(/^(?:,|\s*\{)/) && this.language !== 'glsl') return false;
+      if (keyword === Keyword.Block && this.language !== 'glsl') return true;
+      return keyword !== Keyword.Struct && keyword !== Keyword.Block && keyword !== Keyword.Enum;
+    }
     // What follows on the same line, such as `else` or the body after a return type, belongs to it.
-    return (
-      hasBody &&
-      /^[ \t]*(?:\r?\n|\/\/|function\b)(?!\s*(?:else|catch|finally)\b)/.test(
-        this.text.slice(this.scanner.end, this.scanner.end + 40),
-      )
-    );
+    return hasBody && this.isFollowedBy(/^[ \t]*(?:\r?\n|\/\/|function\b)(?!\s*(?:else|catch|finally)\b)/);
+  }
+
+  private isFollowedBy(pattern: RegExp): boolean {
+    return pattern.test(this.text.slice(this.scanner.end, this.scanner.end + 40));
+  }
+
+  private beforeElse(): boolean {
+    const ahead = new Scanner(this.text, this.language, this.scanner.end, false);
+    ahead.next();
+    return this.text.startsWith('@el', ahead.start);
   }
 
   private finish(unit: Omit<Unit, 'annotations'>, annotationCount: number): Unit {
-    const { start, end, signs, member, names, declares } = unit;
+    const { start, end, signs, member, names, declares, edge } = unit;
+    const types = unit.types.length ? unit.types : NONE;
+    const directives = unit.directives.length ? unit.directives : NONE;
     const annotations = annotationCount
       ? this.scanner.annotations.splice(0, annotationCount).map((at) => at - start)
       : NONE;
     this.position = end;
-    return { start, end, signs, member, names, declares, annotations };
+    return { start, end, signs, member, names, declares, annotations, types, directives, edge };
   }
 }
 
-const NONE: readonly number[] = [];
+const NONE: readonly never[] = [];
 
 export interface Outline {
   readonly text: string;
@@ -270,8 +375,20 @@ export function outline(text: string, language: Language, signOf: SignTest, prev
     const next = old.units.at(reusable);
     if (!next || next.start + growth !== outliner.position || next.member !== outliner.member) continue;
     for (; reusable < old.units.length; reusable++) {
-      const { start, end, signs, member, names, declares, annotations } = old.units[reusable];
-      units.push({ start: start + growth, end: end + growth, signs, member, names, declares, annotations });
+      const { start, end, signs, member, names, declares, annotations, types, directives, edge } =
+        old.units[reusable];
+      units.push({
+        start: start + growth,
+        end: end + growth,
+        signs,
+        member,
+        names,
+        declares,
+        annotations,
+        types,
+        directives,
+        edge,
+      });
     }
     break;
   }

@@ -79,6 +79,8 @@ export class Scanner {
   code = 0;
   /** A line break comes before this token. */
   newline = false;
+  /** Where the last `#if 0` was passed over up to. An `#else` or `#elif` there opens a conditional of its own. */
+  private resumedAt = -1;
   /** Where `@bits` stands in the comments passed so far. */
   readonly annotations: number[] = [];
 
@@ -87,7 +89,8 @@ export class Scanner {
   private readonly markup: MarkupScanner | undefined;
   /** Strings whose holes are being scanned, innermost last. */
   private readonly open: OpenText[] = [];
-  private inDirective = false;
+  /** A directive goes on over line breaks before this offset. */
+  private directiveReach = 0;
   private afterValue = false;
   private nextAnnotation: number;
 
@@ -96,6 +99,7 @@ export class Scanner {
     language: Language,
     start: number,
     private readonly annotated: boolean,
+    private inDirective: boolean = false,
   ) {
     this.end = start;
     this.script = language === 'script';
@@ -106,6 +110,13 @@ export class Scanner {
 
   get inHole(): boolean {
     return this.open.length > 0;
+  }
+
+  /** The word of the current directive. What follows an `#if 0` is given as `if`, with `else` as `if 1`. */
+  get directive(): string {
+    const word = this.text.slice(this.start + 1, this.end).trim();
+    if (this.start !== this.resumedAt) return word;
+    return word === 'else' ? 'if 1' : word.slice(2);
   }
 
   next(): Kind {
@@ -120,8 +131,8 @@ export class Scanner {
       if (isNameCharacter(code))
         return code <= Char.Nine && code >= Char.Zero ? this.number(at) : this.name(at);
       if (code === Char.Newline) {
-        if (this.inDirective) break;
-        this.newline = true;
+        if (!this.inDirective) this.newline = true;
+        else if (at >= this.directiveReach) break;
       } else if (code === Char.Slash) {
         const after = this.skipComment(at);
         if (after === at) return this.punctuation(at, code);
@@ -263,14 +274,15 @@ export class Scanner {
     );
   }
 
-  /** `#if 0` is a comment. Returns the end of the line of its `#else` or `#endif`, or else `start`. */
+  /** `#if 0` is a comment. Returns the start of its `#else` or `#elif`, the end of its `#endif`, or else `start`. */
   private afterDisabledCode(start: number): number {
     if (!/^#[ \t]*if[ \t]+0\s*(?:\n|\/[/*])/.test(this.text.slice(start, start + 24))) return start;
-    const conditionals = /^[ \t]*#[ \t]*(if|el|endif)(se)?.*/gm;
+    const conditionals = /^[ \t]*#[ \t]*(if|el|endif).*/gm;
     conditionals.lastIndex = start + 1;
     for (let depth = 0, line; (line = conditionals.exec(this.text));) {
       if (line[1] === 'if') depth++;
-      else if (depth === 0) return line[1] === 'el' && !line[2] ? line.index - 1 : conditionals.lastIndex;
+      else if (depth === 0 && line[1] === 'el') return (this.resumedAt = line.index + line[0].indexOf('#'));
+      else if (depth === 0) return conditionals.lastIndex;
       else if (line[1] === 'endif') depth--;
     }
     return this.text.length;
@@ -280,11 +292,29 @@ export class Scanner {
     if (this.script) return this.name(start);
     // Bevy's `#{NAME}` stands for a value.
     const word = /^#(?:\{\w+\}|[ \t]*\w*)/.exec(this.text.slice(start, start + 80))![0];
-    if (word[1] === '{' || this.inDirective || !this.newline) {
+    if (this.inDirective && word[1] !== '{') {
+      const end = start + (this.text[start + 1] === '#' ? 2 : 1);
+      return this.emit(Kind.Punctuation, start, end, Char.Hash, false);
+    }
+    if (word[1] === '{' || !this.newline) {
       return this.emit(Kind.Name, start, start + word.length, 0, true);
     }
     this.inDirective = true;
+    if (word === '#import') this.directiveReach = this.afterImportList(start + word.length);
     return this.emit(Kind.Directive, start, start + word.length, Char.Hash, false);
+  }
+
+  /** naga_oil's `#import a::{b, c}` may take several lines. */
+  private afterImportList(start: number): number {
+    const stops = /[{}\n(;=@#]/g;
+    stops.lastIndex = start;
+    for (let depth = 0, stop; (stop = stops.exec(this.text));) {
+      if (stop[0] === '{') depth++;
+      else if (stop[0] === '}') depth--;
+      else if (stop[0] !== '\n') break;
+      if (depth <= 0) return stop.index;
+    }
+    return start;
   }
 
   private punctuation(start: number, code: Char): Kind {

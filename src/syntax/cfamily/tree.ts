@@ -125,6 +125,8 @@ export interface FunctionNode extends Node<'function'> {
   readonly template?: readonly TemplateParameter[];
   readonly parameters: readonly Declarator[];
   readonly returns?: TypeNode;
+  /** Whether a macro is written with brackets after its name. */
+  readonly takesArguments?: boolean;
   /** A constructor's `: a(1), b{2}`. */
   readonly initialisers?: readonly ListItem[];
   /** Absent for a prototype. It is parsed on the first call. */

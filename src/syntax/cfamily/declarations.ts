@@ -1,0 +1,304 @@
+import { Kind } from '../scanner';
+import { parseAttribute, parseAttributes } from './attributes';
+import type { Cursor } from './cursor';
+import { parseAssignment, parseBinary, parseListOf, salvage } from './expressions';
+import { parseFunction, parseProperty, startsParameters } from './functions';
+import { parseName, parseTemplateParameters } from './names';
+import { parseRecord } from './records';
+import type { Attribute, Declarator, Expression, Name, Statement, TemplateParameter, TypeNode } from './tree';
+import { atSpecifier, isSurelyType, parseBaseType, parseDimensions, parsePointers } from './types';
+import { isCpp, RECORD_WORDS, STATEMENT_WORDS } from './words';
+
+/** Where a declaration stands. `header` is inside the brackets of a `for` or an `if`. */
+export type Place = 'file' | 'member' | 'body' | 'parameter' | 'header';
+
+/** What comes before the first declarator. */
+export interface Head {
+  readonly from: number;
+  readonly specifiers: string[];
+  readonly attributes: Attribute[];
+  template?: readonly TemplateParameter[];
+  type?: TypeNode;
+}
+
+export function headAt(cursor: Cursor): Head {
+  return { from: cursor.mark(), specifiers: [], attributes: [] };
+}
+
+/** Attributes, `template <…>` and specifiers, in any order. */
+export function parsePrefixes(cursor: Cursor, head: Head): void {
+  for (;;) {
+    const { text } = cursor.token;
+    if (parseAttributes(cursor, head.attributes, !head.type)) continue;
+    if (
+      (text === 'template' && cursor.language !== 'glsl' && cursor.language !== 'wgsl') ||
+      text === '__generic'
+    ) {
+      cursor.take();
+      head.template = parseTemplateParameters(cursor);
+    } else if (text === 'extern' && cursor.peek(1).kind === Kind.String) {
+      head.specifiers.push(cursor.take().text);
+      cursor.take();
+    } else if (text === 'typedef' || atSpecifier(cursor)) head.specifiers.push(cursor.take().text);
+    else return;
+  }
+}
+
+/** Whether the word here is followed by more of a declaration, so that it is not the declared name. */
+function continuesType(cursor: Cursor): boolean {
+  if (!cursor.atName() || cursor.at('operator') || STATEMENT_WORDS.has(cursor.token.text)) return false;
+  const start = cursor.position;
+  parseBaseType(cursor, false);
+  const { kind, text } = cursor.token;
+  const more =
+    (kind === Kind.Name && !STATEMENT_WORDS.has(text) && !/^(?:__attribute__|alignas)$/.test(text)) ||
+    /^(?:\*|&&?)$/.test(text);
+  cursor.position = start;
+  return more;
+}
+
+/** Reads the type. Of several words, the others are macros that we don't know, and are kept as specifiers. */
+export function parseHeadType(cursor: Cursor, head: Head, declared: Statement[]): void {
+  for (let count = 0; count < 8; count++) {
+    const record = RECORD_WORDS.has(cursor.token.text) ? parseRecord(cursor, head) : undefined;
+    const earlier = head.type;
+    const known = earlier && isSurelyType(cursor, earlier);
+    if (record) {
+      declared.push(record);
+      head.type = { kind: 'inlineType', site: record.site, declaration: record };
+      return;
+    }
+    // On a line of its own, a second type starts a new statement.
+    if (earlier && (!continuesType(cursor) || (known && cursor.peek(1).newline))) break;
+    const type = parseBaseType(cursor, false);
+    if (!type) break;
+    const keeps = known && !isSurelyType(cursor, type);
+    const extra = keeps ? type : earlier;
+    if (extra?.kind === 'namedType') head.specifiers.push(extra.name.name);
+    if (!keeps) head.type = type;
+    parsePrefixes(cursor, head);
+  }
+  if (head.type?.kind === 'namedType' && head.specifiers.some((word) => /^const(?:ant|expr)?$/.test(word)))
+    head.type = { ...head.type, constant: true };
+  if (
+    head.type &&
+    cursor.at('[') &&
+    cursor.tokenAt(cursor.afterBrackets(cursor.index, 16)).kind === Kind.Name
+  )
+    head.type = parseDimensions(cursor, head.from, head.type);
+}
+
+const SEMANTIC = /^(?:SV_|register$|packoffset$|(?:POSITION|COLOR|TEXCOORD|NORMAL|TANGENT|BINORMAL)\d*$)/i;
+
+/** Whether the `:` here is followed by an HLSL semantic, and not by a bit-field's width. */
+function atSemantic(cursor: Cursor, place: Place): boolean {
+  if (!cursor.at(':') || isCpp(cursor.language) || place === 'header') return false;
+  const { kind, text } = cursor.peek(1);
+  if (kind !== Kind.Name) return false;
+  if (place !== 'member' || SEMANTIC.test(text)) return true;
+  return (
+    /^[;:(,=}]$/.test(cursor.peek(2).text) && !cursor.around.isDeclared(text) && !cursor.locals.has(text)
+  );
+}
+
+export function parseSemantics(cursor: Cursor, attributes: Attribute[], place: Place): void {
+  for (
+    parseAttributes(cursor, attributes, false);
+    atSemantic(cursor, place);
+    parseAttributes(cursor, attributes, false)
+  ) {
+    cursor.take();
+    attributes.push(parseAttribute(cursor));
+  }
+}
+
+/** Whether a statement ends here, though its `;` may not be typed yet. */
+export function atStatementEnd(cursor: Cursor): boolean {
+  return cursor.token.newline || cursor.at(';') || cursor.at('}');
+}
+
+export function parseValue(cursor: Cursor): Expression {
+  const from = cursor.mark();
+  return salvage(
+    cursor,
+    from,
+    parseAssignment(cursor),
+    () => atStatementEnd(cursor) || /^[,){]$/.test(cursor.token.text),
+  );
+}
+
+function isInferred(type: TypeNode): boolean {
+  return type.kind === 'namedType' && type.name.name === 'auto';
+}
+
+/** From after the name, if there is one. */
+export function finishDeclarator(
+  cursor: Cursor,
+  head: Head,
+  from: number,
+  base: TypeNode,
+  name: Name | undefined,
+  place: Place,
+): Declarator {
+  const attributes = [...head.attributes];
+  parseAttributes(cursor, attributes, false);
+  const type = parseDimensions(cursor, from, base);
+  parseSemantics(cursor, attributes, place);
+  const bits = place === 'member' && cursor.accept(':') ? parseBinary(cursor, 1) : undefined;
+  if (name && place !== 'member') cursor.locals.set(name.name, head.specifiers.includes('typedef'));
+  let value: Expression | undefined;
+  if (cursor.accept('=')) value = parseValue(cursor);
+  else if (place !== 'parameter' && (cursor.at('(') || cursor.at('{')))
+    value = parseListOf(cursor, cursor.mark());
+  return {
+    kind: 'variable',
+    site: cursor.site(from),
+    name,
+    type: isInferred(type) ? undefined : type,
+    specifiers: head.specifiers,
+    attributes,
+    value,
+    bits,
+  };
+}
+
+/** `(*name)(…)` and `(&name)[n]`. */
+export function parseBracketedName(
+  cursor: Cursor,
+  from: number,
+  base: TypeNode,
+): { name: Name; type: TypeNode } | undefined {
+  if (!cursor.at('(') || !/^[*&]$/.test(cursor.peek(1).text) || cursor.peek(2).kind !== Kind.Name)
+    return undefined;
+  if (cursor.peek(3).text !== ')' || !/^[([]$/.test(cursor.peek(4).text)) return undefined;
+  cursor.take();
+  const kind = cursor.take().text === '*' ? 'pointerType' : 'referenceType';
+  const name = cursor.name();
+  cursor.take();
+  if (cursor.at('['))
+    return { name, type: { kind, target: parseDimensions(cursor, from, base), site: cursor.site(from) } };
+  cursor.skipBrackets();
+  return { name, type: { kind: 'unknownType', site: cursor.site(from) } };
+}
+
+/** Whether what was read as a type is followed by a declarator, so that this is no expression. */
+function declaratorFollows(cursor: Cursor, head: Head, type: TypeNode, place: Place): boolean {
+  const sure =
+    place === 'member' ||
+    head.specifiers.length > 0 ||
+    head.template !== undefined ||
+    isSurelyType(cursor, type);
+  if (cursor.at(':')) return place === 'member';
+  if (!sure && type.kind === 'namedType' && cursor.locals.get(type.name.name) === false) return false;
+  const start = cursor.position;
+  const first = cursor.token;
+  const pointer = parsePointers(cursor, head.from, type) !== type;
+  const name = cursor.token;
+  let follows: boolean;
+  if (name.text === '(') follows = sure && parseBracketedName(cursor, head.from, type) !== undefined;
+  else if (name.kind !== Kind.Name || STATEMENT_WORDS.has(name.text)) follows = false;
+  else {
+    parseName(cursor, true);
+    const next = cursor.token;
+    if (sure) follows = next.kind !== Kind.Punctuation || /^[=;,[({:<)}]$/.test(next.text);
+    // `a * b;` is a product, unless it is spaced as a pointer is.
+    else if (pointer)
+      follows = next.text === '=' || (first.spaced !== name.spaced && /^[;,[(:]$/.test(next.text));
+    else
+      follows = /^[=;,[({:]?$/.test(next.text) && (!name.newline || (next.text === '(' && place === 'file'));
+    if (!follows && next.text === '(' && place === 'file')
+      follows = cursor.tokenAt(cursor.afterBrackets(cursor.index)).text === '{';
+  }
+  cursor.position = start;
+  return follows;
+}
+
+/** The names after a type, up to the `;`. */
+export function parseDeclarators(cursor: Cursor, head: Head, base: TypeNode, place: Place): Statement[] {
+  const statements: Statement[] = [];
+  do {
+    const from = statements.length || base.kind === 'inlineType' ? cursor.mark() : head.from;
+    const pointed = parsePointers(cursor, from, base);
+    const generic = cursor.language === 'slang' && cursor.peek(1).text === '<';
+    const { name, type } = parseBracketedName(cursor, from, pointed) ?? {
+      name: generic ? cursor.name() : cursor.atName() ? parseName(cursor, true) : undefined,
+      type: pointed,
+    };
+    if (!name && !cursor.at(':')) break;
+    if (generic) head.template = parseTemplateParameters(cursor);
+    const aliases = head.specifiers.includes('typedef');
+    if (name && cursor.at('(') && !aliases && startsParameters(cursor, place))
+      return [...statements, parseFunction(cursor, head, name, isInferred(type) ? undefined : type, 'plain')];
+    if (name && head.specifiers.includes('property')) return parseProperty(cursor, head, name, type);
+    const declarator = finishDeclarator(cursor, head, from, type, name, place);
+    if (aliases && name) {
+      cursor.locals.set(name.name, true);
+      statements.push({ kind: 'alias', site: declarator.site, name, type: declarator.type ?? type });
+    } else statements.push(declarator);
+  } while (cursor.accept(','));
+  return statements;
+}
+
+/** A constructor or a conversion, whose name was read as a type; or a function that a macro heads. */
+function isUntypedFunction(
+  cursor: Cursor,
+  { name, qualifiers }: Name,
+  place: Place,
+  owner: string | undefined,
+): boolean {
+  if (!cursor.at('(')) return false;
+  if (name === owner || name === '__init' || /^(?:~|operator\b)/.test(name))
+    return place === 'member' || place === 'file';
+  if (place !== 'file' && place !== 'member') return false;
+  return name === qualifiers.at(-1)?.name || cursor.tokenAt(cursor.afterBrackets(cursor.index)).text === '{';
+}
+
+/** A C-style declaration, without its `;`, after `parsePrefixes`. Takes nothing if none starts here. */
+export function parseDeclaration(
+  cursor: Cursor,
+  head: Head,
+  place: Place,
+  owner?: string,
+): Statement[] | undefined {
+  if (cursor.at('~') && place === 'member')
+    return [parseFunction(cursor, head, parseName(cursor, true), undefined, 'plain')];
+  if (!cursor.atName() && !cursor.at('::')) return undefined;
+  // Most statements show at their second token that they declare nothing.
+  const second = cursor.peek(1);
+  const inBody = place === 'body' || place === 'header';
+  if (
+    inBody &&
+    second.kind !== Kind.Name &&
+    !/^(?:[*&<[({]|&&|::)$/.test(second.text) &&
+    cursor.language !== 'slang'
+  )
+    return undefined;
+  const start = cursor.position;
+  const declared: Statement[] = [];
+  parseHeadType(cursor, head, declared);
+  const { type } = head;
+  if (type?.kind === 'inlineType') {
+    const instance = !cursor.token.newline || /^[;,[=]$/.test(cursor.peek(1).text) || !cursor.atName();
+    const named = instance && (!cursor.atName() || cursor.peek(1).kind !== Kind.Name);
+    if (named)
+      while (atSpecifier(cursor) || parseAttributes(cursor, head.attributes, false))
+        if (atSpecifier(cursor)) cursor.take();
+    return named ? [...declared, ...parseDeclarators(cursor, head, type, place)] : declared;
+  }
+  if (type && declaratorFollows(cursor, head, type, place))
+    return parseDeclarators(cursor, head, type, place);
+  if (type?.kind === 'namedType' && isUntypedFunction(cursor, type.name, place, owner)) {
+    const { name, qualifiers } = type.name;
+    const constructs = name === '__init' || name === (qualifiers.at(-1)?.name ?? owner);
+    const named = name === '__init' ? { ...type.name, name: owner ?? name } : type.name;
+    return [parseFunction(cursor, head, named, undefined, constructs ? 'constructor' : 'plain')];
+  }
+  // `struct S;` and `precision highp float;` declare nothing that we need.
+  if (
+    cursor.at(';') &&
+    (head.specifiers.length || head.template || RECORD_WORDS.has(cursor.tokenAt(start.index).text))
+  )
+    return [];
+  cursor.position = start;
+  return undefined;
+}

@@ -1,0 +1,181 @@
+import { LIMITS, tooDeep } from '../limits';
+import { Edge, indexAt, type Unit } from '../outline';
+import { Kind } from '../scanner';
+import type { Source } from '../source';
+import { isBuiltInType, nameOf, type Surroundings } from './cursor';
+import { Directives, markAt, type Mark, type Visit } from './directives';
+import { Expander } from './expand';
+import { declarationsOf, Lookup } from './lookup';
+import { conditionsOf, definitionsIn, type Macro } from './macros';
+import { parseMacroBody, parseTopLevel, parseWholeExpression } from './parse';
+import { enclosuresOf, type Enclosure } from './enclosures';
+import { bracketStep, changeGuards, originOf, tokenize, type Token } from './tokens';
+import type { SourceTree, Translation } from './translation';
+import type { Condition, Expression, FunctionNode, Statement, TopLevel } from './tree';
+
+class FileTranslation implements Translation {
+  readonly source: Source;
+  private readonly directives: Directives;
+  private readonly lookup: Lookup;
+  private readonly parsed = new Map<Unit, readonly TopLevel[]>();
+  private readonly declared = new Map<string, readonly TopLevel[]>();
+  private readonly enclosures = new Map<Visit, readonly Enclosure[]>();
+
+  constructor(
+    tree: SourceTree,
+    private readonly defines: Readonly<Record<string, string>>,
+  ) {
+    this.source = tree.source;
+    this.directives = new Directives(tree, defines);
+    this.lookup = new Lookup(this.directives);
+  }
+
+  parse(unit: Unit): readonly TopLevel[] {
+    return this.parseIn(this.directives.visits.at(-1)!, unit);
+  }
+
+  declaring(name: string): readonly TopLevel[] {
+    let found = this.declared.get(name);
+    if (!found) {
+      found = this.lookup
+        .mayDeclare(name)
+        .flatMap(({ visit, unit }) => declarationsOf(name, this.parseIn(visit, unit)));
+      this.declared.set(name, found);
+    }
+    return found;
+  }
+
+  *mentioning(name: string): Iterable<TopLevel> {
+    for (const { visit, unit } of this.lookup.mayMention(name)) yield* this.parseIn(visit, unit);
+  }
+
+  private parseIn(visit: Visit, unit: Unit): readonly TopLevel[] {
+    let statements = this.parsed.get(unit);
+    if (!statements) this.parsed.set(unit, (statements = this.read(visit, unit)));
+    return statements;
+  }
+
+  private read(visit: Visit, unit: Unit): TopLevel[] {
+    if (!this.enclosures.has(visit)) this.enclosures.set(visit, enclosuresOf(visit));
+    const enclosures = this.enclosures.get(visit)!;
+    const { namespaces, isCode } = enclosures[indexAt(enclosures, unit.start)];
+    if (!isCode) return [];
+    const statements: TopLevel[] = [];
+    const add = (nodes: readonly Statement[], conditions: readonly Condition[]): void => {
+      for (const node of nodes) {
+        if (node.kind !== 'configured') statements.push({ node, namespaces, conditions });
+        else {
+          add(node.whenTrue, [...conditions, { key: node.key, holds: true }]);
+          add(node.whenFalse, [...conditions, { key: node.key, holds: false }]);
+        }
+      }
+    };
+    const expander = this.expander((offset) => markAt(visit, offset), false);
+    add(
+      parseTopLevel(expander.expand(liveTokens(visit, unit)), this.surroundings(markAt(visit, unit.start))),
+      [],
+    );
+    for (const { word, end } of unit.directives) {
+      const mark = markAt(visit, unit.start + end);
+      if (word === 'define' && mark.macro && mark.start === unit.start + end)
+        add([this.macroFunction(mark.macro, mark)], conditionsOf(mark.region));
+    }
+    return statements;
+  }
+
+  /** With `looksAhead`, a name that is not defined yet has the meaning that it ends up with. */
+  private expander(markFor: (offset: number) => Mark, looksAhead: boolean): Expander {
+    const { macros } = this.directives;
+    return new Expander({
+      has: (name) => macros.has(name),
+      isType: (name) => isBuiltInType(name) || this.lookup.isType(name),
+      cases: (name, offset, assumed) => {
+        const { time, region } = markFor(offset);
+        const conditions = [...conditionsOf(region), ...assumed];
+        const cases = macros.cases(name, time, conditions);
+        return looksAhead && cases && !definitionsIn(cases).length
+          ? macros.cases(name, Infinity, conditions)
+          : cases;
+      },
+    });
+  }
+
+  private surroundings({ packing }: Mark): Surroundings {
+    return {
+      language: this.source.language,
+      isType: (name) => this.lookup.isType(name),
+      isDeclared: (name) => this.lookup.isDeclared(name),
+      feature: (name) =>
+        Object.hasOwn(this.defines, name) ? !/^(?:0|false)$/.test(this.defines[name]) : undefined,
+      packing,
+    };
+  }
+
+  private macroFunction(macro: Macro, mark: Mark): FunctionNode {
+    const { name, parameters, body } = macro.text;
+    const names = parameters?.map(({ text }) => text) ?? [];
+    const parseBody = (): Statement[] => {
+      const tokens = body.map((token) =>
+        token.text === macro.name || names.includes(token.text) ? { ...token, inert: true } : token,
+      );
+      return parseMacroBody(this.expander(() => mark, true).expand(tokens), this.surroundings(mark), names);
+    };
+    let statements: readonly Statement[] | undefined;
+    const { file, span } = macro;
+    return {
+      kind: 'function',
+      site: { file, start: file.text.lastIndexOf('#', span.start), end: body.at(-1)?.end ?? span.end },
+      name: nameOf(name),
+      form: 'macro',
+      takesArguments: parameters !== undefined,
+      specifiers: [],
+      attributes: [],
+      parameters: (parameters ?? [])
+        .map(nameOf)
+        .map((each) => ({ kind: 'variable', site: each.site, name: each, specifiers: [], attributes: [] })),
+      body: () => (statements ??= parseBody()),
+    };
+  }
+}
+
+/** A unit's tokens without those that an `#if` rules out, and with guards round those that one leaves open. */
+function liveTokens(visit: Visit, unit: Unit): Token[] {
+  const { tree, marks } = visit;
+  const written = tokenize(originOf(tree.source, unit), unit, false, tree.outline.language);
+  if (unit.edge === Edge.Program) written.pop();
+  const tokens: Token[] = [];
+  let open: readonly Condition[] = [];
+  let index = indexAt(marks, unit.start);
+  let current: Mark | undefined;
+  for (const token of written) {
+    while (index + 1 < marks.length && marks[index + 1].start <= token.start) index++;
+    const { region } = marks[index];
+    if (region.dead) continue;
+    if (region !== current?.region) {
+      if (region.depth > LIMITS.nesting) throw tooDeep();
+      const conditions = conditionsOf(region);
+      changeGuards(tokens, token, open, conditions);
+      open = conditions;
+      current = marks[index];
+    }
+    tokens.push(token);
+  }
+  if (open.length) changeGuards(tokens, tokens[tokens.length - 1], open, []);
+  return tokens;
+}
+
+/** `defines` are macros from outside the source, as a compiler's `-D` gives. */
+export function translate(tree: SourceTree, defines: Readonly<Record<string, string>> = {}): Translation {
+  return new FileTranslation(tree, defines);
+}
+
+/** Undefined unless the whole text is one expression. */
+export function parseLoneExpression(source: Source): Expression | undefined {
+  const span = { start: 0, end: source.text.length };
+  const tokens = tokenize(originOf(source, span), span, false);
+  const unfinished = tokens.reduce((depth, token) => depth + bracketStep(token), 0) !== 0;
+  const last = tokens.at(-1);
+  if (unfinished || (last?.kind === Kind.Punctuation && !/^(?:[)\]}]|\+\+|--)$/.test(last.text)))
+    return undefined;
+  return parseWholeExpression(tokens, source.language);
+}
