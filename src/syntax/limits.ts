@@ -8,7 +8,7 @@ export const LIMITS = {
   /** Expressions evaluated inside calls and macros, for one function. */
   expansion: 20_000,
   /** Tokens that macros put in place, for one top-level declaration. */
-  macroTokens: 200_000,
+  macroTokens: 100_000,
   /** Ways to read one statement that `#if`s cut through. */
   combinations: 16,
   /** Expressions evaluated for the lenses and diagnostics of one file. */

@@ -59,6 +59,8 @@ export class Cursor {
   readonly language: Language;
   /** Takes every guard that is not assumed to hold, in place of forking. */
   guessing = false;
+  /** Whether anything so far could not be read. */
+  stumbled = false;
   /** What remains of a `>>` or `>=` after a template's arguments took its first character. */
   private remainder: Token | undefined;
   private readonly ending: Token;

@@ -1,10 +1,11 @@
 import { Kind } from '../scanner';
 import { parseAttribute, parseAttributes } from './attributes';
-import type { Cursor } from './cursor';
+import { nameOf, type Cursor } from './cursor';
 import { parseAssignment, parseBinary, parseListOf, salvage } from './expressions';
 import { parseFunction, parseProperty, startsParameters } from './functions';
 import { parseName, parseTemplateParameters } from './names';
 import { parseRecord } from './records';
+import { missing, unknownSince } from './recovery';
 import type { Attribute, Declarator, Expression, Name, Statement, TemplateParameter, TypeNode } from './tree';
 import { atSpecifier, isSurelyType, parseBaseType, parseDimensions, parsePointers } from './types';
 import { isCpp, RECORD_WORDS, STATEMENT_WORDS } from './words';
@@ -189,7 +190,13 @@ function declaratorFollows(cursor: Cursor, head: Head, type: TypeNode, place: Pl
     head.template !== undefined ||
     isSurelyType(cursor, type);
   if (cursor.at(':')) return place === 'member';
-  if (!sure && type.kind === 'namedType' && cursor.locals.get(type.name.name) === false) return false;
+  if (
+    !sure &&
+    type.kind === 'namedType' &&
+    !type.name.qualifiers.length &&
+    cursor.locals.get(type.name.name) === false
+  )
+    return false;
   const start = cursor.position;
   const first = cursor.token;
   const pointer = parsePointers(cursor, head.from, type) !== type;
@@ -239,6 +246,24 @@ export function parseDeclarators(cursor: Cursor, head: Head, base: TypeNode, pla
   return statements;
 }
 
+/** `auto [a, b] = pair`. The names are declared, and their values are unknown. */
+function parseBindings(cursor: Cursor, { from, specifiers, attributes }: Head): Statement[] {
+  const names: Name[] = [];
+  while (cursor.take().text !== ']' && /^(?:\[|,)$|^[\w$]/.test(cursor.token.text))
+    if (cursor.atName()) names.push(nameOf(cursor.token));
+  cursor.accept(']');
+  const parts = cursor.accept('=') ? [parseValue(cursor)] : [];
+  const value = unknownSince(cursor, from, parts);
+  return names.map((name, index) => ({
+    kind: 'variable',
+    site: name.site,
+    name,
+    specifiers,
+    attributes,
+    value: index ? missing(cursor) : value,
+  }));
+}
+
 /** A constructor or a conversion, whose name was read as a type; or a function that a macro heads. */
 function isUntypedFunction(
   cursor: Cursor,
@@ -285,6 +310,8 @@ export function parseDeclaration(
         if (atSpecifier(cursor)) cursor.take();
     return named ? [...declared, ...parseDeclarators(cursor, head, type, place)] : declared;
   }
+  if (type && isInferred(type) && cursor.peek(cursor.at('&') || cursor.at('&&') ? 1 : 0).text === '[')
+    return parseBindings(cursor, head);
   if (type && declaratorFollows(cursor, head, type, place))
     return parseDeclarators(cursor, head, type, place);
   if (type?.kind === 'namedType' && isUntypedFunction(cursor, type.name, place, owner)) {

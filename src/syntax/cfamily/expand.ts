@@ -23,7 +23,10 @@ const BEFORE_VALUE = new Set(['return', 'case', 'else', 'if', 'while', 'switch']
 
 /** Expands the macros in one unit. */
 export class Expander {
-  private readonly active = new Set<string>();
+  /** The macros being expanded, with the tokens spent before each. */
+  private readonly active = new Map<string, { readonly macro: Macro; readonly spent: number }>();
+  /** False inside a use that stands where no expression may. */
+  private allowsOptions = true;
   private assumed: readonly Condition[] = [];
   private frames: Frame[] = [];
   private offset = 0;
@@ -52,6 +55,8 @@ export class Expander {
 
   private spend(tokens: number): void {
     if ((this.spent += tokens) <= LIMITS.macroTokens) return;
+    for (const { macro, spent } of this.active.values())
+      macro.leastSize = Math.max(macro.leastSize, this.spent - spent);
     const limit = LIMITS.macroTokens.toLocaleString('en-US');
     throw new LimitError(
       `Macros that expand to more than ${limit} tokens in one declaration are not analysed.`,
@@ -109,6 +114,12 @@ export class Expander {
       }
       invocation = { name, last: brackets[brackets.length - 1], args };
     }
+    // Only a use with the smallest arguments shows how big the macro itself is.
+    const plain = invocation.args.every(
+      (tokens) => tokens.length <= 1 && !tokens.some((token) => this.mayExpand(token)),
+    );
+    const spent = plain ? this.spent : Infinity;
+    if (this.spent + macro.leastSize > LIMITS.macroTokens) this.spend(macro.leastSize);
     const tokens = substitute(
       macro,
       invocation,
@@ -116,7 +127,7 @@ export class Expander {
       (count) => this.spend(count),
     );
     if (this.active.size >= LIMITS.nesting || name.origin.depth > 2 * LIMITS.nesting) throw tooDeep();
-    this.active.add(macro.name);
+    this.active.set(macro.name, { macro, spent });
     this.frames.push({ tokens, index: 0, macro: macro.name });
     return true;
   }
@@ -130,7 +141,8 @@ export class Expander {
   ): boolean {
     const called = macros.some(({ text }) => text.parameters || text.body.at(-1)?.kind === Kind.Name);
     const written = [name, ...((called && this.takeBrackets()) || [])];
-    const outer = this.assumed;
+    const { assumed: outer, allowsOptions } = this;
+    const isValue = (this.allowsOptions = allowsOptions && this.expectsValue(output.at(-1)));
     const alternatives = cases.map(({ conditions, meaning }) => {
       this.spend(written.length);
       this.assumed = [...outer, ...conditions];
@@ -138,8 +150,9 @@ export class Expander {
       return { conditions, defined, tokens: this.expand(written.with(0, { ...name, inert: !defined })) };
     });
     this.assumed = outer;
+    this.allowsOptions = allowsOptions;
     const defined = alternatives.filter((each) => each.defined);
-    if (this.expectsValue(output.at(-1)) && defined.every((each) => this.isSelfContained(each))) {
+    if (isValue && defined.every((each) => this.isSelfContained(each))) {
       const { parent, use } = useOf({ name, last: written[written.length - 1], args: [] });
       const { start, end } = use.site;
       output.push({

@@ -143,6 +143,7 @@ function parseWord(cursor: Cursor, from: number): Expression {
     skipUntil(cursor, /^[,)\]:]$/);
     return unknownSince(cursor, from, parts);
   }
+  if (text === 'decltype' && parseType(cursor)) return unknownSince(cursor, from, []);
   if (text === 'typename') cursor.take();
   const name = parseName(cursor, false);
   if (cursor.at('{') && isCpp(cursor.language)) {
@@ -166,9 +167,16 @@ function holdsStatements(cursor: Cursor): boolean {
   return cursor.tokenAt(end - 2).text === ';';
 }
 
+const ENCODING = /^(?:[LuU]|u8)$/;
+
 function parsePrimary(cursor: Cursor, from: number): Expression {
   const { token } = cursor;
   const { kind, text, options } = token;
+  // The `L` of a wide string is left out.
+  if (ENCODING.test(text) && /^["']/.test(cursor.peek(1).text) && !cursor.peek(1).spaced) {
+    cursor.take();
+    return parsePrimary(cursor, from);
+  }
   if (kind === Kind.Name || text === '::') return parseWord(cursor, from);
   if (kind === Kind.Punctuation || kind === Kind.End) {
     if (text === '(') return parseBracketed(cursor, from);
@@ -178,8 +186,14 @@ function parsePrimary(cursor: Cursor, from: number): Expression {
   cursor.take();
   if (options) return parseOptions(cursor, options);
   if (kind === Kind.Number) return { kind: 'number', site: cursor.site(from), text };
-  // Strings that stand side by side are one.
-  while (cursor.upcoming.text.startsWith('"')) cursor.take();
+  // Strings that stand side by side are one, and any may have a prefix or a suffix.
+  for (
+    let next;
+    (next = cursor.upcoming).text[0] === '"' ||
+    ENCODING.test(next.text) ||
+    (next.kind === Kind.Name && !next.spaced);
+  )
+    cursor.take();
   return { kind: text[0] === "'" ? 'character' : 'string', site: cursor.site(from), text };
 }
 
@@ -241,6 +255,7 @@ function lastWordOf(cursor: Cursor, from: number, name: string): Token | undefin
 
 export function parseUnary(cursor: Cursor): Expression {
   cursor.enter();
+  if (cursor.language === 'slang') cursor.accept('no_diff');
   const from = cursor.mark();
   const { token } = cursor;
   const operator = operatorOf(cursor);

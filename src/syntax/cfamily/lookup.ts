@@ -1,5 +1,6 @@
 import { Edge, PASTES, type Outline, type Unit } from '../outline';
 import { hashName } from '../scanner';
+import { isBuiltInType } from './cursor';
 import type { Directives, Visit } from './directives';
 import type { Statement, TopLevel } from './tree';
 
@@ -123,10 +124,11 @@ export class Lookup {
     );
   }
 
-  mayDeclare(name: string): Located[] {
+  /** Those that may do so only by way of a macro are `generated`. */
+  mayDeclare(name: string): (Located & { readonly generated?: boolean })[] {
     const written = this.declarers(hashOf(name));
     this.generators ??= this.findGenerators();
-    if (!this.generators.length) return written;
+    if (!this.generators.length || isBuiltInType(name)) return written;
     const leading = this.leadingTo(hashOf(name));
     leading.delete(hashOf(name));
     const mentions = this.mentions(name);
@@ -135,7 +137,7 @@ export class Lookup {
       (each) => !units.has(each.unit) && (each.onlyStarts ? leading.has(each.unit.names[0]) : mentions(each)),
     );
     const { visits } = this.directives;
-    return [...written, ...generated].toSorted(
+    return [...written, ...generated.map((each) => ({ ...each, generated: true }))].toSorted(
       (a, b) => visits.indexOf(a.visit) - visits.indexOf(b.visit) || a.unit.start - b.unit.start,
     );
   }

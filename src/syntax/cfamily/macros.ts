@@ -9,12 +9,16 @@ export interface MacroText {
   readonly name: Token;
   /** Absent for an object-like macro. A bare `...` is named `__VA_ARGS__`. */
   readonly parameters?: readonly Token[];
+  /** Which parameter each name is. */
+  readonly positions: ReadonlyMap<string, number>;
   readonly variadic: boolean;
   readonly body: readonly Token[];
 }
 
 /** One `#define`, which is read when it is first needed. */
 export class Macro {
+  /** A use of it has been seen to make at least this many tokens, so the limit need not be reached again. */
+  leastSize = 0;
   private read?: MacroText;
   private spelled?: string;
 
@@ -38,14 +42,16 @@ export class Macro {
 
   private split(): MacroText {
     const [name, ...rest] = tokenize(originOf(this.file, this.span), this.span, true, this.language);
-    if (rest.at(0)?.text !== '(' || rest[0].spaced) return { name, variadic: false, body: rest };
+    if (rest.at(0)?.text !== '(' || rest[0].spaced)
+      return { name, positions: new Map(), variadic: false, body: rest };
     const closer = rest.findIndex(({ text }) => text === ')');
     const list = closer < 0 ? rest : rest.slice(0, closer);
     const variadic = list.at(-1)?.text === '...';
     const parameters = list.filter(({ kind }) => kind === Kind.Name);
     if (variadic && list.at(-2)?.kind !== Kind.Name)
       parameters.push({ ...list[list.length - 1], kind: Kind.Name, text: '__VA_ARGS__' });
-    return { name, parameters, variadic, body: rest.slice(list.length + 1) };
+    const positions = new Map(parameters.map(({ text }, index) => [text, index]));
+    return { name, parameters, positions, variadic, body: rest.slice(list.length + 1) };
   }
 }
 
@@ -115,6 +121,8 @@ export class MacroTable {
       const all = conditionsOf(region);
       if (start > time || all.some(({ key, holds }) => answerIn(assumed, key) === !holds)) continue;
       const conditions = all.filter(({ key }) => answerIn(assumed, key) === undefined);
+      if (!isDefault && !conditions.length && !live.length && !defaults.length)
+        return [{ conditions, meaning }];
       if (isDefault) defaults.unshift({ conditions, meaning });
       else live.push({ conditions, meaning });
       if (live.length + defaults.length > MOST_CASES) return undefined;

@@ -43,13 +43,13 @@ function opensArguments(cursor: Cursor, name: string, asType: boolean): boolean 
   const typed = cursor.isType(cursor.peek(1).text);
   if (/^(?:[({]|::)$/.test(next)) return tight || typed || cursor.around.isDeclared(name);
   // Where no operand follows, the `>` can't be a comparison.
-  return /^(?:[,;)?]|&&|\|\||==|>+|)$/.test(next) && (typed || next[0] !== '>');
+  return /^(?:[,;)?&|]|&&|\|\||==|>+|)$/.test(next) && (typed || !/^[>&]/.test(next) || next === '&&');
 }
 
 export function parseTemplateArgument(cursor: Cursor): TypeNode | Expression {
   const start = cursor.position;
   const type = parseType(cursor);
-  if (type && /^(?:[,>]|\.\.\.)/.test(cursor.token.text)) return type;
+  if (type && /^[,>]/.test(cursor.token.text)) return type;
   cursor.position = start;
   return parseAssignment(cursor, true);
 }
@@ -118,6 +118,8 @@ function parseWords(cursor: Cursor): string {
   if (text === '~') return text + cursor.take().text;
   if (text === 'operator' && cursor.language !== 'glsl' && cursor.language !== 'wgsl')
     return text + parseOperatorSymbol(cursor);
+  if (text === 'unsigned' && /^int[1-4]$/.test(cursor.token.text) && cursor.language === 'hlsl')
+    return `u${cursor.take().text}`;
   if (INTEGER_WORDS.has(text)) while (INTEGER_WORDS.has(cursor.token.text)) text += ` ${cursor.take().text}`;
   return text;
 }

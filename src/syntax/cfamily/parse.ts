@@ -17,7 +17,7 @@ export function parseTopLevel(tokens: readonly Token[], around: Surroundings): S
 /** The expression that is all of the remaining tokens. */
 function parseRest(cursor: Cursor): Expression | undefined {
   const expression = parseExpression(cursor);
-  return cursor.done && expression.kind !== 'unknown' ? expression : undefined;
+  return cursor.done && !cursor.stumbled ? expression : undefined;
 }
 
 /** Undefined unless the tokens, which have no guards, are one expression. */

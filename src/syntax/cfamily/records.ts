@@ -60,7 +60,7 @@ function parseBases(cursor: Cursor): TypeNode[] {
 function parseRecordName(cursor: Cursor, head: Head, attributes: Attribute[]): Name | undefined {
   let name: Name | undefined;
   for (let count = 0; count < 4; count++) {
-    parseAttributes(cursor, attributes, false);
+    parseAttributes(cursor, attributes, count === 0);
     if (!cursor.atName() || cursor.at('where')) break;
     if (cursor.accept('final')) continue;
     if (name && cursor.isType(name.name) && !/^[A-Z_\d]+$/.test(name.name)) break;

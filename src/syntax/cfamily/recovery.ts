@@ -3,7 +3,7 @@ import { nameOf, type Cursor } from './cursor';
 import type { Token } from './tokens';
 import type { Expression, Name, UnknownNode } from './tree';
 
-function collectNames(tokens: readonly Token[], names: Name[]): Name[] {
+export function collectNames(tokens: readonly Token[], names: Name[]): Name[] {
   for (const token of tokens) {
     if (token.kind === Kind.Name) names.push(nameOf(token));
     for (const each of token.options?.alternatives ?? []) collectNames(each.tokens, names);
@@ -13,6 +13,7 @@ function collectNames(tokens: readonly Token[], names: Name[]): Name[] {
 
 /** An unknown node for all that was taken from index `from` on. */
 export function unknownSince(cursor: Cursor, from: number, parts: readonly Expression[]): UnknownNode {
+  cursor.stumbled = true;
   const names = collectNames(cursor.tokens.slice(from, cursor.last + 1), []);
   return { kind: 'unknown', site: cursor.site(from), parts, names };
 }

@@ -25,10 +25,7 @@ export function siteIn(origin: Origin, first: Token, last: Token, operator?: Tok
   const { start } = placeIn(first, origin) ?? extent;
   const end = Math.max(start, (placeIn(last, origin) ?? extent).end);
   const place = operator && placeIn(operator, origin);
-  const site = place
-    ? { file, start, end, operator: { start: place.start, end: place.end } }
-    : { file, start, end };
-  return expansion ? { ...site, expansion } : site;
+  return { file, start, end, operator: place && { start: place.start, end: place.end }, expansion };
 }
 
 export function siteOver(first: Token, last: Token, operator?: Token): Site {

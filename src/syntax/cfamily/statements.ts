@@ -53,6 +53,11 @@ function skipOpener(cursor: Cursor, head: Head): boolean {
 
 function parseUnnested(cursor: Cursor, place: Place, owner: string | undefined): Statement[] {
   if (cursor.accept(';') || (place === 'file' && cursor.accept('}'))) return [];
+  // An explicit instantiation declares nothing new.
+  if (place === 'file' && cursor.at('template') && cursor.peek(1).text !== '<') {
+    skipUntil(cursor, /^;$/);
+    return [];
+  }
   const head = headAt(cursor);
   parsePrefixes(cursor, head);
   if (cursor.at('@')) return parseFeatureChain(cursor, () => parseStatement(cursor, place, owner));

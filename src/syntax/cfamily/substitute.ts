@@ -1,8 +1,7 @@
-import type { Span } from '../language';
 import { Kind } from '../scanner';
 import type { Macro } from './macros';
 import { placeIn, sharedOrigin, siteIn } from './sites';
-import { isGuard, spell, tokenizeText, type MacroUse, type Origin, type Token } from './tokens';
+import { copyToken, isGuard, spell, tokenizeText, type MacroUse, type Origin, type Token } from './tokens';
 
 /** A macro's name, with its bracketed arguments if it has any. */
 export interface Invocation {
@@ -20,7 +19,12 @@ export function useOf({ name, last }: Invocation): { readonly parent: Origin; re
 }
 
 /** Copies an argument's tokens to where a macro's body names its parameter. */
-function moved(tokens: readonly Token[], body: Origin, parameter: Span): Token[] {
+function moved(
+  tokens: readonly Token[],
+  body: Origin,
+  parameter: Token,
+  spend: (tokens: number) => void,
+): Token[] {
   if (!tokens.length) return [];
   const caller = body.parent!;
   const { file, expansion } = caller;
@@ -28,16 +32,35 @@ function moved(tokens: readonly Token[], body: Origin, parameter: Span): Token[]
     start: (placeIn(tokens[0], caller) ?? body.place).start,
     end: (placeIn(tokens[tokens.length - 1], caller) ?? body.place).end,
   };
-  const argument: Origin = { file, extent, depth: body.depth + 1, expansion, parent: body, place: parameter };
+  const argument: Origin = {
+    file,
+    extent,
+    depth: body.depth + 1,
+    expansion,
+    parent: body,
+    place: parameter,
+    macro: undefined,
+  };
   const copies = new Map([[caller, argument]]);
   const copy = (origin: Origin): Origin => {
     let known = copies.get(origin);
     if (known || !origin.parent) return known ?? argument;
     const parent = copy(origin.parent);
-    copies.set(origin, (known = { ...origin, parent, depth: parent.depth + 1 }));
+    const { place, macro } = origin;
+    known = {
+      file: origin.file,
+      extent: origin.extent,
+      depth: parent.depth + 1,
+      expansion: origin.expansion,
+      parent,
+      place,
+      macro,
+    };
+    copies.set(origin, known);
+    spend(1);
     return known;
   };
-  return tokens.map((token) => ({ ...token, origin: copy(token.origin) }));
+  return tokens.map((token, index) => copyToken(token, copy(token.origin), index ? token : parameter));
 }
 
 function pasted(left: Token, right: Token, origin: Origin): Token[] {
@@ -65,7 +88,7 @@ export function substitute(
   expand: (tokens: readonly Token[]) => readonly Token[],
   spend: (tokens: number) => void,
 ): Token[] {
-  const { parameters, variadic, body } = macro.text;
+  const { positions, variadic, body } = macro.text;
   const { parent, use } = useOf(invocation);
   const origin: Origin = {
     file: macro.file,
@@ -77,9 +100,8 @@ export function substitute(
     macro: use,
   };
   const { args } = invocation;
-  const parameterAt = (index: number): number =>
-    parameters?.findIndex(({ text }) => text === body.at(index)?.text) ?? -1;
-  const rest = variadic ? parameters!.length - 1 : -1;
+  const parameterAt = (index: number): number => positions.get(body.at(index)?.text ?? '') ?? -1;
+  const rest = variadic ? positions.size - 1 : -1;
   const expanded: (readonly Token[])[] = [];
   const expandedAt = (index: number): readonly Token[] => (expanded[index] ??= expand(args.at(index) ?? []));
   const result: Token[] = [];
@@ -103,13 +125,12 @@ export function substitute(
     } else if (token.text === '#' && parameterAt(index + 1) >= 0) {
       const text = stringOf(args.at(parameterAt(++index)) ?? []);
       piece = [{ ...token, kind: Kind.String, text, end: body[index].end, origin }];
-    } else if (parameter < 0) piece = [{ ...token, origin }];
+    } else if (parameter < 0) piece = [copyToken(token, origin)];
     else {
       const raw = joins || body.at(index + 1)?.text === '##';
-      piece = moved(raw ? (args.at(parameter) ?? []) : expandedAt(parameter), origin, token);
-      if (piece.length) piece[0] = { ...piece[0], spaced: token.spaced, newline: false };
+      piece = moved(raw ? (args.at(parameter) ?? []) : expandedAt(parameter), origin, token, spend);
     }
-    spend(piece.length + 1);
+    spend(piece.length || 1);
     const filled = piece.length > 0;
     if (joins && joinable && parameter >= 0 && parameter === rest && result.at(-1)?.text === ',') {
       // `, ## __VA_ARGS__` drops the comma when there are no more arguments.
@@ -119,8 +140,7 @@ export function substitute(
     joinable = filled || (joins && joinable);
     joins = false;
   }
-  const { newline, spaced } = invocation.name;
-  if (result.length) result[0] = { ...result[0], newline, spaced };
+  if (result.length) result[0] = copyToken(result[0], result[0].origin, invocation.name);
   return result;
 }
 

@@ -68,19 +68,46 @@ export function tokenize(
     const { start, end, newline } = scanner;
     if (kind === Kind.DirectiveEnd && inDirective) break;
     if (kind === Kind.Directive || kind === Kind.DirectiveEnd) skipping = kind === Kind.Directive;
-    else if (!skipping)
+    else if (!skipping) {
+      const text = source.slice(start, end);
+      const spaced = start > last;
       tokens.push({
         kind,
-        text: source.slice(start, end),
+        text,
         start,
         end,
         newline,
-        spaced: start > last,
+        spaced,
         origin,
+        inert: false,
+        guard: undefined,
+        options: undefined,
       });
+    }
     last = end;
   }
   return tokens;
+}
+
+/** A copy in another origin, with the white space of `spacing`. Its fields are written out, as a spread is slow. */
+export function copyToken(
+  token: Token,
+  origin: Origin,
+  spacing: Pick<Token, 'newline' | 'spaced'> = token,
+): Token {
+  const { kind, text, start, end, inert, guard, options } = token;
+  return {
+    kind,
+    text,
+    start,
+    end,
+    newline: spacing.newline,
+    spaced: spacing.spaced,
+    origin,
+    inert,
+    guard,
+    options,
+  };
 }
 
 /** The tokens of a text that is in no file. */
@@ -92,7 +119,18 @@ export function tokenizeText(text: string, language: Language): Token[] {
 /** Opens a guarded stretch or, with no condition, closes one. */
 export function guardToken({ start, origin }: Token, guard?: Condition): Token {
   const kind = guard ? Kind.Directive : Kind.DirectiveEnd;
-  return { kind, text: '', start, end: start, newline: false, spaced: true, origin, guard };
+  return {
+    kind,
+    text: '',
+    start,
+    end: start,
+    newline: false,
+    spaced: true,
+    origin,
+    inert: false,
+    guard,
+    options: undefined,
+  };
 }
 
 export function isGuard({ kind }: Token): boolean {

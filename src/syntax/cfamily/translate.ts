@@ -1,6 +1,6 @@
-import { LIMITS, tooDeep } from '../limits';
+import { LimitError, LIMITS, tooDeep } from '../limits';
 import { Edge, indexAt, type Unit } from '../outline';
-import { Kind } from '../scanner';
+
 import type { Source } from '../source';
 import { isBuiltInType, nameOf, type Surroundings } from './cursor';
 import { Directives, markAt, type Mark, type Visit } from './directives';
@@ -9,6 +9,7 @@ import { declarationsOf, Lookup } from './lookup';
 import { conditionsOf, definitionsIn, type Macro } from './macros';
 import { parseMacroBody, parseTopLevel, parseWholeExpression } from './parse';
 import { enclosuresOf, type Enclosure } from './enclosures';
+import { collectNames } from './recovery';
 import { bracketStep, changeGuards, originOf, tokenize, type Token } from './tokens';
 import type { SourceTree, Translation } from './translation';
 import type { Condition, Expression, FunctionNode, Statement, TopLevel } from './tree';
@@ -17,7 +18,7 @@ class FileTranslation implements Translation {
   readonly source: Source;
   private readonly directives: Directives;
   private readonly lookup: Lookup;
-  private readonly parsed = new Map<Unit, readonly TopLevel[]>();
+  private readonly parsed = new Map<Unit, readonly TopLevel[] | LimitError>();
   private readonly declared = new Map<string, readonly TopLevel[]>();
   private readonly enclosures = new Map<Visit, readonly Enclosure[]>();
 
@@ -39,20 +40,44 @@ class FileTranslation implements Translation {
     if (!found) {
       found = this.lookup
         .mayDeclare(name)
-        .flatMap(({ visit, unit }) => declarationsOf(name, this.parseIn(visit, unit)));
+        .flatMap(({ visit, unit, generated }) =>
+          declarationsOf(name, generated ? this.parseOrUnknown(visit, unit) : this.parseIn(visit, unit)),
+        );
       this.declared.set(name, found);
     }
     return found;
   }
 
   *mentioning(name: string): Iterable<TopLevel> {
-    for (const { visit, unit } of this.lookup.mayMention(name)) yield* this.parseIn(visit, unit);
+    for (const { visit, unit } of this.lookup.mayMention(name)) yield* this.parseOrUnknown(visit, unit);
   }
 
   private parseIn(visit: Visit, unit: Unit): readonly TopLevel[] {
-    let statements = this.parsed.get(unit);
-    if (!statements) this.parsed.set(unit, (statements = this.read(visit, unit)));
+    const statements = this.attempt(visit, unit);
+    if (statements instanceof LimitError) throw statements;
     return statements;
+  }
+
+  /** A unit past a limit must not stop work on code that only shares a name with it. */
+  private parseOrUnknown(visit: Visit, unit: Unit): readonly TopLevel[] {
+    const statements = this.attempt(visit, unit);
+    if (!(statements instanceof LimitError)) return statements;
+    const { source: file, outline } = visit.tree;
+    const names = collectNames(tokenize(originOf(file, unit), unit, false, outline.language), []);
+    const site = { file, start: unit.start, end: unit.end };
+    return [{ node: { kind: 'unknown', site, parts: [], names }, namespaces: [], conditions: [] }];
+  }
+
+  private attempt(visit: Visit, unit: Unit): readonly TopLevel[] | LimitError {
+    let result = this.parsed.get(unit);
+    try {
+      result ??= this.read(visit, unit);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      result = error;
+    }
+    this.parsed.set(unit, result);
+    return result;
   }
 
   private read(visit: Visit, unit: Unit): TopLevel[] {
@@ -112,13 +137,14 @@ class FileTranslation implements Translation {
   }
 
   private macroFunction(macro: Macro, mark: Mark): FunctionNode {
-    const { name, parameters, body } = macro.text;
-    const names = parameters?.map(({ text }) => text) ?? [];
+    const { name, parameters, positions, body } = macro.text;
     const parseBody = (): Statement[] => {
       const tokens = body.map((token) =>
-        token.text === macro.name || names.includes(token.text) ? { ...token, inert: true } : token,
+        token.text === macro.name || positions.has(token.text) ? { ...token, inert: true } : token,
       );
-      return parseMacroBody(this.expander(() => mark, true).expand(tokens), this.surroundings(mark), names);
+      return parseMacroBody(this.expander(() => mark, true).expand(tokens), this.surroundings(mark), [
+        ...positions.keys(),
+      ]);
     };
     let statements: readonly Statement[] | undefined;
     const { file, span } = macro;
@@ -174,8 +200,5 @@ export function parseLoneExpression(source: Source): Expression | undefined {
   const span = { start: 0, end: source.text.length };
   const tokens = tokenize(originOf(source, span), span, false);
   const unfinished = tokens.reduce((depth, token) => depth + bracketStep(token), 0) !== 0;
-  const last = tokens.at(-1);
-  if (unfinished || (last?.kind === Kind.Punctuation && !/^(?:[)\]}]|\+\+|--)$/.test(last.text)))
-    return undefined;
-  return parseWholeExpression(tokens, source.language);
+  return unfinished ? undefined : parseWholeExpression(tokens, source.language);
 }

@@ -16,7 +16,7 @@ export function atSpecifier(cursor: Cursor): boolean {
   if (!SPECIFIERS[cursor.language].has(text)) return false;
   const next = cursor.peek(1);
   return (
-    /^(?:const|volatile|__restrict\w*)$/.test(text) ||
+    /^(?:const|volatile|virtual|__restrict\w*)$/.test(text) ||
     next.kind === Kind.Name ||
     next.text === '::' ||
     (next.text === '[' && cursor.peek(2).text === '[')
