@@ -154,11 +154,13 @@ export function depthOfChange(routine: Routine, variable: Variable): number {
     let user = parent;
     for (
       ;
-      user?.op === 'dynamic' && user.changes === 'part' && user.operands[0] === value;
+      user?.op === 'dynamic' &&
+      (user.changes === 'part' || user.changes === 'same') &&
+      user.operands[0] === value;
       user = parents.get(user)
     ) {
       value = user;
-      depth++;
+      if (user.changes === 'part') depth++;
     }
     const looks =
       user?.op === 'dynamic' ? user.changes === 'nothing' || user.changes === 'part' : user?.op === 'text';

@@ -264,6 +264,8 @@ export type Changes =
   | 'nothing'
   /** It gives a part of its first operand, as `a[i]` does. */
   | 'part'
+  /** It gives its first operand, or another view of the same memory. */
+  | 'same'
   /** It stores its last operand into its first. */
   | 'target'
   /** It may keep them, change them and run other code. */
