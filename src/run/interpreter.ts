@@ -18,7 +18,8 @@ import type { Label, Term } from './terms';
 import type { Trace } from './trace';
 import { NOTHING, termsIn, type Cell, type Closure, type Scope, type Value } from './values';
 
-type Chained = Expression & { op: 'primitive' | 'dynamic' };
+type Chained = Extract<Expression, { op: 'primitive' | 'dynamic' }>;
+type Unchained = Exclude<Expression, { op: Chained['op'] }>;
 
 function isChained(expression: Expression | undefined): expression is Chained {
   return expression?.op === 'primitive' || expression?.op === 'dynamic';
@@ -86,7 +87,7 @@ export class Interpreter extends Machine {
     return this.scalar(this.evaluate(expression), BOOL, expression.site);
   }
 
-  private evaluateOne(expression: Exclude<Expression, Chained>): Value {
+  private evaluateOne(expression: Unchained): Value {
     const { type, site } = expression;
     switch (expression.op) {
       case 'constant':
@@ -161,10 +162,7 @@ export class Interpreter extends Machine {
     }
   }
 
-  private combine(
-    expression: Exclude<Expression, Chained> & { operands: unknown },
-    operands: Value[],
-  ): Value {
+  private combine(expression: Extract<Unchained, { operands: unknown }>, operands: Value[]): Value {
     const { type, site } = expression;
     switch (expression.op) {
       case 'construct':

@@ -1,0 +1,42 @@
+import type { Trace } from '../run/trace';
+import { Graph } from './graph';
+import { meaningOf, type Meaning } from './meaning';
+import { findPacked, type PackedWord } from './packed';
+import { shapeFinder } from './pieces';
+import { findReads, type FieldRead } from './reads';
+import { findUnpacked, type UnpackedWord } from './unpacked';
+import { windowFinder } from './windows';
+
+/** What one routine does with bits. Each kind of fact is worked out when it is first asked for. */
+export class Facts {
+  readonly graph: Graph;
+  /** Which bits of which word a term holds. */
+  readonly windowOf = windowFinder();
+  /** Which values a term is put together from. */
+  readonly shapeOf: ReturnType<typeof shapeFinder>;
+  private readonly meanings = new Map<FieldRead, Meaning | undefined>();
+  private readonly found: { reads?: FieldRead[][]; unpacked?: UnpackedWord[]; packed?: PackedWord[] } = {};
+
+  constructor(readonly trace: Trace) {
+    this.graph = new Graph(trace);
+    this.shapeOf = shapeFinder(this.graph);
+  }
+
+  readonly meaningOf = (read: FieldRead): Meaning | undefined => {
+    if (!this.meanings.has(read)) this.meanings.set(read, meaningOf(this.graph, read));
+    return this.meanings.get(read);
+  };
+
+  /** The fields that are read, in a list for each word. They may overlap. */
+  get reads(): readonly (readonly FieldRead[])[] {
+    return (this.found.reads ??= findReads(this.graph, this.windowOf));
+  }
+
+  get unpacked(): readonly UnpackedWord[] {
+    return (this.found.unpacked ??= findUnpacked(this, this.reads));
+  }
+
+  get packed(): readonly PackedWord[] {
+    return (this.found.packed ??= findPacked(this.graph, this.shapeOf));
+  }
+}

@@ -1,0 +1,207 @@
+import { bitLength, endOf, fullScaleWidth, stretchesOf } from '../codec/bits';
+import { floatFormatOf } from '../codec/floats';
+import type { BitRange, Field } from '../codec/layout';
+import type { Label, Term } from '../run/terms';
+import { scaledField, type NotedField } from './fields';
+import { copyChain, type Graph } from './graph';
+import { composed, IDENTITY, linearStep, scaleOf, type Linear } from './linear';
+import type { Piece } from './pieces';
+
+export type RoundingMode = 'down' | 'up' | 'halfUp' | 'nearest';
+
+/** How the integer in a piece is made from the value that it stands for. */
+export interface Quantising {
+  /** The value. The integer is `form` of it, rounded. */
+  readonly input: Term;
+  readonly form: Linear;
+  /** Absent if the value is an integer already. */
+  readonly rounding?: RoundingMode;
+  /** The constant that it is scaled by last. */
+  readonly factor?: Term;
+  /** Every value from the integer back to the input, for their names. */
+  readonly path: readonly Term[];
+}
+
+/** A value that the code puts into a word. Its range is all that it can reach, which may overlap a neighbour. */
+export interface FieldWrite extends BitRange, Piece {
+  readonly name: string;
+  /** The bit of the value that lands at `offset`. */
+  readonly from: number;
+  readonly quantising: Quantising;
+  /** The format that a built-in gave its bits. */
+  readonly encoded?: Field;
+}
+
+const ROUNDINGS: Partial<Record<Term['op'], RoundingMode>> = {
+  floor: 'down',
+  truncate: 'down',
+  ceil: 'up',
+  roundUp: 'halfUp',
+  roundEven: 'nearest',
+  roundAway: 'nearest',
+};
+const LONGEST_PATH = 24;
+
+/** Follows a piece's integer back through rounding, scales and clamps. */
+export function quantisingOf(integer: Term): Quantising {
+  const path = [integer];
+  let form = IDENTITY;
+  let rounding: RoundingMode | undefined;
+  let factor: Term | undefined;
+  let biasAfter = 0;
+  for (let term = integer; path.length < LONGEST_PATH; path.push(term)) {
+    const { op, type, args } = term.plain;
+    const rounds =
+      ROUNDINGS[op] ??
+      (op === 'convert' && type.kind === 'int' && args[0].type.kind === 'float' ? 'down' : undefined);
+    const step = rounds ? undefined : linearStep(term);
+    const scales = step !== undefined && scaleOf(step) !== 1;
+    if (rounds && scaleOf(form) === 1) [rounding, biasAfter, term] = [rounds, form.bias, args[0]];
+    else if (!step || (scales && type.kind !== 'float')) break;
+    else
+      [form, factor, term] = [
+        composed(step, form),
+        factor ?? (scales ? step.factor : undefined),
+        step.operand,
+      ];
+  }
+  // A script's bit operator rounds down whatever it is given.
+  if (!rounding && scaleOf(form) !== 1) rounding = 'down';
+  // In `(v * 0.5 + 0.5) * 255 + 0.5` only the last half is rounding.
+  const lastAdd = path
+    .map((term) => linearStep(term))
+    .find((step, index) => step && (step.bias || scaleOf(step) !== 1) && path[index].type.kind === 'float');
+  const half =
+    rounding === 'down' &&
+    lastAdd !== undefined &&
+    Math.abs(lastAdd.bias) % 1 === 0.5 &&
+    (lastAdd.bias === 0.5 || Number.isInteger(form.bias - biasAfter - 0.5));
+  if (half && lastAdd.bias !== scaleOf(form))
+    [rounding, form] = ['halfUp', { ...form, bias: form.bias - 0.5 }];
+  return { input: path[path.length - 1], form, rounding, factor, path };
+}
+
+function isLane({ slot, name }: Label): boolean {
+  return slot?.index !== undefined && name?.length === 1;
+}
+
+/** The labels of a packed value and of what it was made from, the earliest first. */
+export function labelsBehind(path: readonly Term[]): (Label & { readonly own: boolean })[] {
+  const labels = path.flatMap(copyChain).flatMap(({ label, frame, origin }) => {
+    const source = origin && {
+      how: 'read' as const,
+      name: origin.name,
+      owner: origin.owner,
+      slot: origin.slot,
+    };
+    return label || source ? [{ ...(label ?? source!), own: !frame }] : [];
+  });
+  return labels.reverse();
+}
+
+/** What a value is called, or else the first operand that has a name. The test of a choice has no say. */
+function nameBehind(path: readonly Term[], depth: number = 4): string | undefined {
+  const labels = labelsBehind(path).filter(
+    ({ name, how, own }) => name && own && how !== 'result' && how !== 'argument',
+  );
+  const { op, args, origin } = path[path.length - 1].plain;
+  const read = labels.filter(
+    (label, index) =>
+      index > 0 || !origin || labels.length === 1 || origin.name !== label.name || labels[1].how === 'read',
+  );
+  const named = read.find((label) => !isLane(label)) ?? read.findLast(({ how }) => how === 'read');
+  const first = read.find(({ how }) => how === 'read');
+  if (first && isLane(first) && (!named || named.name!.length < 3))
+    return read.findLast(
+      (label) => isLane(label) && label.slot!.index === first.slot!.index && label.how === 'read',
+    )!.name;
+  if (named || depth === 0) return named?.name;
+  const operands = op === 'select' ? [...args.slice(1), args[0]] : args;
+  for (const operand of operands) {
+    const name = operand.value === undefined ? nameBehind([operand], depth - 1) : undefined;
+    if (name) return name;
+  }
+  return undefined;
+}
+
+export function writeOf(piece: Piece): FieldWrite {
+  const { word, data, shift, lane, flag } = piece;
+  const [{ offset }] = stretchesOf(data);
+  const range = { offset, width: bitLength(data) - offset };
+  const quantising =
+    lane === undefined
+      ? quantisingOf(word)
+      : { input: word.plain.args[lane], form: IDENTITY, path: [word, word.plain.args[lane]] };
+  // A half may have a little added to it, to round the bits that are dropped.
+  const { plain } = lane === undefined && !quantising.rounding ? quantising.input : word;
+  const encoded = plain.op === 'encode' ? plain.coding!.layout.fields.at(lane ?? 0) : undefined;
+  const path = encoded && lane === undefined ? [...quantising.path, plain.args[0]] : quantising.path;
+  const flagName =
+    flag &&
+    copyChain(flag.constant.op === 'convert' ? flag.constant.args[0] : flag.constant).find(
+      ({ label }) => label?.name,
+    )?.label!.name;
+  const name = flagName ?? nameBehind(path) ?? 'field';
+  return {
+    ...piece,
+    ...range,
+    name,
+    from: offset + shift - (encoded?.offset ?? 0),
+    quantising: { ...quantising, path },
+    encoded,
+  };
+}
+
+/** Whether a value's type, and how the code treats it, say that it is meant to be negative at times. */
+function isMeantSigned(graph: Graph, write: FieldWrite, width: number, reinterpreted: boolean): boolean {
+  const { form, rounding } = write.quantising;
+  const { min } = graph.boundsOf(write.word);
+  const { type, guessed } = write.word.plain;
+  if (form.bias || write.from > 0 || min >= 0) return false;
+  if (min >= -(2 ** width)) return true;
+  if (rounding) return fullScaleWidth(scaleOf(form)) === width - 1;
+  return reinterpreted && type.kind === 'int' && !guessed;
+}
+
+/**
+ * The field that a write makes, given the bits that are free for it. `reinterpreted` says that the code casts
+ * each of the word's signed values to unsigned, and masks them.
+ */
+export function fieldOfWrite(
+  graph: Graph,
+  write: FieldWrite,
+  room: number,
+  reinterpreted: boolean,
+): NotedField | undefined {
+  const { name, offset, from, encoded, proven, quantising, shift } = write;
+  const { form, rounding } = quantising;
+  if (proven && write.width > room) return undefined;
+  const width = Math.min(write.width, room);
+  const note = { assumedWidth: !proven && write.width > room ? true : undefined };
+  if (encoded && from === 0 && width >= encoded.width && !form.bias)
+    return { field: { ...encoded, name, offset }, note };
+  const small =
+    encoded?.kind === 'float' && encoded.width === 16 && endOf({ offset: from, width }) === 15
+      ? floatFormatOf(width, false)
+      : undefined;
+  if (small) return { field: { name, offset, width, kind: 'float', float: small }, note };
+  const signed = !encoded && isMeantSigned(graph, write, width, reinterpreted);
+  const scaleWidth = fullScaleWidth(form.bias ? Math.abs(scaleOf(form)) + form.bias : scaleOf(form));
+  // A field that is narrower than its scale was cut short by a guess at its neighbour.
+  if (rounding && !proven && scaleWidth > width) return undefined;
+  const fitted = rounding && !proven && !signed && scaleWidth > 1 && scaleWidth < width ? scaleWidth : width;
+  const inverse = {
+    multiplier: form.divisor,
+    divisor: form.multiplier,
+    bias: -form.bias / scaleOf(form) + 0,
+  };
+  const plain =
+    encoded !== undefined || write.flag !== undefined || from > 0 || Math.abs(inverse.bias) > 2 ** width;
+  const dropped =
+    !encoded && from > 0 && shift !== 0 && !write.flag ? { ...IDENTITY, multiplier: 2 ** from } : IDENTITY;
+  const noted = scaledField(name, { offset, width: fitted }, signed, plain ? dropped : inverse);
+  return {
+    field: noted.field,
+    note: { ...noted.note, assumedWidth: note.assumedWidth ?? (fitted < width || undefined) },
+  };
+}
