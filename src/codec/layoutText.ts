@@ -1,6 +1,7 @@
 import { findFormats, formatById, matchFormat } from './catalogue';
 import { parseFields, quote, storageWidth, type LayoutError } from './fieldText';
 import type { Field, Layout } from './layout';
+import { oneChannelLayout } from './oneChannel';
 import { printBitRange, printKind } from './print';
 
 export type ParsedLayout = { layouts: Layout[] } | { error: LayoutError };
@@ -30,6 +31,8 @@ function resolveName(name: string, named: NamedLayouts): Layout[] | string {
     if (key === undefined || visited.has(key)) {
       const found = findFormats(text);
       if (found.length > 0) return found;
+      const oneChannel = oneChannelLayout(text);
+      if (oneChannel) return [oneChannel];
       if (key !== undefined) return fail(`${quote(key)} is defined in terms of itself.`);
       const problem = text
         ? `${quote(text)} is not a format or a named layout.`

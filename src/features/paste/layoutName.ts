@@ -2,6 +2,7 @@ import { builtins } from '../../codec/builtins';
 import { findFormats, formats } from '../../codec/catalogue';
 import type { Layout } from '../../codec/layout';
 import { parseLayout } from '../../codec/layoutText';
+import { oneChannelLayout } from '../../codec/oneChannel';
 import { Unreadable } from './reading';
 
 export interface LayoutAndValue {
@@ -34,7 +35,8 @@ function parsed(text: string, named: Named): Layout[] {
 }
 
 function exactName(name: string, value: string, named: Named): Layout[] {
-  if (Object.hasOwn(named, name) || findFormats(name)[0]) return parsed(name, named);
+  if (Object.hasOwn(named, name) || findFormats(name)[0] || oneChannelLayout(name))
+    return parsed(name, named);
   // A call that is part of an expression, or has rules of its own, is left to the evaluator.
   const builtin = /^\((?:[^()]|\([^()]*\))*\)$|^$/.test(value) && builtins().find((row) => row.name === name);
   const isOwnRule =
