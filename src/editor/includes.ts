@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as vscode from 'vscode';
 import { includePaths } from '../analysis/analyse';
 import {
@@ -74,7 +75,7 @@ async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
   let text: Thenable<string> | undefined;
   const read = async (): Promise<string> =>
     (text ??= fs.readFile(uri).then(
-      (bytes) => new TextDecoder().decode(bytes),
+      (bytes) => legacyHookDecode(bytes),
       () => '',
     ));
   return { id: uri.toString(), size: stat.size, read };

@@ -40,6 +40,12 @@ describe('includes', () => {
     await readsAs(document, 'snorm4x8');
   });
 
+  it('are read as their byte-order mark says', async () => {
+    await writeFile('wide.glsl', Buffer.from(`\uFEFF${helper('unpackSnorm4x8')}`, 'utf16le'));
+    const { document } = await openFile('wide.frag', user('wide.glsl'));
+    await readsAs(document, 'snorm4x8');
+  });
+
   it('are seen when their folder is moved in or out', async () => {
     await writeFile('staging/moved.glsl', helper('unpackUnorm4x8'));
     const { document } = await openFile('moved.frag', user('vendor/moved.glsl'));
