@@ -1,14 +1,15 @@
-import { languageOfHeader, type Language } from '../syntax/language';
+import { languageOfHeader, type Language, type Span } from '../syntax/language';
 import { LIMITS } from '../syntax/limits';
 import { outline, type Outline } from '../syntax/outline';
 import { allFaults, allFindings } from './document/collect';
 import { Budget, type Context } from './document/context';
+import { declarationIn } from './document/declarations';
 import { runAll, runAround, type Steps } from './document/explore';
 import { signOf } from './document/hot';
 import { includedModules } from './document/includes';
 import { findingAt } from './document/lookup';
 import { Module } from './document/module';
-import { covers, inOrder, movedChange, movedFinding } from './document/spans';
+import { covers, inOrder, moved, movedChange, movedFinding } from './document/spans';
 import type { Analysis, Change, Fault, Finding, Snapshot } from './findings';
 import { refactoringsAt } from './layouts/refactor';
 
@@ -123,6 +124,16 @@ class DocumentAnalysis implements Analysis {
       (this.snapshot.language === 'script' ? this.enter(offset) : this.root('hover'))?.language ??
       this.snapshot.language
     );
+  }
+
+  declarationAt(offset: number): Span | undefined {
+    const module = this.enter(offset);
+    if (!module) return undefined;
+    const { base, language } = module;
+    if (!module.string || this.snapshot.text[base] !== '`') return declarationIn(this.outline!, offset);
+    const span = declarationIn(outline(module.outline.text, language, signOf), offset - base);
+    // The shader's text has a space in place of the backtick.
+    return span && moved({ start: Math.max(span.start, 1), end: span.end }, base);
   }
 
   limitNote(): string | undefined {

@@ -169,6 +169,12 @@ export interface Analysis {
   faults(): readonly Fault[];
   refactorings(offset: number): readonly Change[];
   languageAt(offset: number): Language;
+  /**
+   * The declaration, directive or script's statement at an offset that stands in no function, type or
+   * constant buffer. It starts where the one before it ends, so it holds the space and comments above it.
+   * In a template that holds a shader, it is the shader's own.
+   */
+  declarationAt(offset: number): Span | undefined;
   /** Names the limit that stopped the analysis, if one has so far. */
   limitNote(): string | undefined;
 }
