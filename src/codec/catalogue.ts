@@ -1,3 +1,4 @@
+import { componentNames } from './decode';
 import { parseFields, storageWidth } from './fieldText';
 import { FORMAT_ROWS, type FormatId, type Row } from './formatRows';
 import type { Field, Layout } from './layout';
@@ -13,7 +14,7 @@ export interface Format extends Layout {
   readonly description: string;
   /** In full, with the API's prefix. A list is empty where the API has no such format. */
   readonly names: Readonly<Record<Api, readonly string[]>>;
-  /** Names that may mean this format, in APIs that do not give the bit order. */
+  /** Names that may mean this format, but do not give the bit order by themselves. */
   readonly opaqueNames: readonly string[];
 }
 
@@ -85,9 +86,14 @@ function nameKey(name: string): string {
   return (lower.match(/[^\s+,]+/g) ?? []).sort().join();
 }
 
-/** People leave out the prefix, Vulkan's `_PACK16`, or the pixel format that goes with a GL type. */
-function spellings(name: string): Set<string> {
-  const short = [name, name.replace(/_PACK\d+$|(?<=_REV) \+.*/, '')];
+/** People leave out the prefix or Vulkan's `_PACK16`, and give a GL type with the pixel format that it implies. */
+function spellings(name: string, entry: Format): Set<string> {
+  const pixelFormat = componentNames(entry).length > 3 ? 'GL_RGBA' : 'GL_RGB';
+  const short = [
+    name,
+    name.replace(/_PACK\d+$/, ''),
+    name.replace(/^GL_UNSIGNED_\w+$/, `$& + ${pixelFormat}`),
+  ];
   const bare = short.map((text) => PREFIXES.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text));
   return new Set([...short, ...bare].map(nameKey));
 }
@@ -95,7 +101,7 @@ function spellings(name: string): Set<string> {
 function indexNames(namesOf: (entry: Format) => readonly string[]): Map<string, Format[]> {
   const index = new Map<string, Format[]>();
   for (const entry of formats()) {
-    for (const key of new Set(namesOf(entry).flatMap((name) => [...spellings(name)]))) {
+    for (const key of new Set(namesOf(entry).flatMap((name) => [...spellings(name, entry)]))) {
       index.set(key, [...(index.get(key) ?? []), entry]);
     }
   }

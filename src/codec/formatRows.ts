@@ -6,7 +6,7 @@ export interface Row {
   readonly about: string;
   /**
    * WebGPU | Vulkan | DXGI | GL | Metal, without their prefixes. `A+B` is a GL type or internal format
-   * with a pixel format. A leading `?` marks a name whose API does not give the bit order.
+   * with a pixel format. A leading `?` marks a name that does not give the bit order by itself.
    */
   readonly names?: string;
   readonly step?: Layout['step'];
@@ -18,7 +18,8 @@ export const FORMAT_ROWS = {
   unorm4x8: {
     fields: 'r:unorm8 g:unorm8 b:unorm8 a:unorm8',
     about: 'RGBA colour, 0xAABBGGRR',
-    names: 'rgba8unorm unorm8x4|R8G8B8A8_UNORM A8B8G8R8_UNORM_PACK32|R8G8B8A8_UNORM|RGBA8|RGBA8Unorm',
+    names:
+      'rgba8unorm unorm8x4|R8G8B8A8_UNORM A8B8G8R8_UNORM_PACK32|R8G8B8A8_UNORM|RGBA8 UNSIGNED_INT_8_8_8_8_REV+RGBA ?UNSIGNED_INT_8_8_8_8_REV|RGBA8Unorm',
   },
   snorm4x8: {
     fields: 'x:snorm8 y:snorm8 z:snorm8 w:snorm8',
@@ -64,7 +65,8 @@ export const FORMAT_ROWS = {
   bgra8unorm: {
     fields: 'b:unorm8 g:unorm8 r:unorm8 a:unorm8',
     about: 'BGRA colour, 0xAARRGGBB',
-    names: 'bgra8unorm unorm8x4-bgra|B8G8R8A8_UNORM|B8G8R8A8_UNORM|BGRA8_EXT RGBA8+BGRA|BGRA8Unorm',
+    names:
+      'bgra8unorm unorm8x4-bgra|B8G8R8A8_UNORM|B8G8R8A8_UNORM|BGRA8_EXT RGBA8+BGRA UNSIGNED_INT_8_8_8_8_REV+BGRA ?UNSIGNED_INT_8_8_8_8_REV|BGRA8Unorm',
   },
   rgba32: {
     fields: 'a:unorm8 b:unorm8 g:unorm8 r:unorm8',
@@ -107,7 +109,7 @@ export const FORMAT_ROWS = {
   bgr10a2unorm: {
     fields: 'b:unorm10 g:unorm10 r:unorm10 a:unorm2',
     about: '10-bit colour, blue low',
-    names: '|A2R10G10B10_UNORM_PACK32||RGB10_A2+BGRA|BGR10A2Unorm',
+    names: '|A2R10G10B10_UNORM_PACK32||RGB10_A2+BGRA UNSIGNED_INT_2_10_10_10_REV+BGRA|BGR10A2Unorm',
   },
   rg11b10ufloat: {
     fields: 'r:ufloat11 g:ufloat11 b:ufloat10',
@@ -140,17 +142,29 @@ export const FORMAT_ROWS = {
   argb1555: {
     fields: 'b:unorm5 g:unorm5 r:unorm5 a:unorm1',
     about: '16-bit colour, alpha in bit 15',
-    names: '|A1R5G5B5_UNORM_PACK16|B5G5R5A1_UNORM|UNSIGNED_SHORT_1_5_5_5_REV+BGRA|BGR5A1Unorm',
+    names:
+      '|A1R5G5B5_UNORM_PACK16|B5G5R5A1_UNORM|UNSIGNED_SHORT_1_5_5_5_REV+BGRA ?UNSIGNED_SHORT_1_5_5_5_REV|BGR5A1Unorm',
+  },
+  abgr1555: {
+    fields: 'r:unorm5 g:unorm5 b:unorm5 a:unorm1',
+    about: '16-bit colour, red low and alpha in bit 15',
+    names: '|A1B5G5R5_UNORM_PACK16||UNSIGNED_SHORT_1_5_5_5_REV+RGBA ?UNSIGNED_SHORT_1_5_5_5_REV',
   },
   rgba4444: {
     fields: 'a:unorm4 b:unorm4 g:unorm4 r:unorm4',
     about: '16-bit colour, 0xRGBA',
-    names: '|R4G4B4A4_UNORM_PACK16||RGBA4 UNSIGNED_SHORT_4_4_4_4|ABGR4Unorm',
+    names: '|R4G4B4A4_UNORM_PACK16|A4B4G4R4_UNORM|RGBA4 UNSIGNED_SHORT_4_4_4_4|ABGR4Unorm',
   },
   argb4444: {
     fields: 'b:unorm4 g:unorm4 r:unorm4 a:unorm4',
     about: '16-bit colour, 0xARGB',
-    names: '|A4R4G4B4_UNORM_PACK16|B4G4R4A4_UNORM|UNSIGNED_SHORT_4_4_4_4_REV+BGRA',
+    names:
+      '|A4R4G4B4_UNORM_PACK16|B4G4R4A4_UNORM|UNSIGNED_SHORT_4_4_4_4_REV+BGRA ?UNSIGNED_SHORT_4_4_4_4_REV',
+  },
+  abgr4444: {
+    fields: 'r:unorm4 g:unorm4 b:unorm4 a:unorm4',
+    about: '16-bit colour, 0xABGR',
+    names: '|A4B4G4R4_UNORM_PACK16||UNSIGNED_SHORT_4_4_4_4_REV+RGBA ?UNSIGNED_SHORT_4_4_4_4_REV',
   },
   bfloat16: { fields: 'x:bfloat16', about: 'The top half of a float32' },
   fp8e4m3: { fields: 'x:fp8e4m3', about: '8-bit float up to 448, with no infinity' },

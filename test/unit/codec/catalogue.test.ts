@@ -37,6 +37,10 @@ describe('catalogue', () => {
           widths.reverse(),
           name,
         );
+        // A type holds its pixel format's first component in its high bits, or with _REV in its low ones.
+        const order = channels.map(([letter]) => letter);
+        const first = (name.includes('_REV') ? order : order.toReversed()).join('');
+        if (order.includes('A')) assert.equal(first, name.split(' + GL_')[1] ?? 'RGBA', name);
         checked++;
       }
     }
@@ -53,7 +57,11 @@ describe('catalogue', () => {
       b10g11r11_ufloat: 'rg11b10ufloat',
       A2R10G10B10_UNORM_PACK32: 'bgr10a2unorm',
       'GL_BGRA, GL_RGB10_A2': 'bgr10a2unorm',
-      UNSIGNED_SHORT_1_5_5_5_REV: 'argb1555',
+      'GL_BGRA, GL_UNSIGNED_SHORT_1_5_5_5_REV': 'argb1555',
+      'gl.RGBA, gl.UNSIGNED_SHORT_4_4_4_4': 'rgba4444',
+      'GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV': 'rgb9e5ufloat',
+      GL_UNSIGNED_INT_2_10_10_10_REV: 'rgb10a2unorm',
+      DXGI_FORMAT_A4B4G4R4_UNORM: 'rgba4444',
       'MTLPixelFormat.bgra8Unorm_srgb': 'bgra8unorm-srgb',
       B5G6R5Unorm: 'rgb565',
       DXGI_FORMAT_B5G6R5_UNORM: 'rgb565',
@@ -67,6 +75,10 @@ describe('catalogue', () => {
 
   it('gives both layouts where a name does not settle the order', () => {
     assert.deepEqual(ids('B5G6R5_UNORM'), ['rgb565', 'bgr565']);
+    assert.deepEqual(ids('A4B4G4R4_UNORM'), ['rgba4444', 'abgr4444']);
+    assert.deepEqual(ids('GL_UNSIGNED_INT_8_8_8_8_REV'), ['unorm4x8', 'bgra8unorm']);
+    assert.deepEqual(ids('UNSIGNED_SHORT_1_5_5_5_REV'), ['argb1555', 'abgr1555']);
+    assert.deepEqual(ids('GL_UNSIGNED_SHORT_4_4_4_4_REV'), ['argb4444', 'abgr4444']);
     for (const name of ['depth24plus-stencil8', 'VK_FORMAT_D24_UNORM_S8_UINT', 'Depth24Unorm_Stencil8']) {
       assert.deepEqual(ids(name), ['depth24stencil8', 'stencil8depth24']);
     }
