@@ -4,7 +4,7 @@ import { scriptSource } from './script';
 import { shaderSource } from './shader';
 import { describeFields, signatureOf, type Signature } from './signature';
 
-export type Target = ShaderTarget | 'typescript';
+export type Target = ShaderTarget | 'typescript' | 'javascript';
 
 export const TARGET_NAMES: Readonly<Record<Target, string>> = {
   glsl: 'GLSL',
@@ -12,6 +12,7 @@ export const TARGET_NAMES: Readonly<Record<Target, string>> = {
   hlsl: 'HLSL',
   metal: 'Metal',
   typescript: 'TypeScript',
+  javascript: 'JavaScript',
 };
 
 export interface GenerateOptions {
@@ -19,8 +20,6 @@ export interface GenerateOptions {
   readonly spelledOut?: boolean;
   /** Any text. The functions are named after it; the default is the layout's id. */
   readonly name?: string;
-  /** For the `typescript` target: plain JavaScript. */
-  readonly untyped?: boolean;
 }
 
 /** `packName(value: valueType): wordType` and `unpackName(word: wordType): valueType`, with their helpers. */
@@ -33,13 +32,18 @@ export interface Generated extends Signature {
 }
 
 export function generate(layout: Layout, target: Target, options: GenerateOptions = {}): Generated {
-  const { spelledOut = false, untyped = false, name = layout.id ?? 'Custom' } = options;
+  const { spelledOut = false, name = layout.id ?? 'Custom' } = options;
   const signature = signatureOf(layout, name, target);
   const { wordType, valueType, remarks, declarations } =
-    target === 'typescript'
-      ? scriptSource(layout, signature, !untyped)
+    target === 'typescript' || target === 'javascript'
+      ? scriptSource(layout, signature, target === 'typescript')
       : shaderSource(layout, signature, target, spelledOut);
   const comment = [...describeFields(layout, signature), ...remarks.map((remark) => `// ${remark}`)];
   const code = `${[comment.join('\n'), ...declarations].join('\n\n')}\n`;
   return { ...signature, code, wordType, valueType };
+}
+
+/** Whether the code differs from its spelled-out form. */
+export function hasBuiltinForm(layout: Layout, target: Target): boolean {
+  return generate(layout, target).code !== generate(layout, target, { spelledOut: true }).code;
 }

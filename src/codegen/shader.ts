@@ -122,13 +122,32 @@ const DOUBLES: Partial<Record<ShaderTarget, Conversion>> = {
 
 /** What a reader must know before using the code: a pattern found in it, and the remark. */
 const REMARKS: readonly (readonly [RegExp, string])[] = [
-  [/pack[US]norm4x8\(/, 'Needs GLSL 4.00 or ES 3.10, so not WebGL 2.'],
-  [/packDouble2x32\(/, 'Needs GLSL 4.00.'],
   [/f32tof16\(/, 'f32tof16 rounds toward zero.'],
   [/snorm10a2\(/, 'Needs Metal 4.'],
   [/decodeFloat64For/, 'The double is narrowed to a 32-bit float.'],
   [/word\.y/, 'The word is its low 32 bits in x and its high 32 bits in y.'],
 ];
+
+/** The first desktop and ES versions that have each built-in, latest first. Both have `uint` from the last. */
+const GLSL_VERSIONS: readonly (readonly [RegExp, string, string?])[] = [
+  [/\bpack(?:Half|Snorm)2x16\(/, '4.20', '3.00'],
+  [/\bpackDouble2x32\(/, '4.00'],
+  [/\bpack[US]norm4x8\(/, '4.00', '3.10, so not WebGL 2'],
+  [/\bpackUnorm2x16\(/, '4.00', '3.00'],
+  [/\b(?:floatBitsToUint|uintBitsToFloat)\(/, '3.30', '3.00'],
+  [/./, '1.30', '3.00'],
+];
+
+function glslRemarks(code: string): string[] {
+  const needed = GLSL_VERSIONS.filter(([pattern]) => pattern.test(code));
+  const [[, desktop]] = needed;
+  const versions = needed.map(([, , es]) => es);
+  if (versions.includes(undefined)) return [`Needs GLSL ${desktop}.`];
+  return [
+    `Needs GLSL ${desktop} or ES ${versions.toSorted().at(-1)}.`,
+    'In GLSL ES, int and float must be highp.',
+  ];
+}
 
 export function shaderSource(
   layout: Layout,
@@ -158,6 +177,6 @@ export function shaderSource(
   ];
   const code = [...bodies.encode, ...bodies.decode].join();
   const remarks = REMARKS.filter(([pattern]) => pattern.test(code)).map(([, remark]) => remark);
-  if (target === 'glsl' && !double) remarks.push('In GLSL ES, int and float must be highp.');
+  if (target === 'glsl') remarks.push(...glslRemarks(declarations.join()));
   return { wordType, valueType, remarks, declarations };
 }

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { displayColour } from '../codec/colour';
 import { isColourLiteral, recolour } from '../features/colours';
-import { respell } from '../syntax/literal';
 import { findingAt, fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
 import { ALL_LANGUAGES, SHADERS } from './selectors';
 import { onSettingChange, pickerMode } from './settings';
+import { respellIn } from './spelling';
 
 /** Well above the 500 that VS Code draws by default. */
 const MAX_SWATCHES = 5000;
@@ -26,7 +26,7 @@ const provider: vscode.DocumentColorProvider = {
     if (!isColourLiteral(finding)) return [];
     const literal = rangeOf(document, finding);
     const word = recolour(finding.layout, finding.word, [red, green, blue, alpha]);
-    const text = respell(document.getText(literal), word, finding.language);
+    const text = respellIn(document, document.getText(literal), word, finding.language);
     return text === undefined ? [] : [{ label: text, textEdit: vscode.TextEdit.replace(literal, text) }];
   },
 };

@@ -4,23 +4,42 @@ import { suggest } from '../features/completion';
 import { ALL_LANGUAGES } from './selectors';
 import { namedLayouts } from './settings';
 
+/**
+ * The open list takes Enter even when there is nothing left to complete. It can't just close, since `rgba8` is
+ * a name and also the start of others, and the editor does not open it again in a comment.
+ */
+function newLineAfter(name: string): vscode.CompletionItem {
+  return {
+    label: { label: name, description: 'and a new line' },
+    kind: vscode.CompletionItemKind.EnumMember,
+    preselect: true,
+    command: { command: 'type', title: 'New line', arguments: [{ text: '\n' }] },
+  };
+}
+
 export function registerCompletion(context: vscode.ExtensionContext): void {
   function provideCompletionItems(
     document: vscode.TextDocument,
     position: vscode.Position,
-  ): vscode.CompletionItem[] | undefined {
+  ): vscode.CompletionList | undefined {
     const before = document.lineAt(position).text.slice(0, position.character);
     if (!before.includes('@bits')) return undefined;
     const { properties } = context.extension.packageJSON.contributes.configuration;
     const faultKinds: FaultKind[] = properties['shaderBits.diagnostics.disabled'].items.enum;
     const suggestions = suggest(before, namedLayouts(document), faultKinds);
-    return suggestions?.items.map(({ label, beside, about }, index) => ({
+    if (!suggestions) return undefined;
+    const { typed, whole } = suggestions;
+    const items = suggestions.items.map(({ label, beside, about }): vscode.CompletionItem => ({
       label: { label, description: beside },
       kind: vscode.CompletionItemKind.EnumMember,
       detail: about,
-      range: new vscode.Range(position.translate(0, -suggestions.typed), position),
-      sortText: `${index}`.padStart(4, '0'),
     }));
+    const range = new vscode.Range(position.translate(0, -typed), position);
+    const endsWord = !/^[\w-]/.test(document.lineAt(position).text.slice(position.character));
+    if (whole && endsWord) items.unshift(newLineAfter(whole));
+    const ordered = items.map((item, index) => ({ ...item, range, sortText: `${index}`.padStart(4, '0') }));
+    // An incomplete list is asked for again at each key, which is how a name is seen to be whole.
+    return new vscode.CompletionList(ordered, true);
   }
 
   // Suggestions don't open by themselves in a comment, so they need trigger characters.

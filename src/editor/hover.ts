@@ -23,12 +23,20 @@ function buildHover(document: vscode.TextDocument, finding: Finding, offset: num
   return new vscode.Hover(markdown, range);
 }
 
+/** The editor puts a diagnostic's message in the hover itself. */
+function isDiagnosed({ uri }: vscode.TextDocument, position: vscode.Position): boolean {
+  return vscode.languages
+    .getDiagnostics(uri)
+    .some(({ source, range }) => source === 'Shader Bits' && range.contains(position));
+}
+
 function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
   const analysis = analysisOf(document);
   const offset = document.offsetAt(position);
   const finding = analysis?.at(offset);
   showLimitNote();
   if (!analysis || !finding) return undefined;
+  if (finding.role === 'invalid' && isDiagnosed(document, position)) return undefined;
   const kept = latest.get(analysis);
   if (kept?.finding === finding) return kept.hover;
   const hover = buildHover(document, finding, offset);

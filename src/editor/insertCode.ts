@@ -2,8 +2,9 @@ import * as vscode from 'vscode';
 import { formats } from '../codec/catalogue';
 import type { Layout } from '../codec/layout';
 import { parseLayout, printBitRanges } from '../codec/layoutText';
-import { generate, TARGET_NAMES, type Generated, type Target } from '../codegen/generate';
-import { inspectRequestAt, languageAt } from './documents';
+import { hasBuiltinForm, TARGET_NAMES, type Generated, type Target } from '../codegen/generate';
+import { generateInto, insertionOffset, spacedOut } from '../features/insertion';
+import { analysisOf, inspectRequestAt, languageAt } from './documents';
 import { namedLayouts } from './settings';
 
 const TITLE = 'Insert Pack and Unpack Functions';
@@ -65,24 +66,45 @@ function pickLayout({ document, selection }: vscode.TextEditor): Promise<Layout 
   });
 }
 
-/** Whole functions go between lines: at the cursor, or after its line if code comes before it. */
-function insertionPoint({ document, selection: { active } }: vscode.TextEditor): vscode.Position {
-  const line = document.lineAt(active);
-  return active.character > line.firstNonWhitespaceCharacterIndex ? line.range.end : line.range.start;
+function insertionPoint({ document, selection }: vscode.TextEditor): vscode.Position {
+  const cursor = document.offsetAt(selection.active);
+  return document.positionAt(insertionOffset(document.getText(), cursor, analysisOf(document)));
 }
 
-export async function insertFunctions(editor: vscode.TextEditor, code: string): Promise<void> {
-  const at = insertionPoint(editor);
-  const done = await editor.edit((edit) => edit.insert(at, at.character > 0 ? `\n\n${code}` : code));
-  if (!done) throw new Error('The functions were not inserted: this file cannot be edited.');
-}
-
-/** The language to write functions in at the cursor, if code can be generated for it. */
+/** The language to write functions in for the cursor, if code can be generated for it. */
 export function targetAtCursor(editor: vscode.TextEditor): Target | undefined {
-  const language = languageAt(editor.document, insertionPoint(editor));
-  if (language === 'script') return 'typescript';
+  const { document } = editor;
+  const at = insertionPoint(editor);
+  // A template's shader ends before its backtick, which is where the functions may go.
+  const language = languageAt(document, at.character > 0 ? at.translate(0, -1) : at);
+  if (language === 'script') {
+    const isPlain = document.languageId.startsWith('javascript') || /\.[cm]?jsx?$/i.test(document.uri.path);
+    return isPlain ? 'javascript' : 'typescript';
+  }
   if (language === 'slang') return 'hlsl';
   return language === 'cpp' ? undefined : language;
+}
+
+export async function insertFunctions(
+  editor: vscode.TextEditor,
+  layout: Layout,
+  target: Target,
+  spelledOut: boolean,
+): Promise<Generated> {
+  const { document } = editor;
+  const text = document.getText();
+  const generated = generateInto(text, layout, target, spelledOut);
+  const at = insertionPoint(editor);
+  const done = await editor.edit((edit) =>
+    edit.insert(at, spacedOut(generated.code, text, document.offsetAt(at))),
+  );
+  if (!done) throw new Error('The functions were not inserted: this file cannot be edited.');
+  // The end of the function at the cursor may be far below.
+  editor.revealRange(
+    new vscode.Range(at, at.translate(2)),
+    vscode.TextEditorRevealType.InCenterIfOutsideViewport,
+  );
+  return generated;
 }
 
 async function pickTarget(): Promise<Target | undefined> {
@@ -90,37 +112,18 @@ async function pickTarget(): Promise<Target | undefined> {
   return (await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder: 'Language' }))?.target;
 }
 
-/** Numbers the name if the document already defines it. */
-function generateFor(
-  document: vscode.TextDocument,
-  layout: Layout,
-  target: Target,
-  spelledOut: boolean,
-): string {
-  const text = document.getText();
-  const options = { spelledOut, untyped: document.languageId.startsWith('javascript') };
-  const defined = ({ packName, unpackName }: Generated): boolean =>
-    new RegExp(String.raw`\b(?!return\b)\w+[ \t]+(${packName}|${unpackName})\s*\(`).test(text);
-  let generated = generate(layout, target, options);
-  const { stem } = generated;
-  for (let count = 2; defined(generated); count++) {
-    generated = generate(layout, target, { ...options, name: `${stem}V${count}` });
-  }
-  return generated.code;
-}
-
-async function pickCode(
-  document: vscode.TextDocument,
-  layout: Layout,
-  target: Target,
-): Promise<string | undefined> {
-  const [builtIn, spelledOut] = [false, true].map((form) => generateFor(document, layout, target, form));
-  if (builtIn === spelledOut) return builtIn;
+/** Whether to spell the functions out. It asks only where there is a choice. */
+async function pickForm(layout: Layout, target: Target): Promise<boolean | undefined> {
+  if (!hasBuiltinForm(layout, target)) return false;
   const rows = [
-    { label: 'Built-in', description: `Calls ${TARGET_NAMES[target]}'s packing functions`, code: builtIn },
-    { label: 'Spelled out', description: 'Shifts and masks, for targets that lack them', code: spelledOut },
+    {
+      label: 'Built-in',
+      description: `Calls ${TARGET_NAMES[target]}'s packing functions`,
+      spelledOut: false,
+    },
+    { label: 'Spelled out', description: 'Shifts and masks, for targets that lack them', spelledOut: true },
   ];
-  return (await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder: 'Form' }))?.code;
+  return (await vscode.window.showQuickPick(rows, { title: TITLE, placeHolder: 'Form' }))?.spelledOut;
 }
 
 async function insertCode(): Promise<void> {
@@ -133,8 +136,9 @@ async function insertCode(): Promise<void> {
   }
   const layout = await pickLayout(editor);
   const target = layout && (targetAtCursor(editor) ?? (await pickTarget()));
-  const code = layout && target && (await pickCode(editor.document, layout, target));
-  if (code) await insertFunctions(editor, code);
+  if (!layout || !target) return;
+  const spelledOut = await pickForm(layout, target);
+  if (spelledOut !== undefined) await insertFunctions(editor, layout, target, spelledOut);
 }
 
 export function registerInsertCode(context: vscode.ExtensionContext): void {

@@ -1,7 +1,7 @@
 import type { FaultKind } from '../analysis/findings';
 import { APIS, formats } from '../codec/catalogue';
 import { KINDS } from '../codec/fieldText';
-import { printBitRanges } from '../codec/layoutText';
+import { parseLayout, printBitRanges } from '../codec/layoutText';
 
 export interface Suggestion {
   readonly label: string;
@@ -13,6 +13,8 @@ export interface Suggestion {
 export interface Suggestions {
   /** How many characters before the cursor a suggestion replaces. */
   readonly typed: number;
+  /** Those characters, if they are a whole name already. It is not among the items. */
+  readonly whole?: string;
   readonly items: readonly Suggestion[];
 }
 
@@ -43,6 +45,11 @@ function layoutNames(named: Readonly<Record<string, string>>): Suggestion[] {
   ];
 }
 
+function suggestions(word: string, isWhole: boolean, items: readonly Suggestion[]): Suggestions {
+  if (!isWhole) return { typed: word.length, items };
+  return { typed: word.length, whole: word, items: items.filter(({ label }) => label !== word) };
+}
+
 /** What may follow `before`, the text of a line up to the cursor, in a `@bits` or `@bits-ignore` comment. */
 export function suggest(
   before: string,
@@ -54,13 +61,21 @@ export function suggest(
   const words = rest.split(/[\s,;]+/);
   const word = words.pop()!;
   if (ignore) {
-    return {
-      typed: word.length,
-      items: faultKinds.filter((kind) => !words.includes(kind)).map((label) => ({ label })),
-    };
+    const items = faultKinds.filter((kind) => !words.includes(kind)).map((label) => ({ label }));
+    return suggestions(
+      word,
+      faultKinds.some((kind) => kind === word),
+      items,
+    );
   }
+  const isWhole = 'layouts' in parseLayout(word, named);
   // A gap, `_:4`, takes a number and no kind.
   const kind = /^(?!_:)[^:]+:(\w*)$/.exec(word)?.[1];
-  if (kind !== undefined) return { typed: kind.length, items: FIELD_KINDS.map((label) => ({ label })) };
-  return words.length || word.includes(':') ? undefined : { typed: word.length, items: layoutNames(named) };
+  if (kind !== undefined)
+    return suggestions(
+      kind,
+      isWhole,
+      FIELD_KINDS.map((label) => ({ label })),
+    );
+  return words.length || word.includes(':') ? undefined : suggestions(word, isWhole, layoutNames(named));
 }

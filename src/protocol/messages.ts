@@ -1,23 +1,49 @@
+import type { Layout } from '../codec/layout';
 import { hasShape, isBoolean, isHexWord, isText, optional, type Checks } from './checks';
 import type { InspectRequest } from './inspectRequest';
-import { readSavedState, type SavedSource, type SavedState } from './savedState';
+import { isSavedSource, readSavedState, type SavedSource, type SavedState } from './savedState';
+
+/** Names a literal that was opened. Each value keeps its own, so that no write can reach another's. */
+export type SourceId = number;
+
+/** The literal of the state that the page was loaded with. */
+export const RESTORED_SOURCE: SourceId = 0;
 
 export type FromWebview =
-  | { readonly type: 'ready' | 'revealSource' | 'detach' }
-  | { readonly type: 'copy' | 'insert' | 'saveCsv'; readonly text: string }
+  | { readonly type: 'ready'; readonly restored?: SavedSource }
+  | { readonly type: 'copy' | 'saveCsv'; readonly text: string }
+  /** `target` is for a file that has no language of its own. */
+  | {
+      readonly type: 'insert';
+      readonly layout: Layout;
+      readonly target: string;
+      readonly spelledOut: boolean;
+    }
   | { readonly type: 'follow'; readonly follow: boolean }
-  | { readonly type: 'writeBack'; readonly word: string }
+  /** The value on show is now this literal's, or none's. */
+  | { readonly type: 'showing'; readonly source?: SourceId }
+  | { readonly type: 'revealSource'; readonly source: SourceId }
+  | { readonly type: 'writeBack'; readonly source: SourceId; readonly word: string }
   | { readonly type: 'exportPage'; readonly state: SavedState; readonly report?: string };
 
+function isLayout(data: unknown): boolean {
+  return hasShape<Layout>(data, {
+    id: optional(isText),
+    width: Number.isInteger,
+    fields: Array.isArray,
+    step: optional(isText),
+  });
+}
+
 const CONTENTS: { readonly [Message in FromWebview as Message['type']]: Checks<Omit<Message, 'type'>> } = {
-  ready: {},
-  revealSource: {},
-  detach: {},
+  ready: { restored: optional(isSavedSource) },
   copy: { text: isText },
-  insert: { text: isText },
   saveCsv: { text: isText },
+  insert: { layout: isLayout, target: isText, spelledOut: isBoolean },
   follow: { follow: isBoolean },
-  writeBack: { word: isHexWord },
+  showing: { source: optional(Number.isInteger) },
+  revealSource: { source: Number.isInteger },
+  writeBack: { source: Number.isInteger, word: isHexWord },
   exportPage: { state: (state) => readSavedState(state) !== undefined, report: optional(isText) },
 };
 
@@ -29,6 +55,7 @@ export function readMessage(data: unknown): FromWebview | undefined {
 }
 
 export interface SourceStatus {
+  readonly id: SourceId;
   /** `sky.frag:12` */
   readonly label: string;
   /** Absent once the literal can no longer be followed. */
@@ -40,14 +67,19 @@ export type Notice = { readonly text: string; readonly problem: boolean };
 export type ToWebview =
   | { readonly type: 'settings'; readonly layouts: Readonly<Record<string, string>> }
   /** `followed`: the cursor moved there, so the keyboard stays in the editor. */
-  | { readonly type: 'open'; readonly request: Omit<InspectRequest, 'source'>; readonly followed?: boolean }
+  | {
+      readonly type: 'open';
+      readonly request: Omit<InspectRequest, 'source'>;
+      readonly source?: SourceStatus;
+      readonly followed?: boolean;
+    }
   /** The language at the editor's cursor, for generated code. */
   | { readonly type: 'language'; readonly language: string }
   /** One value or a list: the webview tells which. */
   | { readonly type: 'openText'; readonly text: string }
   | { readonly type: 'openList'; readonly name: string; readonly text: string }
   | { readonly type: 'openFile'; readonly name: string; readonly bytes: Uint8Array }
-  | { readonly type: 'source'; readonly source?: SourceStatus }
+  | { readonly type: 'source'; readonly source: SourceStatus }
   | ({ readonly type: 'notice' } & Notice)
   | { readonly type: 'sweep' | 'export' };
 

@@ -26,7 +26,7 @@ export interface SavedState {
   readonly follow?: boolean;
 }
 
-function isSource(data: unknown): boolean {
+export function isSavedSource(data: unknown): boolean {
   return hasShape<SavedSource>(data, {
     uri: isText,
     start: (start) => Number.isInteger(start) && Number(start) >= 0,
@@ -44,7 +44,7 @@ export function readSavedState(data: unknown): SavedState | undefined {
     layoutName: optional(isText),
     word: optional(isHexWord),
     vector: optional((vector) => Array.isArray(vector) && vector.every(isText)),
-    source: optional(isSource),
+    source: optional(isSavedSource),
     follow: optional(isBoolean),
   });
   return valid ? data : undefined;

@@ -128,8 +128,40 @@ function regroup(digits: string, model: string): string {
   return pieces.join(model[groups[0].length]);
 }
 
-/** `word` in the base, case, padding, separators and suffix of `text`; undefined if it would not fit. */
-export function respell(text: string, word: bigint, language: Language): string | undefined {
+/** The bits of an integer literal, which may have a minus sign, in a word as wide as its type. */
+export function literalWord(text: string, language: Language): { word: bigint; width: number } | undefined {
+  const digits = text.replace(/^-/, '');
+  const literal = INTEGER.test(digits) ? readLiteral(digits, language) : undefined;
+  if (!literal || 'error' in literal || typeof literal.value !== 'bigint') return undefined;
+  const value = digits === text ? literal.value : -literal.value;
+  const fitsIn = (width: number): boolean => fits(value, intType(width, value < 0n));
+  const width = literal.type === ABSTRACT_INT && fitsIn(32) ? 32 : literal.type.width;
+  return fitsIn(64) ? { word: BigInt.asUintN(width, value), width } : undefined;
+}
+
+/** Whether most of the hex literals that have letters are in lower case. */
+function favoursLowerCase(text: string): boolean {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return count(/\b0[xX][\d_']*[a-f]/g) > count(/\b0[xX][\d_']*[A-F]/g);
+}
+
+/**
+ * `word` in the base, case, padding, separators and suffix of `text`; undefined if it would not fit. Digits
+ * with no letters take their case from the literals in `around`. After a minus sign, the word is signed.
+ */
+export function respell(
+  text: string,
+  word: bigint,
+  language: Language,
+  around: string = '',
+): string | undefined {
+  if (text[0] === '-') {
+    const width = literalWord(text, language)?.width;
+    if (!width || word >> BigInt(width)) return undefined;
+    const value = BigInt.asIntN(width, word);
+    const digits = respell(text.slice(1), value < 0n ? -value : value, language, around);
+    return digits && (value < 0n ? `-${digits}` : digits);
+  }
   const parts = INTEGER.exec(text);
   if (!parts) return undefined;
   const [, prefix, written, suffix] = parts;
@@ -137,7 +169,8 @@ export function respell(text: string, word: bigint, language: Language): string 
   const base = /x/i.test(prefix) ? 16 : /b/i.test(prefix) ? 2 : prefix || legacyOctal ? 8 : 10;
   let digits = (legacyOctal ? '0' : '') + word.toString(base);
   if (base !== 10) digits = digits.padStart(written.replace(/['_]/g, '').length, '0');
-  if (!/[a-f]/.test(written)) digits = digits.toUpperCase();
+  const lower = /[a-f]/i.test(written) ? /[a-f]/.test(written) : favoursLowerCase(around);
+  if (!lower) digits = digits.toUpperCase();
   const spelled = prefix + regroup(digits, written) + suffix;
   const literal = readLiteral(spelled, language);
   if ('error' in literal || typeof literal.value !== 'bigint') return undefined;

@@ -4,7 +4,7 @@ import type { Target } from '../codegen/generate';
 import { readFile, readList } from '../features/lists/read';
 import { reportToMarkdown } from '../gpu/markdown';
 import type { GpuSession } from '../gpu/session';
-import type { Notice, SourceStatus, ToWebview } from '../protocol/messages';
+import { RESTORED_SOURCE, type Notice, type SourceStatus, type ToWebview } from '../protocol/messages';
 import { InspectorContext, type Inspector } from './context';
 import { Header, type View } from './Header';
 import type { Host } from './host';
@@ -14,25 +14,29 @@ import { SweepView } from './sweep/SweepView';
 import { useSweep } from './sweep/useSweep';
 import { Toast } from './Toast';
 import { useShortcuts } from './useShortcuts';
-import { openedReader, requestedValue } from './value/entry';
-import { useEditor } from './value/useEditor';
+import { isVectorOf, openedReader, requestedValue } from './value/entry';
+import { OPENED_TEXT, useEditor } from './value/useEditor';
 import { emptyValue, fromSavedState, toSavedState, withLayout, type NamedLayouts } from './value/value';
 import { ValueView } from './value/ValueView';
-import { HEX_INPUT, OPENED_TEXT } from './value/Word';
+import { HEX_INPUT } from './value/Word';
 
 export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSession }): VNode {
   const { restored } = host;
-  const [{ history, draft }, actions] = useEditor(() => (restored ? fromSavedState(restored) : emptyValue()));
+  const [{ history, draft }, actions] = useEditor(() => ({
+    value: restored ? fromSavedState(restored) : emptyValue(),
+    source: restored?.source && RESTORED_SOURCE,
+  }));
   const [view, setView] = useState<View>('value');
   const [named, setNamed] = useState<NamedLayouts>({});
   const [target, setTarget] = useState<Target>('glsl');
-  const [source, setSource] = useState<SourceStatus>();
+  const [status, setStatus] = useState<SourceStatus>();
   const [follow, setFollow] = useState(restored?.follow ?? false);
   const [lists, setLists] = useState<{ opened?: OpenedList; serial: number }>({ serial: 0 });
   const [notice, setNotice] = useState<Notice>();
   const [focusWanted, setFocusWanted] = useState<object>();
   const sweep = useSweep(gpu);
-  const value = history.present;
+  const { value, source: sourceId } = history.present;
+  const source = status?.id === sourceId ? status : undefined;
 
   function changeView(next: View): void {
     if (next === 'sweep' && sweep.state.stage === 'idle') sweep.start();
@@ -61,13 +65,12 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     value,
     draft,
     show(shown): void {
-      host.send({ type: 'detach' });
-      actions.edit(() => shown);
+      actions.open(() => shown);
       changeView('value');
       setFocusWanted({});
     },
     openIfList(text): boolean {
-      const list = asList(text, named);
+      const list = isVectorOf(value.layout, text, named) ? undefined : asList(text, named);
       if (list) openList({ name: 'Pasted list', list });
       return list !== undefined;
     },
@@ -84,12 +87,13 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       case 'language':
         return setTarget(message.language as Target);
       case 'source':
-        return setSource(message.source);
+        return setStatus(message.source);
       case 'notice':
         return setNotice(message);
       case 'open': {
         const { request, followed } = message;
-        actions.edit((old) => requestedValue(request, old));
+        actions.open((old) => requestedValue(request, old), message.source?.id);
+        setStatus(message.source);
         setNotice(undefined);
         // A layout with no value is for whatever is open, be it a list.
         const forList = view === 'list' && request.layout && !request.word && !request.vector;
@@ -123,6 +127,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     () => host.send({ type: 'follow', follow: follow && view === 'value' }),
     [host, follow, view],
   );
+  useLayoutEffect(() => host.send({ type: 'showing', source: sourceId }), [host, sourceId]);
   useLayoutEffect(
     () => host.save({ ...toSavedState(value), source: source?.saved, follow }),
     [host, value, source, follow],

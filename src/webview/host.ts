@@ -20,13 +20,14 @@ declare function acquireVsCodeApi(): {
 
 function editorHost(): Host {
   const api = acquireVsCodeApi();
+  const restored = readSavedState(api.getState());
   return {
     inEditor: true,
-    restored: readSavedState(api.getState()),
+    restored,
     send: (message) => api.postMessage(message),
     listen(receive): void {
       addEventListener('message', (event: MessageEvent<ToWebview>) => receive(event.data));
-      api.postMessage({ type: 'ready' });
+      api.postMessage({ type: 'ready', restored: restored?.source });
     },
     save: (state) => api.setState(state),
   };

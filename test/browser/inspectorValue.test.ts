@@ -134,7 +134,8 @@ describe('the inspector, on one value', () => {
     await page.getByLabel('Spelled out').check();
     await button(page, 'Insert at cursor').click();
     assert.match(String((await sent(page, 'copy'))[0].text), /pack4x8unorm\(/);
-    assert.match(String((await sent(page, 'insert'))[0].text), /^fn [^]*>> /m);
+    const [{ target, spelledOut }] = await sent(page, 'insert');
+    assert.deepEqual([target, spelledOut], ['wgsl', true]);
   });
 
   it("shows users' text as text", async () => {

@@ -45,6 +45,23 @@ describe('colour swatches', () => {
     assert.equal(await pick(document, second, new vscode.Color(1, 0.2, 0, 1)), '0xFFFF3300');
   });
 
+  it('keep lower case through a colour that has no letters', async () => {
+    const editor = await openText(
+      'glsl',
+      'const uint A = 0xFFu, B = 0xABu;\nconst uint INK = 0xe67e22u; // @bits rgb24',
+    );
+    const { document } = editor;
+    for (const [blue, expected] of [
+      [0, '0x000000u'],
+      [1, '0x0000ffu'],
+    ] as const) {
+      const [swatch] = await swatches(document);
+      const text = await pick(document, swatch, new vscode.Color(0, 0, blue, 1));
+      assert.equal(text, expected);
+      await editor.edit((edit) => edit.replace(swatch.range, text));
+    }
+  });
+
   it("are opt-in in scripts, which keep VS Code's own until then", async () => {
     const { document } = await openText(
       'javascript',

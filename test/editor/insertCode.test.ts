@@ -85,6 +85,16 @@ describe('Insert Pack and Unpack Functions', () => {
     assert.match(text, /vec3 unpackRg11b10ufloat\(uint word\)/);
   });
 
+  it('goes after the function whose packing the cursor is on', async () => {
+    const packer =
+      'uint pack(uint mesh, uint bone) {\n  return (mesh & 0xFFFFu) |$0 ((bone & 0xFFu) << 16);\n}';
+    const editor = await openText('glsl', `${packer}\n\nvoid main() {}\n`);
+    const text = await insert(editor, (ui) => ui.accept('rgb565', 'rgb565'));
+    await screenshot('insert-code-after');
+    assert.ok(text.startsWith(`${packer.replace('$0', '')}\n\n// r`), text);
+    assert.ok(text.endsWith('}\n\nvoid main() {}\n'), text);
+  });
+
   it('writes the language of a shader embedded in a script', async () => {
     const editor = await openText(
       'typescript',

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { runInNewContext } from 'node:vm';
 import type { FrameLocator } from 'playwright-core';
 import * as vscode from 'vscode';
 import { bit, button, corruptReadBack, input, verdict } from '../browser/inspectorPage';
@@ -8,6 +9,7 @@ import {
   openExample,
   openFile,
   openText,
+  screenshot,
   setSetting,
   until,
   webview,
@@ -41,6 +43,14 @@ async function writeBack(view: FrameLocator, hex: string): Promise<string> {
   const text = await toast.innerText();
   await button(view, 'Dismiss').dispatchEvent('click');
   return text;
+}
+
+async function moveTo({ document }: vscode.TextEditor, needle: string): Promise<void> {
+  const at = document.positionAt(document.getText().indexOf(needle) + 1);
+  await vscode.window.showTextDocument(document, {
+    viewColumn: vscode.ViewColumn.One,
+    selection: new vscode.Range(at, at),
+  });
 }
 
 async function replace(document: vscode.TextDocument, old: string, text: string): Promise<void> {
@@ -93,6 +103,117 @@ describe('the inspector', () => {
     assert.equal(await writeBack(view, '0x12345678'), 'Wrote 0x12345678u.');
     assert.equal(await writeBack(view, '0x00ABCDEF'), 'Wrote 0x00abcdefu.');
     assert.equal(document.getText(), original.replace('ff8000ff', '00abcdef'));
+  });
+
+  it('opens an ordinary or negative number, and leaves the literal before it alone', async () => {
+    const editor = await openText('glsl', `${SKY}const int N = -8388353;\nconst int M = N -12;\n`);
+    await inspect('0xFF8000FF');
+    await moveTo(editor, '388353');
+    const view = await run('inspect');
+    await view.locator('.source code', { hasText: '-8388353' }).waitFor();
+    await shows(view, 'Signed', '-8388353');
+    await bit(view, 0).click();
+    await screenshot('inspect-negative');
+    assert.equal(await writeBack(view, '0xFF8000FE'), 'Wrote -8388354.');
+    assert.equal(await writeBack(view, '0x00000005'), 'Wrote 5.');
+    assert.equal(await writeBack(view, '0xFFFFFFFF'), 'Wrote -1.');
+    await moveTo(editor, '12;');
+    await inspect('0x0000000C');
+    await writeBack(view, '0x0000000D');
+    assert.equal(
+      editor.document.getText(),
+      `${SKY.replace('$0', '')}const int N = -1;\nconst int M = N -13;\n`,
+    );
+  });
+
+  it('offers no write back for whatever else is opened after a literal', async () => {
+    const editor = await openText('glsl', `${SKY}const vec3 V = vec3(1.0, 0.5, 0.0);\nfloat f = -1.5;\n`);
+    for (const other of ['vec3(', '1.5;', 'return', 'unpackUnorm4x8']) {
+      await moveTo(editor, 'ff8000');
+      const view = await run('inspect');
+      await button(view, 'Write back').waitFor();
+      await moveTo(editor, other);
+      await run('inspect');
+      await button(view, 'Write back').waitFor({ state: 'detached' });
+    }
+  });
+
+  it("brings back a value's own literal on undo and redo", async () => {
+    const text = 'float h = unpackHalf2x16(0x3C00u).x;\nvec4 c = unpackUnorm4x8(0xFF8000FFu);\n';
+    const editor = await openText('glsl', text);
+    await moveTo(editor, '3C00');
+    await inspect('0x00003C00');
+    await moveTo(editor, 'FF8000');
+    const view = await inspect('0xFF8000FF');
+    await replace(editor.document, '', '// moved\n');
+    await bit(view, 9).click();
+    for (const key of ['z', 'z']) await bit(view, 9).press(`ControlOrMeta+${key}`);
+    await shows(view, 'Hex', '0x00003C00');
+    await view.locator('.source code', { hasText: '0x3C00u' }).waitFor();
+    await screenshot('inspect-undo');
+    await button(view, 'Redo').click();
+    await button(view, 'Redo').click();
+    await view.locator('.source code', { hasText: '0xFF8000FFu' }).waitFor();
+    await button(view, 'Write back').click();
+    await view.getByText('Wrote 0xFF8002FFu.').waitFor();
+    await button(view, 'Dismiss').dispatchEvent('click');
+    await button(view, 'Undo').click({ clickCount: 2 });
+    await shows(view, 'Hex', '0x00003C00');
+    assert.equal(await writeBack(view, '0x00004000'), 'Wrote 0x4000u.');
+    assert.equal(
+      editor.document.getText(),
+      `// moved\n${text.replace('3C00', '4000').replace('8000FF', '8002FF')}`,
+    );
+  });
+
+  it('writes once for two clicks', async () => {
+    const { document } = await openText('glsl', SKY);
+    const { version } = document;
+    const view = await inspect('0xFF8000FF');
+    await bit(view, 9).click();
+    // Both before the editor can answer the first. A problem's notice would never fade.
+    await button(view, 'Write back').evaluate((element: HTMLElement) => [element.click(), element.click()]);
+    await view.locator('.source code', { hasText: '0xff8002ffu' }).waitFor();
+    await view.getByText('Wrote 0xff8002ffu.').waitFor();
+    await view.locator('.toast span').waitFor({ state: 'detached' });
+    assert.equal(document.version, version + 1);
+  });
+
+  it("inserts functions in the cursor's language, after its function, under new names", async () => {
+    const editor = await openFile(
+      'inserted.js',
+      'const code = /* wgsl */ `\nfn sky() -> vec4f {\n  return unpack4x8unorm(0xFF80$000FFu);\n}\n`;\nfunction draw() {\n  run(code);\n}\n',
+    );
+    const view = await inspect('0xFF8000FF');
+    await button(view, 'Insert at cursor').dblclick();
+    await view.getByText('Inserted packUnorm4x8 and unpackUnorm4x8, in WGSL.').waitFor();
+    await moveTo(editor, 'run(');
+    await until(async () => (await view.getByLabel('Language').inputValue()) === 'javascript', 'JavaScript');
+    await view.getByLabel('Language').selectOption('hlsl');
+    for (const name of ['packUnorm4x8V2', 'packUnorm4x8V3']) {
+      await button(view, 'Insert at cursor').click();
+      await view.getByText(`Inserted ${name} and un${name}, in JavaScript.`).waitFor();
+    }
+    await screenshot('inspect-insert');
+    const shader = runInNewContext(`${editor.document.getText()}; packUnorm4x8V2([1, 0, 0, 1]) + code`);
+    assert.match(shader, /^4278190335\nfn sky[^}]*\}\n\n\/\/ r [^]*^fn unpackUnorm4x8\([^}]*\}\n$/m);
+    assert.match(editor.document.getText(), /^function draw\(\) \{\n {2}run\(code\);\n\}$/m);
+  });
+
+  it("takes a field's code in its value, and a pasted vector of large integers as one word", async () => {
+    await openText('glsl', SKY);
+    const view = await inspect('0xFF8000FF');
+    await input(view, 'g').selectText();
+    await input(view, 'g').pressSequentially('0x80');
+    await shows(view, 'Hex', '0xFF8080FF');
+    await input(view, 'g').pressSequentially('0');
+    await view.getByText('2048 does not fit in the 8 bits of g.').waitFor();
+    await screenshot('inspect-code');
+    await input(view, 'Layout').fill('mesh:uint17 bone:uint8 flags:uint7');
+    await (await workbench()).evaluate(() => navigator.clipboard.writeText('(70000, 3, 1)'));
+    await input(view, 'Vector').selectText();
+    await input(view, 'Vector').press('ControlOrMeta+v');
+    await shows(view, 'Decimal', String(70000 + 3 * 2 ** 17 + 2 ** 25));
   });
 
   it('takes a real paste, and undoes it without undoing the document', async () => {

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
+import { TARGET_NAMES, type Target } from '../../codegen/generate';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
-import type { SavedSource } from '../../protocol/savedState';
 import { inspectRequestAt } from '../documents';
 import { insertFunctions, targetAtCursor } from '../insertCode';
 import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
-import { Source } from './source';
-import { checksum } from './tracking';
+import { Sources } from './sources';
 
 const STYLE = 'dist/webview.css';
 const SCRIPT = 'dist/webview.js';
@@ -16,7 +15,8 @@ const SCRIPT = 'dist/webview.js';
 export class InspectorPanel {
   /** Messages wait here until the page says that it is listening. */
   private waiting: ToWebview[] | undefined = [];
-  private source: Source | undefined;
+  private readonly sources = new Sources((source) => this.post({ type: 'source', source }));
+  private language: Target | undefined;
   private following = false;
   /** There is no active text editor while the panel has the focus, so the last one is kept. */
   private editor = vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0];
@@ -35,10 +35,7 @@ export class InspectorPanel {
         const message = readMessage(data);
         if (message) this.receive(message).catch((error: Error) => this.notify(error.message, true));
       }),
-      vscode.workspace.onDidChangeTextDocument((event) => {
-        if (this.source?.track(event)) this.postSource();
-      }),
-      vscode.workspace.onDidOpenTextDocument((document) => this.source?.opened(document)),
+      this.sources,
       onSettingChange('layouts', () => this.postSettings()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.cursorMoved(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
@@ -51,32 +48,11 @@ export class InspectorPanel {
     else void this.panel.webview.postMessage(message);
   }
 
-  /** Shows a value that comes from no literal. */
-  openDetached(message: ToWebview): void {
-    this.setSource(undefined);
-    this.post(message);
-  }
-
-  open({ source, ...request }: InspectRequest, followed?: boolean): void {
-    this.post({ type: 'open', request, followed });
-    if (!followed) this.postLanguage();
-    const { word, layout } = request;
-    if (!word && !layout) return;
-    const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source?.uri);
-    if (!source || !word || !document) return this.setSource(undefined);
-    // A link or lens from before the last edit has offsets that can't be trusted: no checksum matches -1.
-    const sum = document.version === source.version ? checksum(document.getText()) : -1;
-    const { uri, start, text, half } = source;
-    this.setSource(new Source(document, { uri, start, text, half, word, checksum: sum }));
-  }
-
-  async restore(saved: SavedSource): Promise<void> {
-    try {
-      const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(saved.uri));
-      this.setSource(this.source ?? new Source(document, saved));
-    } catch {
-      this.notify('The file that this value came from can no longer be opened.', true);
-    }
+  open(whole: InspectRequest, followed?: boolean): void {
+    const { word, layout, vector } = whole;
+    const source = this.sources.add(whole)?.status();
+    this.post({ type: 'open', request: { word, layout, vector }, source, followed });
+    if (!followed) this.postLanguage(true);
   }
 
   private file(path: string): vscode.Uri {
@@ -91,19 +67,12 @@ export class InspectorPanel {
     this.post({ type: 'settings', layouts: namedLayouts(this.editor?.document) });
   }
 
-  private postLanguage(): void {
+  /** Unless `always`, a language picked in the page stays until the cursor enters another. */
+  private postLanguage(always: boolean): void {
     const { editor } = this;
-    const language = editor && !editor.document.isClosed && targetAtCursor(editor);
-    if (language) this.post({ type: 'language', language });
-  }
-
-  private postSource(): void {
-    this.post({ type: 'source', source: this.source?.status() });
-  }
-
-  private setSource(source: Source | undefined): void {
-    this.source = source;
-    this.postSource();
+    const language = editor && !editor.document.isClosed ? targetAtCursor(editor) : undefined;
+    if (language && (always || language !== this.language)) this.post({ type: 'language', language });
+    this.language = language;
   }
 
   private cursorMoved(editor: vscode.TextEditor | undefined): void {
@@ -111,50 +80,48 @@ export class InspectorPanel {
     if (!editor?.viewColumn) return;
     const otherFile = editor.document !== this.editor?.document;
     this.editor = editor;
-    if (otherFile) {
-      this.postSettings();
-      this.postLanguage();
-    }
+    if (otherFile) this.postSettings();
+    this.postLanguage(otherFile);
     if (!this.following) return;
     const request = inspectRequestAt(editor.document, editor.selection.active);
-    if (!request) return;
     // Moving within the literal that is open must not throw away the edits made to its value.
-    const { source } = request;
-    const same = source && this.source?.is(source.uri, source.start) && this.source.status().saved;
-    if (!same) this.open(request, true);
+    if (request && !this.sources.isShowing(request.source)) this.open(request, true);
   }
 
   private async receive(message: FromWebview): Promise<void> {
     switch (message.type) {
       case 'ready': {
-        // Moving the panel to another window loads its page again, so the settings and source are sent anew.
+        // Moving the panel to another window loads its page again, so the settings are sent anew.
         const waiting = this.waiting ?? [];
         this.waiting = undefined;
         this.postSettings();
-        this.postLanguage();
-        this.postSource();
-        return waiting.forEach((queued) => this.post(queued));
+        this.postLanguage(true);
+        waiting.forEach((queued) => this.post(queued));
+        return message.restored && this.sources.restore(message.restored);
       }
       case 'follow':
         this.following = message.follow;
         return;
-      case 'detach':
-        return this.setSource(undefined);
+      case 'showing':
+        return this.sources.show(message.source);
       case 'revealSource':
-        return this.source?.reveal();
+        return this.sources.get(message.source).reveal();
       case 'writeBack':
-        return this.source?.write(message.word).then(
-          (text) => this.notify(`Wrote ${text}.`),
-          (error: Error) => {
-            this.postSource();
-            this.notify(`Not written: ${error.message}`, true);
-          },
-        );
+        return this.sources
+          .get(message.source)
+          .write(message.word)
+          .then(
+            (text) => this.notify(`Wrote ${text}.`),
+            (error: Error) => {
+              this.sources.report();
+              this.notify(`Not written: ${error.message}`, true);
+            },
+          );
       case 'copy':
         await vscode.env.clipboard.writeText(message.text);
         return this.notify('Copied.');
       case 'insert':
-        return this.insert(message.text);
+        return this.insert(message);
       case 'saveCsv':
         return this.save('values.csv', message.text);
       case 'exportPage': {
@@ -171,10 +138,18 @@ export class InspectorPanel {
     }
   }
 
-  private async insert(code: string): Promise<void> {
+  private async insert({
+    layout,
+    target,
+    spelledOut,
+  }: Extract<FromWebview, { type: 'insert' }>): Promise<void> {
     const last = this.editor;
     if (!last || last.document.isClosed) throw new Error('Put the cursor in a file first.');
-    await insertFunctions(await vscode.window.showTextDocument(last.document, last.viewColumn), code);
+    const editor = await vscode.window.showTextDocument(last.document, last.viewColumn);
+    const language = targetAtCursor(editor) ?? (target as Target);
+    const { packName, unpackName } = await insertFunctions(editor, layout, language, spelledOut);
+    this.postLanguage(true);
+    this.notify(`Inserted ${packName} and ${unpackName}, in ${TARGET_NAMES[language]}.`);
   }
 
   private async save(name: string, text: string): Promise<void> {

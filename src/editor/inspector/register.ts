@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { MAX_LIST_BYTES, TOO_LARGE } from '../../features/lists/limits';
 import type { InspectRequest } from '../../protocol/inspectRequest';
-import { readSavedState } from '../../protocol/savedState';
-import { inspectRequestAt } from '../documents';
 import { InspectorPanel } from './panel';
+import { requestAtCursor } from './request';
 import { variableMessage, type Variable } from './variable';
 
 const VIEW_TYPE = 'shaderBits.inspector';
@@ -43,22 +42,22 @@ export function registerInspector(context: vscode.ExtensionContext): void {
     inspect(argument?: InspectRequest | vscode.Uri): void {
       if (argument && !(argument instanceof vscode.Uri)) return show().open(argument);
       const editor = vscode.window.activeTextEditor;
-      const request = editor && inspectRequestAt(editor.document, editor.selection.start);
-      const text = selectedText().trim();
-      const selectsMore = text && !request?.source?.text.includes(text) && !(request && /^\w+$/.test(text));
-      if (selectsMore) show().openDetached({ type: 'openText', text });
-      else show().open(request ?? {});
+      // With the keyboard in the panel itself there is no cursor, and so nothing to open.
+      if (!editor && [...open].some(({ panel }) => panel.active)) return;
+      const request = editor ? requestAtCursor(editor) : {};
+      if (typeof request === 'string') show().post({ type: 'openText', text: request });
+      else show().open(request);
     },
 
     async inspectClipboard(): Promise<void> {
       const text = await vscode.env.clipboard.readText();
-      show().openDetached({ type: 'openText', text });
+      show().post({ type: 'openText', text });
     },
 
     async inspectVariable(argument?: { variable: Variable }): Promise<void> {
       if (!argument) throw new Error("Run this from a variable's context menu in the Variables view.");
       const message = await variableMessage(argument.variable);
-      show().openDetached(message);
+      show().post(message);
     },
 
     async inspectList(): Promise<void> {
@@ -90,11 +89,7 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       vscode.commands.registerCommand(`shaderBits.${name}`, run),
     ),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      async deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
-        const source = readSavedState(state)?.source;
-        const inspector = adopt(panel);
-        if (source) await inspector.restore(source);
-      },
+      deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)),
     }),
   );
 }

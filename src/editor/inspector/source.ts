@@ -1,10 +1,21 @@
 import * as vscode from 'vscode';
-import type { SourceStatus } from '../../protocol/messages';
+import type { SourceId, SourceStatus } from '../../protocol/messages';
 import type { SavedSource } from '../../protocol/savedState';
 import type { Span } from '../../syntax/language';
-import { respell } from '../../syntax/literal';
 import { languageAt } from '../documents';
+import { respellIn } from '../spelling';
 import { checksum, follow, standsAlone } from './tracking';
+
+const checksums = new WeakMap<vscode.TextDocument, { version: number; sum: number }>();
+
+/** Kept for the version, as every literal that was opened in a document asks after each edit. */
+export function checksumOf(document: vscode.TextDocument): number {
+  const { version } = document;
+  if (checksums.get(document)?.version !== version) {
+    checksums.set(document, { version, sum: checksum(document.getText()) });
+  }
+  return checksums.get(document)!.sum;
+}
 
 /** The literal that the inspector was opened on, followed through edits so that it can be written back. */
 export class Source {
@@ -12,8 +23,10 @@ export class Source {
   private saved: SavedSource;
   /** Each spelling that the literal has had from us, and the word it stood for. Undo brings old ones back. */
   private readonly spellings = new Map<string, string>();
+  private writing: Promise<unknown> = Promise.resolve();
 
   constructor(
+    readonly id: SourceId,
     private document: vscode.TextDocument,
     saved: SavedSource,
   ) {
@@ -23,15 +36,11 @@ export class Source {
     this.opened(document);
   }
 
-  is(uri: string, start: number): boolean {
-    return uri === this.saved.uri && start === this.span?.start;
-  }
-
   /** A closed document sends no changes, so the position holds only if it opens with its text as it was. */
   opened(document: vscode.TextDocument): void {
     if (document.uri.toString() !== this.saved.uri) return;
     this.document = document;
-    if (checksum(document.getText()) !== this.saved.checksum) this.span = undefined;
+    if (checksumOf(document) !== this.saved.checksum) this.span = undefined;
   }
 
   /** Returns whether the event concerned this literal's document. */
@@ -39,14 +48,14 @@ export class Source {
     if (document !== this.document || contentChanges.length === 0) return false;
 
     for (const change of contentChanges) this.span &&= follow(this.span, change);
-    this.saved = { ...this.saved, checksum: checksum(document.getText()) };
+    this.saved = { ...this.saved, checksum: checksumOf(document) };
     return true;
   }
 
   status(): SourceStatus {
     const name = this.document.uri.path.split('/').pop();
-    if (!this.span) return { label: `${name}` };
-    return { label: `${name}:${this.range(this.span).start.line + 1}`, saved: this.current() };
+    if (!this.span) return { id: this.id, label: `${name}` };
+    return { id: this.id, label: `${name}:${this.range(this.span).start.line + 1}`, saved: this.current() };
   }
 
   async reveal(): Promise<void> {
@@ -59,7 +68,14 @@ export class Source {
   }
 
   /** Resolves to the new text, or rejects with the reason for declining. */
-  async write(hexWord: string): Promise<string> {
+  write(hexWord: string): Promise<string> {
+    // One at a time: the editor refuses an edit that was made for the text before the last one.
+    const written = this.writing.then(() => this.replace(hexWord));
+    this.writing = written.catch(() => undefined);
+    return written;
+  }
+
+  private async replace(hexWord: string): Promise<string> {
     await this.reopen();
     const { document, span } = this;
     const current = this.current();
@@ -68,10 +84,11 @@ export class Source {
         'the source has changed, and the literal is no longer where or what it was. Inspect it again.',
       );
     }
+    if (BigInt(current.word) === BigInt(hexWord)) return current.text;
     const range = this.range(span);
     const language = languageAt(document, range.start);
-    // The first spelling is the model: a later one may have no letters to show the case by.
-    const text = language && respell(this.saved.text, literalBits(current, BigInt(hexWord)), language);
+    const text =
+      language && respellIn(document, this.saved.text, literalBits(current, BigInt(hexWord)), language);
     if (!text) throw new Error(`${hexWord} does not fit the type of ${current.text}.`);
 
     this.spellings.set(text, hexWord);

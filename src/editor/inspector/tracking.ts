@@ -14,7 +14,8 @@ export interface Change {
 export function follow({ start, end }: Span, { rangeOffset, rangeLength, text }: Change): Span | undefined {
   const growth = text.length - rangeLength;
   const changeEnd = rangeOffset + rangeLength;
-  if (rangeOffset >= start && changeEnd <= end && /^[\w']*$/.test(text)) {
+  const own = rangeOffset === start ? /^-?[\w']*$/ : /^[\w']*$/;
+  if (rangeOffset >= start && changeEnd <= end && own.test(text)) {
     return end + growth > start ? { start, end: end + growth } : undefined;
   }
   if (changeEnd <= start) return { start: start + growth, end: end + growth };

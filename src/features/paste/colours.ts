@@ -1,23 +1,38 @@
+import {
+  colorsNamed,
+  modeHsl,
+  modeHwb,
+  modeLab,
+  modeLch,
+  modeOklab,
+  modeOklch,
+  modeRgb,
+  parse,
+  useMode,
+} from 'culori/fn';
 import { quote } from '../../codec/fieldText';
+import { clamp } from '../../codec/integers';
 import { decimalText } from './numbers';
-import { Unreadable, vector, type VectorReading } from './reading';
+import { Unreadable, vector, type Reading, type VectorReading } from './reading';
+import { literalReadings } from './words';
+
+const toRgb = useMode(modeRgb);
+for (const mode of [modeHsl, modeHwb, modeLab, modeLch, modeOklab, modeOklch]) useMode(mode);
 
 export function colour(label: string, shares: readonly number[]): VectorReading {
   return { ...vector(label, shares.map(String)), colour: true };
 }
 
-function hashColour(digits: string): VectorReading {
-  if (!/^(?:[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.test(digits)) {
-    throw new Unreadable('A # colour has 3, 4, 6 or 8 hex digits.');
-  }
-  const bytes = (digits.length < 6 ? digits.replace(/./g, '$&$&') : digits).match(/../g)!;
-  return colour(
-    'colour',
-    bytes.map((byte) => parseInt(byte, 16) / 255),
-  );
+/** Red, green and blue are rounded to bytes, as a browser shows them. */
+function cssColour(text: string, problem: string): VectorReading {
+  const parsed = toRgb(parse(text.toLowerCase()));
+  if (!parsed) throw new Unreadable(problem);
+  const { r = 0, g = 0, b = 0, alpha } = parsed;
+  const shares = [r, g, b].map((share) => Math.round(Math.fround(clamp(share, 0, 1) * 255)) / 255);
+  return colour('colour', alpha === undefined ? shares : [...shares, alpha]);
 }
 
-function functionColours(inside: string): VectorReading[] {
+function rgbColours(inside: string): VectorReading[] {
   const parts = inside.trim().split(/\s*[,/]\s*|\s+/);
   if (parts.length < 3 || parts.length > 4) throw new Unreadable('rgb() and rgba() take 3 or 4 numbers.');
   const numbers = parts.map((part) => {
@@ -28,7 +43,7 @@ function functionColours(inside: string): VectorReading[] {
   const css = numbers.map((value, lane) => value / (parts[lane].endsWith('%') ? 100 : lane < 3 ? 255 : 1));
   const clamped = colour(
     'CSS colour',
-    css.map((share) => Math.min(Math.max(share, 0), 1)),
+    css.map((share) => clamp(share, 0, 1)),
   );
   if (inside.includes('%')) return [clamped];
   // Engines print `RGBA(1.000, 0.000, 0.502, 1.000)` and `RGBA(255, 0, 128, 255)`, which CSS reads otherwise.
@@ -41,8 +56,36 @@ function functionColours(inside: string): VectorReading[] {
   return parts.slice(0, 3).join().includes('.') ? [unit, clamped] : [clamped, unit];
 }
 
-export function colourReadings(text: string): VectorReading[] | undefined {
-  if (text[0] === '#') return [hashColour(text.slice(1))];
-  const call = /^rgba? ?\(([^=:]*)\)$/i.exec(text);
-  return call ? functionColours(call[1]) : undefined;
+/** The one argument of `new THREE.Color(…)` and its like: a CSS colour in quotes, or 0xRRGGBB. */
+function constructedColours(type: string, argument: string): Reading[] | undefined {
+  const quoted = /^(["'`])(.*)\1$/.exec(argument)?.[2];
+  if (quoted !== undefined)
+    return colourReadings(quoted.trim()) ?? [cssColour(quoted, `${quote(quoted)} is not a CSS colour.`)];
+  // Elsewhere, `Color(1)` fills every channel.
+  const isWord = /^0x\w+$/i.test(argument) || (/^THREE\./.test(type) && /^\d+$/.test(argument));
+  const reading = isWord
+    ? literalReadings(argument).find(({ label }) => /^0x/i.test(argument) || label === 'decimal')
+    : undefined;
+  if (!reading) return undefined;
+  // Libraries disagree about where a fourth byte goes.
+  if (reading.word > 0xffffffn || (reading.spelledBits ?? 0) > 24) return [reading];
+  return colourReadings(`#${reading.word.toString(16).padStart(6, '0')}`);
+}
+
+export function colourReadings(text: string): Reading[] | undefined {
+  if (text[0] === '#') return [cssColour(text, 'A # colour has 3, 4, 6 or 8 hex digits.')];
+  if (/^transparent$/i.test(text) || Object.hasOwn(colorsNamed, text.toLowerCase()))
+    return [cssColour(text, '')];
+  const [, name, inside] = /^(?:new )?([\w.:]+)(?:\(\)\.set\w*)? ?\(([^=:]*)\)$/.exec(text) ?? [];
+  if (!name) return undefined;
+  if (/^rgba?$/i.test(name)) return rgbColours(inside);
+  if (/^(?:hsla?|hwb|(?:ok)?l(?:ab|ch))$/i.test(name)) {
+    return [
+      cssColour(
+        `${name}(${inside.trim()})`,
+        `${quote(text)} is not a CSS colour, such as hsl(330, 100%, 50%).`,
+      ),
+    ];
+  }
+  return /colou?r/i.test(name) ? constructedColours(name, inside.trim()) : undefined;
 }

@@ -7,6 +7,8 @@ export interface WordReading {
   readonly word: bigint;
   /** 8, 16, 32 or 64, as the spelling suggests. A negative number is in two's complement at this width. */
   readonly width: number;
+  /** How many bits its hex or binary digits spell, leading zeros included. */
+  readonly spelledBits?: number;
   readonly negative?: boolean;
 }
 

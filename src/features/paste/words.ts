@@ -3,9 +3,10 @@ import { decodeFloat, F64 } from '../../codec/floats';
 import { INTEGER_SUFFIX, THOUSANDS, withoutSeparators } from './numbers';
 import { type Expected, Unreadable, type WordReading } from './reading';
 
-function unsignedReading(label: string, word: bigint, spelledBits: number): WordReading[] {
+function unsignedReading(label: string, word: bigint, spelledBits?: number): WordReading[] {
   const bits = word.toString(2).length;
-  return bits > 64 ? [] : [{ kind: 'word', label, word, width: storageWidth(Math.max(bits, spelledBits)) }];
+  const width = storageWidth(Math.max(bits, spelledBits ?? 32));
+  return bits > 64 ? [] : [{ kind: 'word', label, word, width, spelledBits }];
 }
 
 function negativeReading(label: string, value: bigint): WordReading[] {
@@ -23,7 +24,7 @@ function binaryReading(digits: string): WordReading[] {
 }
 
 function decimalReading(digits: string): WordReading[] {
-  return unsignedReading('decimal', BigInt(digits), 32);
+  return unsignedReading('decimal', BigInt(digits));
 }
 
 /** Digits with no prefix, which may be decimal, hex or binary. */
@@ -51,12 +52,12 @@ function unsignedLiteral(text: string, expected?: Expected): WordReading[] | und
     const alsoHex = /^0b(?:\d\d|\d{6})$/i.test(text) ? hexReading(text) : [];
     return [...binaryReading(body.replace(/^0b| /gi, '')), ...alsoHex];
   }
-  if (/^0o[0-7]+$/i.test(body)) return unsignedReading('octal', BigInt(body), 32);
+  if (/^0o[0-7]+$/i.test(body)) return unsignedReading('octal', BigInt(body));
   if (THOUSANDS.test(body)) return decimalReading(body.replace(/\D/g, ''));
   if (/^\d+$/.test(body)) {
     const isCode = body !== joined || /^\d{1,3}(?:[_']\d{3})+$/.test(text);
     if (!isCode) return bareDigits(body, expected);
-    const octal = /^0[0-7]+$/.test(body) ? unsignedReading('octal', BigInt(`0o${body}`), 32) : [];
+    const octal = /^0[0-7]+$/.test(body) ? unsignedReading('octal', BigInt(`0o${body}`)) : [];
     return [...octal, ...decimalReading(body)];
   }
   return /^[\da-f]+$/i.test(body) ? hexReading(body) : undefined;

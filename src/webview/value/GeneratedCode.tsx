@@ -1,17 +1,19 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { generate, TARGET_NAMES, type Target } from '../../codegen/generate';
+import { generate, hasBuiltinForm, TARGET_NAMES, type Target } from '../../codegen/generate';
 import { useInspector } from '../context';
 
 export function GeneratedCode(): VNode {
   const { host, value, target, setTarget } = useInspector();
   const [spelledOut, setSpelledOut] = useState(false);
   const { layout } = value;
-  const [withBuiltins, byHand] = useMemo(
-    () => [false, true].map((option) => generate(layout, target, { spelledOut: option }).code),
-    [layout, target],
-  );
-  const text = spelledOut ? byHand : withBuiltins;
+  const hasChoice = useMemo(() => hasBuiltinForm(layout, target), [layout, target]);
+  const text = useMemo(() => generate(layout, target, { spelledOut }).code, [layout, target, spelledOut]);
+
+  function insert({ detail: clicks }: MouseEvent): void {
+    if (clicks < 2) host.send({ type: 'insert', layout, target, spelledOut });
+  }
+
   return (
     <details open>
       <summary>Pack and unpack functions</summary>
@@ -28,7 +30,7 @@ export function GeneratedCode(): VNode {
               </option>
             ))}
           </select>
-          {byHand !== withBuiltins && (
+          {hasChoice && (
             <label class="check" title="Shifts and masks, for targets that lack the built-in">
               <input type="checkbox" checked={spelledOut} onChange={() => setSpelledOut(!spelledOut)} />
               Spelled out
@@ -38,7 +40,9 @@ export function GeneratedCode(): VNode {
             Copy code
           </button>
           {host.inEditor && (
-            <button onClick={() => host.send({ type: 'insert', text })}>Insert at cursor</button>
+            <button title="In the language at the editor’s cursor" onClick={insert}>
+              Insert at cursor
+            </button>
           )}
         </div>
         <pre tabIndex={0} role="region" aria-label="Generated code">

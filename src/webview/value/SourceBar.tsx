@@ -17,7 +17,11 @@ export function SourceBar({ source, follow, onFollow }: SourceProps): VNode {
   return (
     <div class="toolbar source">
       {source && (
-        <button class="link" title="Show in the editor" onClick={() => host.send({ type: 'revealSource' })}>
+        <button
+          class="link"
+          title="Show in the editor"
+          onClick={() => host.send({ type: 'revealSource', source: source.id })}
+        >
           {source.label}
         </button>
       )}
@@ -33,7 +37,10 @@ export function SourceBar({ source, follow, onFollow }: SourceProps): VNode {
           title={unchanged ? 'The literal already has this value' : 'Replace the literal with this value'}
           aria-disabled={unchanged}
           disabled={value.word === undefined}
-          onClick={() => !unchanged && host.send({ type: 'writeBack', word: hex(word, value.layout.width) })}
+          onClick={() =>
+            !unchanged &&
+            host.send({ type: 'writeBack', source: source.id, word: hex(word, value.layout.width) })
+          }
         >
           Write back
         </button>

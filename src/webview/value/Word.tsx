@@ -6,11 +6,10 @@ import { useInspector } from '../context';
 import { preferring, wholeReader, type Reader } from './entry';
 import { Picture } from './Picture';
 import { Feedback, TextInput } from './TextInput';
+import { OPENED_TEXT } from './useEditor';
 import { bytesOf, shownWord, swapBytes, type Value } from './value';
 
 export const HEX_INPUT = 'hex';
-/** Names the draft of text that came from the clipboard, a selection or a debugger. */
-export const OPENED_TEXT = 'opened';
 
 function remarks(value: Value): string[] {
   const { layout, word = 0n, vector } = value;

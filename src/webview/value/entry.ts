@@ -1,10 +1,18 @@
 import { format, type FormatId } from '../../codec/catalogue';
-import { fieldBits, withFieldBits } from '../../codec/decode';
-import { isPlainInteger } from '../../codec/integers';
+import { decode, fieldBits, withFieldBits } from '../../codec/decode';
 import type { Field, Layout } from '../../codec/layout';
 import { layoutLabel, parseLayout, printBitRanges } from '../../codec/layoutText';
+import { quote } from '../../codec/fieldText';
 import { hex, printComponents } from '../../codec/print';
-import { readPasted, wordIn, type Expected, type Pasted, type Reading } from '../../features/paste/read';
+import { choicesIn } from '../../features/converter/choices';
+import {
+  readPasted,
+  wordIn,
+  type Expected,
+  type Pasted,
+  type Reading,
+  type WordReading,
+} from '../../features/paste/read';
 import { integerOf, vector } from '../../features/paste/reading';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { shownWord, withBits, withLayout, type NamedLayouts, type Value } from './value';
@@ -42,6 +50,14 @@ function whole(reading: Reading, layout: Layout, base: Value): Outcome {
   };
 }
 
+/** As `whole`, but an input that shows only the low bits of a word changes only those. */
+function shown(reading: Reading, layout: Layout, base: Value): Outcome {
+  const outcome = whole(reading, layout, base);
+  if ('error' in outcome || layout !== base.layout) return outcome;
+  const { word } = withBits(base, () => shownWord(outcome.value));
+  return { ...outcome, value: { ...outcome.value, word } };
+}
+
 function collect(outcomes: readonly Outcome[], error?: string): Entry {
   const all = outcomes.filter((outcome) => 'value' in outcome);
   const same = (a: Value, b: Value): boolean => a.word === b.word && a.layout === b.layout;
@@ -65,7 +81,9 @@ export function wholeReader(expected?: Expected): Reader {
     if (readings.length === 0 && layouts.length > 0) return layoutChoices(layouts, base);
     const targets = layouts.length > 0 ? layouts : [base.layout];
     const entry = collect(
-      readings.flatMap((reading) => targets.map((layout) => whole(reading, layout, base))),
+      readings.flatMap((reading) =>
+        targets.map((layout) => (layouts[0] ? whole : shown)(reading, layout, base)),
+      ),
       error,
     );
     if (!entry.error) return entry;
@@ -98,6 +116,25 @@ export const openedReader: Reader = (text, base, named) => {
   return collect(outcomes, error ?? (readings.length > 0 ? undefined : 'There is no text to inspect.'));
 };
 
+/**
+ * Whether text that might be a list is one value of the layout, or of one named in it. It needs as many
+ * components, and either round brackets or no number too large for its field.
+ */
+export function isVectorOf(current: Layout, text: string, named: NamedLayouts): boolean {
+  const { readings, layouts } = readPasted(text, named);
+  const isColumn = /\S\s*\n\s*\S/.test(text) && !/[([{]/.test(text);
+  return (
+    !isColumn &&
+    readings
+      .filter(({ kind }) => kind === 'vector')
+      .flatMap((reading) => choicesIn(reading, layouts[0] ? layouts : [current]))
+      .some(
+        ({ layout, word, loss }) =>
+          /^\s*\(/.test(text) || (loss !== 'clamped' && decode(layout, word).every(Number.isFinite)),
+      )
+  );
+}
+
 export function requestedValue({ word, layout, vector: typed }: InspectRequest, base: Value): Value {
   if (word !== undefined) {
     const bits = BigInt(word);
@@ -123,29 +160,35 @@ function component(index: number, label: string, text: string, base: Value): Out
   return { label: `${label}: ${text}`, value: { ...value, vector: components } };
 }
 
-/** A number sets one component. A whole vector, colour or packed word pasted there sets them all. */
+/**
+ * A number sets one component, and hex or binary digits set its code. Only text that spells out the whole
+ * value sets the others too: a vector, a colour, or a word with all its digits.
+ */
 export function componentReader(index: number): Reader {
   return (text, base, named) => {
     const { readings, layouts, error } = readPasted(text, named);
-    if (layouts.length > 0) return wholeReader()(text, base, named);
+    if (layouts[0]) {
+      return readings[0]
+        ? wholeReader()(text, base, named)
+        : { choices: [], error: `${quote(text)} is not a number.` };
+    }
+    const { layout } = base;
     const numbers = readings.flatMap((reading) => {
       const number = numberText(reading);
       return number ? [component(index, reading.label, number, base)] : [];
     });
     // Nobody who types `12` or `1e3` here means hex.
     const isShortNumber = numbers.length > 0 && /^\s*\w{1,7}\s*$/.test(text);
-    const field = base.layout.step ? undefined : base.layout.fields[index];
-    const others = readings
-      .filter((reading) => !isShortNumber && !numberText(reading))
-      .map((reading) =>
-        reading.kind === 'word' &&
-        field &&
-        isPlainInteger(field) &&
-        reading.word >> BigInt(field.width) === 0n
-          ? code(field, reading.label, reading.word, base)
-          : whole(reading, base.layout, base),
-      );
-    return collect([...numbers, ...others], error);
+    const others = isShortNumber ? [] : readings.filter((reading) => !numberText(reading));
+    const asCode = (reading: WordReading): Outcome =>
+      layout.step === 'octahedral'
+        ? { error: 'This component has no code of its own. Type a number, such as 0.5.' }
+        : code(layout.fields[index], `code, ${reading.label}`, integerOf(reading), base);
+    const codes = others.filter((reading) => reading.kind === 'word').map(asCode);
+    const wholes = others
+      .filter((reading) => reading.kind === 'vector' || (reading.spelledBits ?? 0) >= layout.width)
+      .map((reading) => shown(reading, layout, base));
+    return collect([...numbers, ...codes, ...wholes], error);
   };
 }
 

@@ -1,7 +1,17 @@
 import { useMemo, useState } from 'preact/hooks';
+import type { SourceId } from '../../protocol/messages';
 import { record, redo, startHistory, undo, type History } from '../history';
 import type { Entry, Reader } from './entry';
 import type { Edit, NamedLayouts, Value } from './value';
+
+/** One step of undo. The value and the literal that it may be written to come and go together. */
+export interface Step {
+  readonly value: Value;
+  readonly source?: SourceId;
+}
+
+/** Names the draft of text that came from the clipboard, a selection or a debugger. */
+export const OPENED_TEXT = 'opened';
 
 /** Text as it was typed into one input, which stays there until something else changes the value. */
 export interface Draft extends Entry {
@@ -16,12 +26,14 @@ export interface Draft extends Entry {
 }
 
 interface EditorState {
-  readonly history: History<Value>;
+  readonly history: History<Step>;
   readonly draft?: Draft;
 }
 
 export interface Actions {
   readonly edit: Edit;
+  /** Shows another value, which belongs to `source` or to no literal. */
+  readonly open: (change: (old: Value) => Value, source?: SourceId) => void;
   readonly type: (input: string, text: string, reader: Reader, named: NamedLayouts) => void;
   readonly choose: (index: number) => void;
   readonly endTyping: () => void;
@@ -30,23 +42,35 @@ export interface Actions {
   readonly redo: () => void;
 }
 
+/** The same step if nothing differs, so that the history gains none. */
+function stepTo(step: Step, value: Value, source: SourceId | undefined): Step {
+  return value === step.value && source === step.source ? step : { value, source };
+}
+
 function withDraft({ history }: EditorState, draft: Draft): EditorState {
-  return {
-    history: record(history, (base) => draft.choices[draft.chosen]?.value ?? base, draft.gesture),
-    draft,
-  };
+  const chosen = draft.choices[draft.chosen]?.value;
+  const change = (step: Step): Step =>
+    stepTo(step, chosen ?? step.value, draft.input === OPENED_TEXT ? undefined : step.source);
+  return { history: record(history, change, draft.gesture), draft };
 }
 
 /** The value with its undo history, and the text being typed. */
-export function useEditor(initial: () => Value): [EditorState, Actions] {
+export function useEditor(initial: () => Step): [EditorState, Actions] {
   const [state, update] = useState<EditorState>(() => ({ history: startHistory(initial()) }));
   const actions = useMemo(
     (): Actions => ({
-      edit: (change, gesture) => update(({ history }) => ({ history: record(history, change, gesture) })),
+      edit: (change, gesture) =>
+        update(({ history }) => ({
+          history: record(history, (step) => stepTo(step, change(step.value), step.source), gesture),
+        })),
+      open: (change, source) =>
+        update(({ history }) => ({
+          history: record(history, (step) => stepTo(step, change(step.value), source)),
+        })),
       type: (input, text, reader, named) =>
         update((old) => {
           const continued = old.draft?.input === input && !old.draft.ended ? old.draft : undefined;
-          const { base, gesture } = continued ?? { base: old.history.present, gesture: {} };
+          const { base, gesture } = continued ?? { base: old.history.present.value, gesture: {} };
           const entry = reader(text, base, named);
           return withDraft(old, { ...entry, input, text, base, gesture, chosen: entry.error ? -1 : 0 });
         }),

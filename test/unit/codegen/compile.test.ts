@@ -43,7 +43,25 @@ function compile(target: keyof typeof FRAMES, all: Generated[]) {
   return { status, log: stdout.replace(file, '').trim() };
 }
 
+/** Whether glslang takes the code under a `#version`, with no extension. */
+function compilesUnder(version: string, code: string): boolean {
+  const input = `#version ${version}\nprecision highp float;\nprecision highp int;\n${code}\nvoid main() {}`;
+  return spawnSync(glslangPath(), ['--stdin', '-S', 'vert'], { input }).status === 0;
+}
+
 describe('generated code, compiled by glslang', () => {
+  it('glsl: names the first desktop version and the first ES version that compile it', () => {
+    const versions = [
+      ['130', '140', '150', '330', '400', '410', '420'],
+      ['300 es', '310 es'],
+    ];
+    for (const { code } of formats().flatMap((entry) => bothForms(entry, 'glsl'))) {
+      const [, desktop, es] = /Needs GLSL (\d\d\d)(?: or ES (\d\d\d))?/.exec(code.replaceAll('.', ''))!;
+      const first = versions.map((family) => family.find((version) => compilesUnder(version, code)));
+      assert.deepEqual(first, [desktop, es && `${es} es`], code);
+    }
+  });
+
   for (const target of ['hlsl', 'glsl'] as const) {
     it(`${target}: both forms of the catalogue and of random layouts compile without a warning`, () => {
       const all = testLayouts(150).flatMap(([, layout], index) =>

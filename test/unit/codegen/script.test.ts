@@ -15,9 +15,10 @@ import { testLayouts } from './harness';
 
 /** The generated pair, taking and giving plain lists of components. */
 function load(layout: Layout, untyped: boolean) {
-  const { code, packName, unpackName, shape, components, wordType } = generate(layout, 'typescript', {
-    untyped,
-  });
+  const { code, packName, unpackName, shape, components, wordType } = generate(
+    layout,
+    untyped ? 'javascript' : 'typescript',
+  );
   const script = untyped ? code : transformSync(code.replaceAll('export ', ''), { loader: 'ts' }).code;
   const [pack, unpack] = runInThisContext(`(() => {\n${script}\nreturn [${packName}, ${unpackName}];\n})()`);
   return {

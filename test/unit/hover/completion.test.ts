@@ -38,6 +38,15 @@ describe('completion', () => {
     assert.deepEqual(labels('// @bits-ignore empty-mask '), ['half-overflow']);
   });
 
+  it('knows when what was typed is a whole name', () => {
+    for (const name of ['rgb565', 'RGBA8', 'tangent']) assert.equal(at(`// @bits ${name}`)!.whole, name);
+    assert.equal(at('// @bits x:unorm8 y:snorm10')!.whole, 'snorm10');
+    assert.equal(at('// @bits-ignore empty-mask')!.whole, 'empty-mask');
+    for (const rest of [' ', ' rgb56', ' x:unorm', '-ignore empty'])
+      assert.equal(at(`// @bits${rest}`)!.whole, undefined);
+    assert.ok(labels('// @bits rgba8unorm')!.includes('rgba8unorm-srgb'));
+  });
+
   it('is silent elsewhere', () => {
     for (const before of [
       '@bits ',

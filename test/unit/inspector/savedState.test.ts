@@ -74,7 +74,8 @@ describe('saved state', () => {
 
 describe('messages from the webview', () => {
   it('pass when they are well formed', () => {
-    assert.deepEqual(readMessage({ type: 'writeBack', word: '0xFF' }), { type: 'writeBack', word: '0xFF' });
+    const message = { type: 'writeBack', source: 1, word: '0xFF' };
+    assert.deepEqual(readMessage(message), message);
   });
 
   it('are refused otherwise', () => {
@@ -82,8 +83,9 @@ describe('messages from the webview', () => {
       null,
       { type: 'unknown' },
       { type: 'constructor' },
-      { type: 'writeBack', word: '0xFF; discard' },
-      { type: 'writeBack', word: 255 },
+      { type: 'writeBack', word: '0xFF' },
+      { type: 'writeBack', source: 1, word: '0xFF; discard' },
+      { type: 'writeBack', source: 1, word: 255 },
       { type: 'copy' },
       { type: 'follow', follow: 'yes' },
       { type: 'exportPage', state: { version: 1 } },

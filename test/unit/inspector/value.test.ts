@@ -7,6 +7,7 @@ import { asList } from '../../../src/webview/list/opened';
 import {
   codeReader,
   componentReader,
+  isVectorOf,
   layoutReader,
   openedReader,
   preferring,
@@ -15,6 +16,7 @@ import {
 } from '../../../src/webview/value/entry';
 import { describeCode, describeError, describeStep, stepField } from '../../../src/webview/value/fieldFacts';
 import { swapBytes, withBits, type Value } from '../../../src/webview/value/value';
+import { layoutOf } from '../codec/samples';
 
 function value(id: FormatId, word = 0n): Value {
   return { layout: format(id), word };
@@ -73,6 +75,70 @@ describe('typing in the inspector', () => {
     assert.deepEqual(words(componentReader(0), '1', value('snorm4x8', 0x80808080n)), [0x8080807fn]);
     assert.deepEqual(words(componentReader(0), '1', value('half2x16', 0x7d550000n)), [0x7d553c00n]);
     assert.deepEqual(words(componentReader(0), '1', value('float16', 0x12340000n)), [0x12343c00n]);
+  });
+
+  it("takes hex and binary in a field's value as its code", () => {
+    const colour = value('unorm4x8', 0xff8000ffn);
+    for (const text of ['0x80', '0b10000000', '0o200']) {
+      assert.deepEqual(words(componentReader(1), text, colour), [0xff8080ffn], text);
+    }
+    assert.deepEqual(words(componentReader(1), '0x00000080', colour), [0xff8080ffn, 0x80n]);
+    assert.deepEqual(words(componentReader(1), '0x3C00', value('half2x16', 0xaaaabbbbn)), [0x3c00bbbbn]);
+    for (const text of ['0x100', '0x1234567', '0b100000000', 'FF 01', 'in']) {
+      const { error, choices } = componentReader(1)(text, colour, {});
+      assert.ok(error && choices.length === 0, text);
+    }
+  });
+
+  it('changes no other field at any key on the way to a number', () => {
+    const texts = [
+      '0x80',
+      '0x3C00',
+      '0b101',
+      '-0.25',
+      '1e-3',
+      'inf',
+      'nan',
+      'ff',
+      '128/255',
+      '1 << 3',
+      '0,5',
+    ];
+    for (const layout of formats().filter(({ step, fields }) => !step && fields.length > 1)) {
+      const word = BigInt.asUintN(layout.width, 0xa5a5a5a5a5a5a5a5n);
+      const own = ((1n << BigInt(layout.fields[1].width)) - 1n) << BigInt(layout.fields[1].offset);
+      // Four hex digits are all of a 16-bit word.
+      for (const text of texts.filter((each) => layout.width > 16 || each !== '0x3C00')) {
+        for (let length = 1; length <= text.length; length++) {
+          const { choices, error } = componentReader(1)(text.slice(0, length), { layout, word }, {});
+          const result = error ? { layout, word } : choices[0].value;
+          const seen = [result.layout.id, result.word! & ~own];
+          assert.deepEqual(seen, [layout.id, word & ~own], text.slice(0, length));
+        }
+      }
+    }
+  });
+
+  it('keeps the bits above a narrow format, whichever input is typed in', () => {
+    const base = value('float16', 0x12343c00n);
+    assert.equal(words(wholeReader('hex'), '0x4000', base)[0], 0x12344000n);
+    assert.equal(words(wholeReader('decimal'), '-1', base)[0], 0x1234ffffn);
+    assert.equal(words(openedReader, '0x4000', base)[0], 0x4000n);
+  });
+
+  it("knows a layout's own vector from a list", () => {
+    const mesh = layoutOf('mesh:uint17 bone:uint8 flags:uint7');
+    for (const text of ['(70000, 3, 1)', '70000, 3, 1', 'uvec3(70000u, 3u, 1u)', '(200000, 3, 1)']) {
+      assert.ok(isVectorOf(mesh, text, {}), text);
+    }
+    assert.ok(isVectorOf(layoutOf('a:uint4 b:uint4 c:uint4 d:uint4 e:uint4'), '1, 2, 3, 4, 5', {}));
+    assert.ok(isVectorOf(format('float16'), '[70000, 3, 1] mesh:uint17 bone:uint8 flags:uint7', {}));
+    for (const text of ['70000\n3\n1', '(70000, 3, 1, 2)', '[4286578943, 3, 1]']) {
+      assert.ok(!isVectorOf(mesh, text, {}), text);
+    }
+    for (const id of ['unorm4x8', 'half4x16'] as const) {
+      assert.ok(!isVectorOf(format(id), 'Uint32Array(4) [4286578943, 1, 2, 3]', {}), id);
+    }
   });
 
   it('keeps a 64-bit integer exact', () => {

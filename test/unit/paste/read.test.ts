@@ -190,6 +190,27 @@ describe('readPasted', () => {
       'rgba(300, -4, 51, .4)',
     );
     reads([1, 0, 0.2, 0.4], 'RGBA(1.000, 0.000, 0.200, 0.400)', 'rgba(255, 0, 51, 102)');
+    reads(
+      [1, 0, 128 / 255],
+      'hsl(330, 100%, 50%)',
+      'HSL( 330deg 100% 50% )',
+      'background: hwb(330 0% 0%)',
+      'new THREE.Color(0xff0080)',
+      'const tint = new Color( 0xFF0080 )',
+      'new THREE.Color(16711808)',
+      'new THREE.Color().setHex(0xff0080)',
+      "new THREE.Color('#ff0080')",
+      'new THREE.Color("hsl(330, 100%, 50%)")',
+    );
+    reads([0, 0, 1], 'blue', 'Blue', "color: 'blue'", "new THREE.Color('blue')", 'new THREE.Color(0xff)');
+    reads([1, 0, 0.5], 'new THREE.Color(1, 0, 0.5)');
+    reads(0x00ff0080n, 'Color(0x00FF0080)');
+
+    it('says when a colour is not one', () => {
+      for (const text of ['hsl(330, 100%)', 'hsl(a, b, c)', "new THREE.Color('bleu')"]) {
+        assert.match(readPasted(text).error!, /is not a CSS colour/, text);
+      }
+    });
   });
 
   describe('text with several readings', () => {

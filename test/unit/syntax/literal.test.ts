@@ -143,6 +143,12 @@ describe('respelling a literal', () => {
     ['hlsl', '0x0ull', 1n << 63n, '0x8000000000000000ull'],
     ['script', '1_000', 4278190080n, '4_278_190_080'],
     ['script', '0xff_ffn', 0x123456789an, '0x12_34_56_78_9an'],
+    ['glsl', '-8388353', 0xff8000fen, '-8388354'],
+    ['glsl', '-8388353', 0x7f8000ffn, '2139095295'],
+    ['glsl', '-1', 1n << 32n, undefined],
+    ['cpp', '-0x0fll', 0xffffffffffffff01n, '-0xffll'],
+    ['wgsl', '-1i', 0x80000000n, undefined],
+    ['script', '-1', 0x80000000n, '-2147483648'],
     ['script', '0o17', 64n, '0o100'],
     ['script', '0xff', (1n << 53n) + 1n, undefined],
   ];
@@ -151,6 +157,12 @@ describe('respelling a literal', () => {
       assert.equal(respell(text, word, language), expected);
     });
   }
+
+  it('takes the case of the literals around one that has no letters', () => {
+    assert.equal(respell('0x0000u', 0xabcdn, 'glsl', '0xffu + 0x1eu + 0xFFu'), '0xabcdu');
+    assert.equal(respell('0x0000u', 0xabcdn, 'glsl', '0xffu + 0x1Eu + 0xFFu'), '0xABCDu');
+    assert.equal(respell('0x000Fu', 0xabcdn, 'glsl', '0xffu'), '0xABCDu');
+  });
 
   it('gives a literal that Node reads as the word', () => {
     const model = fc.stringMatching(
