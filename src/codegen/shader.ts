@@ -128,23 +128,23 @@ const REMARKS: readonly (readonly [RegExp, string])[] = [
   [/word\.y/, 'The word is its low 32 bits in x and its high 32 bits in y.'],
 ];
 
-/** The first desktop and ES versions that have each built-in, latest first. Both have `uint` from the last. */
-const GLSL_VERSIONS: readonly (readonly [RegExp, string, string?])[] = [
-  [/\bpack(?:Half|Snorm)2x16\(/, '4.20', '3.00'],
-  [/\bpackDouble2x32\(/, '4.00'],
-  [/\bpack[US]norm4x8\(/, '4.00', '3.10, so not WebGL 2'],
-  [/\bpackUnorm2x16\(/, '4.00', '3.00'],
-  [/\b(?:floatBitsToUint|uintBitsToFloat)\(/, '3.30', '3.00'],
-  [/./, '1.30', '3.00'],
+/** The first desktop and ES versions that have each built-in, latest first. `uint` itself needs the last. */
+const GLSL_VERSIONS: readonly (readonly [pattern: RegExp, desktop: number, es: number])[] = [
+  [/\bpack(?:Half|Snorm)2x16\(/, 4.2, 3],
+  [/\bpackDouble2x32\(/, 4, Infinity],
+  [/\bpack[US]norm4x8\(/, 4, 3.1],
+  [/\bpackUnorm2x16\(/, 4, 3],
+  [/\b(?:floatBitsToUint|uintBitsToFloat)\(/, 3.3, 3],
+  [/./, 1.3, 3],
 ];
 
 function glslRemarks(code: string): string[] {
   const needed = GLSL_VERSIONS.filter(([pattern]) => pattern.test(code));
-  const [[, desktop]] = needed;
-  const versions = needed.map(([, , es]) => es);
-  if (versions.includes(undefined)) return [`Needs GLSL ${desktop}.`];
+  const desktop = `Needs GLSL ${needed[0][1].toFixed(2)}`;
+  const es = Math.max(...needed.map(([, , version]) => version));
+  if (es === Infinity) return [`${desktop}.`];
   return [
-    `Needs GLSL ${desktop} or ES ${versions.toSorted().at(-1)}.`,
+    `${desktop} or ES ${es.toFixed(2)}${es > 3 ? ', so not WebGL 2' : ''}.`,
     'In GLSL ES, int and float must be highp.',
   ];
 }

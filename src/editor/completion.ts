@@ -37,9 +37,9 @@ export function registerCompletion(context: vscode.ExtensionContext): void {
     const range = new vscode.Range(position.translate(0, -typed), position);
     const endsWord = !/^[\w-]/.test(document.lineAt(position).text.slice(position.character));
     if (whole && endsWord) items.unshift(newLineAfter(whole));
-    const ordered = items.map((item, index) => ({ ...item, range, sortText: `${index}`.padStart(4, '0') }));
+    items.forEach((item, index) => Object.assign(item, { range, sortText: `${index}`.padStart(4, '0') }));
     // An incomplete list is asked for again at each key, which is how a name is seen to be whole.
-    return new vscode.CompletionList(ordered, true);
+    return new vscode.CompletionList(items, true);
   }
 
   // Suggestions don't open by themselves in a comment, so they need trigger characters.

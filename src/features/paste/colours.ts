@@ -27,7 +27,7 @@ export function colour(label: string, shares: readonly number[]): VectorReading 
 function cssColour(text: string, problem: string): VectorReading {
   const parsed = toRgb(parse(text.toLowerCase()));
   if (!parsed) throw new Unreadable(problem);
-  const { r = 0, g = 0, b = 0, alpha } = parsed;
+  const { r, g, b, alpha } = parsed;
   const shares = [r, g, b].map((share) => Math.round(Math.fround(clamp(share, 0, 1) * 255)) / 255);
   return colour('colour', alpha === undefined ? shares : [...shares, alpha]);
 }
@@ -61,11 +61,10 @@ function constructedColours(type: string, argument: string): Reading[] | undefin
   const quoted = /^(["'`])(.*)\1$/.exec(argument)?.[2];
   if (quoted !== undefined)
     return colourReadings(quoted.trim()) ?? [cssColour(quoted, `${quote(quoted)} is not a CSS colour.`)];
-  // Elsewhere, `Color(1)` fills every channel.
-  const isWord = /^0x\w+$/i.test(argument) || (/^THREE\./.test(type) && /^\d+$/.test(argument));
-  const reading = isWord
-    ? literalReadings(argument).find(({ label }) => /^0x/i.test(argument) || label === 'decimal')
-    : undefined;
+  // Outside three.js, `Color(1)` fills every channel.
+  const bases = type.startsWith('THREE.') ? /^(?:0x\w+|[1-9]\d*|0)$/i : /^0x\w+$/i;
+  const label = /^0x/i.test(argument) ? 'hex' : 'decimal';
+  const reading = bases.test(argument) && literalReadings(argument).find((each) => each.label === label);
   if (!reading) return undefined;
   // Libraries disagree about where a fourth byte goes.
   if (reading.word > 0xffffffn || (reading.spelledBits ?? 0) > 24) return [reading];
