@@ -41,6 +41,8 @@ export function table([header, ...rows]: readonly (readonly string[])[]): string
 }
 
 export function commandLink(label: string, command: string, ...args: (string | number)[]): string {
-  const query = encodeURIComponent(JSON.stringify(args)).replaceAll('(', '%28').replaceAll(')', '%29');
+  // VS Code decodes the query twice, which would turn the %23 of a file's URI back into #.
+  const json = JSON.stringify(args).replaceAll('%', '\\u0025');
+  const query = encodeURIComponent(json).replaceAll('(', '%28').replaceAll(')', '%29');
   return `[${label}](command:${command}?${query})`;
 }
