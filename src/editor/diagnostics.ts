@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Fault } from '../analysis/findings';
 import { fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
-import { showLimitNote } from './limitNote';
+import { isForComparison } from './revisions';
 import { ALL_LANGUAGES } from './selectors';
 import { disabledFaults, onSettingChange } from './settings';
 
@@ -30,24 +30,40 @@ export function toDiagnostic(document: vscode.TextDocument, fault: Fault): vscod
   return diagnostic;
 }
 
+/** Another revision of a file would list each of its problems a second time. */
+function wantsDiagnostics(document: vscode.TextDocument): boolean {
+  return (
+    !document.isClosed &&
+    vscode.languages.match(ALL_LANGUAGES, document) > 0 &&
+    !isForComparison(document.uri)
+  );
+}
+
 export function registerDiagnostics(context: vscode.ExtensionContext): void {
   const collection = vscode.languages.createDiagnosticCollection('shaderBits');
   const timers = new Map<vscode.TextDocument, ReturnType<typeof setTimeout>>();
+  /** The documents whose faults are listed, or soon will be. */
+  const listed = new Set<vscode.TextDocument>();
 
   async function publish(document: vscode.TextDocument): Promise<void> {
     timers.delete(document);
     const faults = (await faultsOf(document)).slice(0, MAX_DIAGNOSTICS);
-    if (document.isClosed) return;
+    if (!listed.has(document)) return;
     collection.set(
       document.uri,
       faults.map((fault) => toDiagnostic(document, fault)),
     );
-    showLimitNote();
+  }
+
+  function forget(document: vscode.TextDocument): void {
+    clearTimeout(timers.get(document));
+    timers.delete(document);
+    if (listed.delete(document)) collection.delete(document.uri);
   }
 
   function schedule(document: vscode.TextDocument, delay: number = OPENING_DELAY_MS): void {
-    // An old revision in a diff would list each problem a second time.
-    if (document.uri.scheme === 'git' || !vscode.languages.match(ALL_LANGUAGES, document)) return;
+    if (!wantsDiagnostics(document)) return forget(document);
+    listed.add(document);
     clearTimeout(timers.get(document));
     timers.set(
       document,
@@ -65,10 +81,11 @@ export function registerDiagnostics(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length) schedule(document, TYPING_PAUSE_MS);
     }),
-    vscode.workspace.onDidCloseTextDocument((document) => {
-      clearTimeout(timers.get(document));
-      timers.delete(document);
-      collection.delete(document.uri);
+    vscode.workspace.onDidCloseTextDocument(forget),
+    vscode.window.tabGroups.onDidChangeTabs(() => {
+      for (const document of vscode.workspace.textDocuments) {
+        if (wantsDiagnostics(document) !== listed.has(document)) schedule(document);
+      }
     }),
     onDidChangeContext((document) => schedule(document)),
     onSettingChange('diagnostics', scheduleAll),

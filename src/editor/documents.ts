@@ -22,6 +22,11 @@ const contextChanged = new vscode.EventEmitter<vscode.TextDocument>();
 /** Fires when a document's findings may have changed although its text has not. */
 export const onDidChangeContext = contextChanged.event;
 
+const analysisUsed = new vscode.EventEmitter<void>();
+
+/** Fires before any question is put to an analysis. */
+export const onWillUseAnalysis = analysisUsed.event;
+
 function invalidate(document: vscode.TextDocument, entry: Entry): void {
   entry.version = undefined;
   contextChanged.fire(document);
@@ -53,6 +58,7 @@ export function analysisOf(document: vscode.TextDocument): Analysis | undefined 
     entry.analysis = analyse(snapshot, entry.analysis);
     entry.version = document.version;
   }
+  analysisUsed.fire();
   return entry?.analysis;
 }
 

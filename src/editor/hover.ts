@@ -4,7 +4,6 @@ import { COPY_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
 import { hoverText } from '../features/hover/hover';
 import { commandLink } from '../features/hover/markdown';
 import { analysisOf, inspectRequestAt, rangeOf } from './documents';
-import { showLimitNote } from './limitNote';
 import { ALL_LANGUAGES } from './selectors';
 
 /** The mouse tends to come back to the same place, so each analysis keeps its latest hover. */
@@ -34,7 +33,6 @@ function provideHover(document: vscode.TextDocument, position: vscode.Position):
   const analysis = analysisOf(document);
   const offset = document.offsetAt(position);
   const finding = analysis?.at(offset);
-  showLimitNote();
   if (!analysis || !finding) return undefined;
   if (finding.role === 'invalid' && isDiagnosed(document, position)) return undefined;
   const kept = latest.get(analysis);

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
-import { limitNoteOf, onDidChangeContext } from './documents';
+import { limitNoteOf, onDidChangeContext, onWillUseAnalysis } from './documents';
 
 let item: vscode.StatusBarItem | undefined;
 let shown: string | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Says in the status bar which limit, if any, has cut short the analysis of the active document. */
-export function showLimitNote(): void {
+function showLimitNote(): void {
   const document = vscode.window.activeTextEditor?.document;
   const note = document && limitNoteOf(document);
   if (note === shown) return;
@@ -18,10 +19,20 @@ export function showLimitNote(): void {
   item.show();
 }
 
+/** Analysis is lazy, so any question, the light bulb's too, may be the first to meet a limit. */
+function showAfterAnswer(): void {
+  timer ??= setTimeout(() => {
+    timer = undefined;
+    showLimitNote();
+  });
+}
+
 export function registerLimitNote(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     vscode.window.onDidChangeActiveTextEditor(showLimitNote),
     onDidChangeContext(showLimitNote),
+    onWillUseAnalysis(showAfterAnswer),
+    new vscode.Disposable(() => clearTimeout(timer)),
     new vscode.Disposable(() => item?.dispose()),
   );
 }
