@@ -6,6 +6,8 @@ import type { RouteKind, Verdict } from './results';
 export interface Judgement {
   readonly verdict: Verdict;
   readonly ulp?: number;
+  /** For a texture load or a vertex fetch: the distance in codes of the format that was read. */
+  readonly codes?: number;
 }
 
 export const EXACT: Judgement = { verdict: 'exact', ulp: 0 };
@@ -16,6 +18,9 @@ export const FLUSHED: Judgement = { verdict: 'within tolerance' };
 /** The most that one ULP of an f32 can be, relative to its value. */
 export const EPSILON = 2 ** -23;
 export const SMALLEST_NORMAL = 2 ** -126;
+
+/** WGSL's bound for the normalised unpackers. */
+export const DECODING_ULPS = 3;
 
 /**
  * What generated code can lose, in `EPSILON`s of its largest term. A scaled field takes one division (2.5)

@@ -1,24 +1,15 @@
 // What a GPU does where the specification leaves it a choice, read from the results of a sweep.
-import { decodeBulk } from '../codec/bulk';
 import { fieldBits } from '../codec/decode';
 import { decodeFloat, encodeFloat, F16, largestValue, roundToInteger } from '../codec/floats';
 import { codingOf } from '../codec/integers';
 import type { FloatField, Rounding } from '../codec/layout';
 import { hex, printCount, shortest } from '../codec/print';
 import { isSubnormal } from './accuracy';
-import { isTie, positionAmongCodes } from './judgeEncoding';
-import { type Behaviour, type Direction } from './results';
-import { exampleOf, type Trial } from './trial';
-
-/** One component of one check. */
-interface Sample {
-  readonly trial: Trial;
-  readonly item: number;
-  readonly lane: number;
-  /** What the GPU was given, and what it made of it. On the side that is bits, this is their value. */
-  readonly input: number;
-  readonly output: number;
-}
+import { isTie, positionAmongCodes } from './codeScale';
+import type { Behaviour, Direction } from './results';
+import { finding, nameOf, namesOf, samplesOf, type Sample } from './samples';
+import { describeReads, describeWrites } from './textureBehaviours';
+import type { Trial } from './trial';
 
 interface Tie {
   readonly sample: Sample;
@@ -45,33 +36,6 @@ const FLOAT_RULES: Readonly<Record<Rounding['floats'], string>> = {
 
 function keysOf<K extends string>(record: Readonly<Record<K, string>>): K[] {
   return Object.keys(record) as K[];
-}
-
-/** The samples whose input `wanted` picks, from a trial whose components are floats. */
-function samplesOf(trial: Trial, wanted: (input: number, lane: number) => boolean): Sample[] {
-  const { layout, route, words, vectors } = trial;
-  const lanes = vectors.lanes.length;
-  const stored = decodeBulk(layout, words.data);
-  const decoding = route.direction === 'decode';
-  const samples: Sample[] = [];
-  for (let item = 0; item < words.count; item++) {
-    for (let lane = 0; lane < lanes; lane++) {
-      const input = decoding ? stored[item * lanes + lane] : vectors.float(item, lane);
-      if (!wanted(input, lane)) continue;
-      const output = decoding ? vectors.float(item, lane) : stored[item * lanes + lane];
-      samples.push({ trial, item, lane, input, output });
-    }
-  }
-  return samples;
-}
-
-function finding(topic: string, text: string, { trial, item }: Sample): Behaviour {
-  return { topic, text, example: exampleOf(trial, item) };
-}
-
-/** The built-in, or the texture format. */
-function nameOf({ route }: Trial): string {
-  return route.label.slice(route.kind.length + 1);
 }
 
 function tiesOf(trial: Trial): Tie[] {
@@ -105,8 +69,8 @@ function tieRule(ties: readonly Tie[]): string | undefined {
 
 function describeTies(topic: string, ties: readonly Tie[]): Behaviour {
   const rule = tieRule(ties);
-  const names = [...new Set(ties.map(({ sample }) => sample.trial))].map(nameOf);
-  const given = `${printCount(ties.length)} ties given to ${new Intl.ListFormat('en-GB').format(names)}`;
+  const trials = [...new Set(ties.map(({ sample }) => sample.trial))];
+  const given = `${printCount(ties.length)} ties given to ${namesOf(trials)}`;
   const up = ties.filter(({ code, product }) => code > product).length;
   const text = rule
     ? `${rule}, in all ${given}.`
@@ -222,6 +186,8 @@ export function describeBehaviours(trials: readonly Trial[]): Behaviour[] {
     subnormals('Subnormal halves, unpacked', find('half2x16', 'decode')),
     subnormals('Subnormal floats', find('float32', 'decode')),
     division(find('unorm4x8', 'decode')),
+    ...describeReads(trials),
+    ...describeWrites(writes),
     ...tieRules('Ties in texture writes', writes),
     ...writes
       .filter((trial) => floatFields(trial).length > 0)

@@ -1,11 +1,12 @@
 import { decodeBulk, type Values } from '../codec/bulk';
-import { fieldBits, fieldCode } from '../codec/decode';
-import { encodeField, type Component } from '../codec/encode';
+import { fieldCode } from '../codec/decode';
+import type { Component } from '../codec/encode';
 import { F32 } from '../codec/floats';
 import { codingOf, isScaled } from '../codec/integers';
 import type { FloatField, IntegerField, Layout } from '../codec/layout';
 import {
   ARITHMETIC_ERROR,
+  DECODING_ULPS,
   EPSILON,
   EXACT,
   FLUSHED,
@@ -20,11 +21,13 @@ import {
   withinUlps,
   type Judgement,
 } from './accuracy';
+import { codeScaleOf } from './codeScale';
 import type { VectorList, WordList } from './lanes';
 import type { RouteKind } from './results';
 
-/** WGSL's bound for the normalised unpackers, which is also our choice for textures and vertices. */
-const DECODING_ULPS = 3;
+/** The WebGPU conformance suite's bounds, in codes. It rounds a loaded texel to a code before it compares. */
+const TEXEL_CODES = 3;
+const VERTEX_CODES = 0.1;
 
 /** In `EPSILON`s: two divisions and the fold, then `normalize` of a vector as short as 0.577. */
 const OCTAHEDRAL_ERROR = 32;
@@ -42,7 +45,7 @@ function exactValueRule(ulps: number): Rule {
 
 function floatRule({ float, width }: FloatField, route: RouteKind): Rule {
   const format = width > 32 ? F32 : float;
-  const normal = exactValueRule(isFixedFunction(route) ? DECODING_ULPS : 0);
+  const normal = exactValueRule(0);
   // Generated code gets a small float's subnormals by a division.
   const subnormal = route === 'generated WGSL' && width < 32 ? exactValueRule(DECODING_ULPS) : normal;
   return (cpu, gpu, words, item) => {
@@ -63,14 +66,15 @@ function quotientRule(field: IntegerField): Rule {
   };
 }
 
-function srgbTextureRule(field: IntegerField): Rule {
-  return (cpu, gpu, words, item) => {
-    // Encoding clamps, so without this any large number would pass for the top code.
-    const inRange = gpu >= 0 && gpu <= 1 + DECODING_ULPS * EPSILON;
-    return judgement(
-      inRange && encodeField(field, gpu) === fieldBits(field, words.get(item)),
-      distance(cpu, gpu),
-    );
+function fixedFunctionRule(layout: Layout, lane: number, route: RouteKind): Rule {
+  const { position, lowest, highest, smallestNormal } = codeScaleOf(layout, lane);
+  const slack = 1 + DECODING_ULPS * EPSILON;
+  return (cpu, gpu) => {
+    if (gpu === 0 && cpu !== 0 && Math.abs(cpu) < smallestNormal) return FLUSHED;
+    const codes = Math.abs(position(gpu) - position(cpu));
+    const near = route === 'vertex fetch' ? codes < VERTEX_CODES : Math.round(codes) <= TEXEL_CODES;
+    const result = judgement(near && gpu >= lowest * slack && gpu <= highest * slack, distance(cpu, gpu));
+    return Number.isFinite(codes) ? { ...result, codes } : result;
   };
 }
 
@@ -85,11 +89,11 @@ function arithmeticRule(error: number, floor: number, bias: number): Rule {
 }
 
 function ruleFor(layout: Layout, lane: number, route: RouteKind): Rule {
+  if (isFixedFunction(route)) return fixedFunctionRule(layout, lane, route);
   if (layout.step === 'octahedral') return arithmeticRule(OCTAHEDRAL_ERROR, 1, 0);
-  if (layout.step) return exactValueRule(isFixedFunction(route) ? DECODING_ULPS : 0);
+  if (layout.step) return exactValueRule(0);
   const field = layout.fields[lane];
   if (field.kind === 'float') return floatRule(field, route);
-  if (field.kind === 'srgb' && isFixedFunction(route)) return srgbTextureRule(field);
   if (field.kind !== 'srgb' && !isScaled(field) && field.width <= 24) return quotientRule(field);
   const { bias = 0 } = field;
   return arithmeticRule(field.kind === 'srgb' ? SRGB_ERROR : ARITHMETIC_ERROR, Math.abs(bias), bias);

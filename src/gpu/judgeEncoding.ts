@@ -1,7 +1,7 @@
 import { decodeField, fieldBits, fieldCode, withFieldBits } from '../codec/decode';
 import { encode } from '../codec/encode';
 import { F32, largestValue } from '../codec/floats';
-import { clamp, codeRange, codingOf, isPlainInteger, linearToSrgb } from '../codec/integers';
+import { codeRange, codingOf, isPlainInteger } from '../codec/integers';
 import type { Field, FloatField, IntegerField, Layout } from '../codec/layout';
 import { toOctahedral } from '../codec/steps';
 import {
@@ -19,6 +19,7 @@ import {
   UNSPECIFIED,
   type Judgement,
 } from './accuracy';
+import { positionAmongCodes } from './codeScale';
 import type { VectorList, WordList } from './lanes';
 import type { RouteKind } from './results';
 
@@ -26,21 +27,6 @@ const TIE: Judgement = { verdict: 'tie', ulp: 1 };
 
 /** Judges one field whose bits differ from the CPU's. `cpu` and `gpu` are whole words. */
 type Rule = (value: number, cpu: bigint, gpu: bigint) => Judgement;
-
-/** Where a value lies among the field's codes, before any rounding: for a unorm, the exact product. */
-export function positionAmongCodes(field: IntegerField): (value: number) => number {
-  const { srgb, divisor, scale, bias } = codingOf(field);
-  const { min, max } = codeRange(field);
-  const [lowest, highest] = [Number(min) / divisor, Number(max) / divisor];
-  return (value) => {
-    const unit = clamp((value - bias) / scale, lowest, highest);
-    return (srgb && unit < 1 ? linearToSrgb(unit) : unit) * divisor;
-  };
-}
-
-export function isTie(product: number): boolean {
-  return Math.abs(Math.fround(product) % 1) === 0.5;
-}
 
 /** WGSL packs floor(0.5 + product), and lets the product and the sum each round either way. */
 function wgslCodes(product: number): [lowest: number, highest: number] {

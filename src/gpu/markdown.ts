@@ -30,6 +30,7 @@ export function reportToMarkdown({ adapter, summary, behaviours, formats }: Swee
     ['# Shader Bits GPU check'],
     [`**${summary}**`],
     [`Adapter: ${text(adapter.name)}`],
+    ...(adapter.note ? [[text(adapter.note)]] : []),
     ...(mismatches.length > 0 ? [['## Mismatches'], mismatches] : []),
     ['## What this GPU does'],
     behaviours.map(

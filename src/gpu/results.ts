@@ -25,6 +25,12 @@ export function printUlp(ulp: number): string {
   return ulp < 1e9 ? printCount(ulp) : ulp.toExponential(1);
 }
 
+/** A distance in the codes of a format: `0.0078 codes`. */
+export function printCodes(codes: number): string {
+  const rounded = Number(codes.toPrecision(3));
+  return `${rounded < 1e9 ? rounded : rounded.toExponential()} code${rounded === 1 ? '' : 's'}`;
+}
+
 export type Direction = 'decode' | 'encode';
 
 export type RouteKind =
@@ -44,6 +50,8 @@ export interface AdapterSummary {
   /** Vendor, architecture and description, then `(software)` for a fallback adapter. */
   readonly name: string;
   readonly software: boolean;
+  /** Where the choice of adapter was not ours: why it is this one, and how to check another. */
+  readonly note?: string;
 }
 
 export interface Unavailable {
@@ -62,6 +70,8 @@ export interface Comparison {
   readonly gpu: string;
   /** In ULP of the result, which for a field is its codes. Absent for NaN, infinity or a flush. */
   readonly ulp?: number;
+  /** For a texture load or a vertex fetch that is not exact: the distance in the format's codes. */
+  readonly codes?: number;
   readonly verdict: Verdict;
 }
 

@@ -76,14 +76,13 @@ const CAPABILITIES: Partial<Record<FormatId, Capabilities>> = {
   sint4x16: { texture: 'rgba16sint', load: CORE, store: CORE },
 };
 
-const HARDWARE_DECODING =
-  'WebGPU sets no bound here. Shader Bits allows 3 ULP, and for sRGB any value that re-encodes to the same code.';
 const HARDWARE_ENCODING = 'Either neighbouring code is allowed.';
 
 const NOTES: Readonly<Record<RouteKind, string>> = {
   'built-in': "Held to the accuracy that WGSL's specification gives.",
-  'texture load': HARDWARE_DECODING,
-  'vertex fetch': HARDWARE_DECODING,
+  'texture load':
+    "Held to WebGPU's conformance suite, which allows a result that encodes to within 3 codes of the texel.",
+  'vertex fetch': "Held to WebGPU's conformance suite, which allows a tenth of a code.",
   'storage write': HARDWARE_ENCODING,
   render: HARDWARE_ENCODING,
   'generated WGSL':

@@ -18,6 +18,13 @@ const ADVICE: Readonly<Record<Unavailable['cause'], string>> = {
   error: 'Check again. If it keeps happening, report it with this message and the name of your GPU.',
 };
 
+const CHOSEN_BY_WINDOWS =
+  'On Windows this is the GPU that VS Code or the browser runs on, which in a laptop is usually the ' +
+  'integrated one. To check another, choose it for that program under Settings > System > Display > Graphics.';
+
+/** The parts of `navigator` that a session uses. */
+type Platform = Pick<Navigator, 'gpu' | 'userAgent'>;
+
 interface Connection {
   readonly gpu: Gpu;
   readonly lost: Promise<Unavailable>;
@@ -37,13 +44,20 @@ function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-function describeAdapter(adapter: GPUAdapter & { isFallbackAdapter?: boolean }): AdapterSummary {
+function describeAdapter(
+  adapter: GPUAdapter & { isFallbackAdapter?: boolean },
+  userAgent: string,
+): AdapterSummary {
   const { info } = adapter;
   const parts = [info.vendor, info.architecture, info.description].filter((part) => part !== '');
   const name = parts.join(' · ') || 'unnamed adapter';
   // The older editors that the manifest admits have this flag on the adapter itself.
   const software = info.isFallbackAdapter || adapter.isFallbackAdapter === true;
-  return { name: software ? `${name} (software)` : name, software };
+  if (software) return { name: `${name} (software)`, software };
+  // Chromium ignores `powerPreference` there.
+  return /Windows.*Chrome\//.test(userAgent)
+    ? { name, software, note: CHOSEN_BY_WINDOWS }
+    : { name, software };
 }
 
 /** A page's hold on the GPU. It opens a device on first use, and a new one after a loss or a failure. */
@@ -52,6 +66,8 @@ export class GpuSession {
   onLost?: (why: Unavailable) => void;
 
   private connection?: Promise<Connection | Unavailable>;
+
+  constructor(private readonly platform: Platform = navigator) {}
 
   /** Gives the result of `work`, or why there is none. Never rejects. */
   async use<T>(work: (gpu: Gpu) => Promise<T>): Promise<T | Unavailable> {
@@ -72,15 +88,16 @@ export class GpuSession {
   }
 
   private async open(): Promise<Connection | Unavailable> {
-    if (!navigator.gpu) return unavailable('no WebGPU', 'WebGPU is not enabled in this window');
+    const { gpu, userAgent } = this.platform;
+    if (!gpu) return unavailable('no WebGPU', 'WebGPU is not enabled in this window');
     try {
-      const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
+      const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
       if (!adapter) return unavailable('no adapter', 'WebGPU found no adapter');
       const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
       const device = await adapter.requestDevice({ requiredFeatures: requiredFeatures as GPUFeatureName[] });
-      const languageFeatures = new Set(navigator.gpu.wgslLanguageFeatures);
+      const languageFeatures = new Set(gpu.wgslLanguageFeatures);
       return {
-        gpu: new Gpu(device, languageFeatures, describeAdapter(adapter)),
+        gpu: new Gpu(device, languageFeatures, describeAdapter(adapter, userAgent)),
         lost: device.lost.then((info) => this.lose(info)),
       };
     } catch (error) {

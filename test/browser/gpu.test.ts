@@ -86,6 +86,7 @@ describe('GPU check', () => {
     it('takes the next route where the adapter lacks a feature, and names a hardware adapter', async () => {
       await page.evaluate(() => {
         Object.defineProperty(navigator.gpu, 'wgslLanguageFeatures', { value: new Set() });
+        Object.defineProperty(navigator, 'userAgent', { value: '(X11; Linux x86_64) Chrome/142.0' });
         const info = { vendor: 'acme', architecture: '', description: 'Model 9', isFallbackAdapter: false };
         Object.defineProperty(GPUAdapter.prototype, 'info', { value: info });
         entry.intercept(GPUAdapter.prototype, 'requestDevice', (original) => original());
@@ -116,11 +117,13 @@ describe('GPU check', () => {
     it('gives concurrent checks their own results, on one device', async () => {
       const { devices, results } = await page.evaluate(async () => {
         const opened = entry.collectDevices();
-        let calls = 0;
+        // Every read-back is held until the last is in, and then they finish in reverse.
+        const held: (() => void)[] = [];
         entry.intercept(GPUBuffer.prototype, 'mapAsync', async (original, mode) => {
-          const delay = 200 - 2 * calls++;
           await original(mode);
-          await new Promise((resolve) => setTimeout(resolve, delay));
+          await new Promise<void>((resolve) => {
+            if (held.unshift(resolve) === 80) for (const release of held) release();
+          });
         });
         const checks = Array.from({ length: 40 }, (_, index) =>
           entry.check(index % 2 ? 'uint2x16' : 'x:uint9 y:uint9', String(index)),
@@ -295,20 +298,24 @@ describe('GPU check', () => {
     });
 
     it('stops at a cancel that comes as an event, and leaves the session usable', async () => {
-      const { result, last } = await page.evaluate(async () => {
+      const { result, cancelledAt, last } = await page.evaluate(async () => {
         const controller = new AbortController();
-        let reached = 0;
+        const seen = { cancelledAt: -1, last: 0 };
+        const { port1, port2 } = new MessageChannel();
+        port1.addEventListener('message', () => {
+          seen.cancelledAt = seen.last;
+          controller.abort();
+        });
+        port1.start();
         const onProgress = ({ done }: SweepProgress) => {
-          reached = done;
-          if (done === 2) setTimeout(() => controller.abort());
+          seen.last = done;
+          if (done === 2) port2.postMessage('cancel');
         };
-        return {
-          result: await entry.sweep(entry.session, { signal: controller.signal, onProgress }),
-          last: reached,
-        };
+        const swept = await entry.sweep(entry.session, { signal: controller.signal, onProgress });
+        return { result: swept, ...seen };
       });
       assert.equal(result, undefined);
-      assert.ok(last <= 4, `it went on to format ${last}`);
+      assert.equal(last, cancelledAt);
       assert.equal((await check('uint4x8', '7')).verdict, 'exact');
     });
   });

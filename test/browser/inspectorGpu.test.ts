@@ -23,6 +23,28 @@ declare global {
   var held: (() => void)[] | undefined;
 }
 
+/** While `held` is a list, each read-back that comes in waits in it. */
+function makeReadBacksHoldable() {
+  // oxlint-disable-next-line typescript/unbound-method -- it is applied to the buffer below
+  const map = GPUBuffer.prototype.mapAsync;
+  GPUBuffer.prototype.mapAsync = async function (this: GPUBuffer, ...request) {
+    await map.apply(this, request);
+    const queue = globalThis.held;
+    if (queue) await new Promise<void>((resolve) => queue.push(resolve));
+    return undefined;
+  };
+}
+
+/** A laptop's adapter, as desktop VS Code on Windows shows it to a webview. */
+function poseAsWindowsLaptop() {
+  const userAgent =
+    'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) ' +
+    'Code/1.96.0 Chrome/128.0.6613.186 Electron/32.2.6 Safari/537.36';
+  Object.defineProperty(Navigator.prototype, 'userAgent', { value: userAgent });
+  const info = { vendor: 'intel', architecture: 'gen-12lp', description: '', isFallbackAdapter: false };
+  Object.defineProperty(GPUAdapter.prototype, 'info', { value: info });
+}
+
 describe("the inspector's GPU check", () => {
   let page: Page;
   const open = (id: FormatId, word: string, vector?: string[]) =>
@@ -33,7 +55,35 @@ describe("the inspector's GPU check", () => {
       .getByRole('status')
       .filter({ hasText: /checks/ })
       .innerText({ timeout: 100_000 });
+  const holdReadBacks = () => page.evaluate(() => void (globalThis.held = []));
+  const stopHolding = () =>
+    page.evaluateHandle(() => {
+      const queue = held!;
+      globalThis.held = undefined;
+      return queue;
+    });
   afterEach(() => page.close());
+
+  it('says beside the adapter that Windows chose it, in a check, a sweep and its Markdown', async () => {
+    const note = /intel · gen-12lp\s+On Windows this is the GPU that VS Code/;
+    page = await openInspector({ before: poseAsWindowsLaptop });
+    await open('uint4x8', '0x04030201');
+    await verdict(page);
+    assert.match(await text(), note);
+    await post(page, { type: 'sweep' });
+    await sweepResult();
+    assert.match(await text(), note);
+    await button(page, 'Copy as Markdown').click();
+    assert.match(String((await sent(page, 'copy'))[0].text), note);
+  });
+
+  it("gives a texture load's distance in codes", async () => {
+    page = await openInspector();
+    await open('rgba8unorm-srgb', '0xFF000008');
+    assert.equal(await verdict(page), 'within tolerance');
+    // SwiftShader reads 8 as 0.0024356619, which sRGB's linear part puts at 8.0245.
+    assert.match(await text(), /Unpacking is up to 0\.0245 codes off/);
+  });
 
   it('gives one verdict, and names the adapter and the route', async () => {
     page = await openInspector();
@@ -114,46 +164,35 @@ describe("the inspector's GPU check", () => {
   });
 
   it('drops an answer that arrives after a newer one', async () => {
-    page = await openInspector({
-      before: () => {
-        // oxlint-disable-next-line typescript/unbound-method -- it is applied to the buffer below
-        const map = GPUBuffer.prototype.mapAsync;
-        GPUBuffer.prototype.mapAsync = async function (this: GPUBuffer, ...request) {
-          const queue = globalThis.held;
-          await map.apply(this, request);
-          if (queue) await new Promise<void>((resolve) => queue.push(resolve));
-          return undefined;
-        };
-      },
-    });
+    page = await openInspector({ before: makeReadBacksHoldable });
     await open('half2x16', '0x3C003C00');
     assert.equal(await verdict(page), 'exact');
-    await page.evaluate(() => (globalThis.held = []));
+    await holdReadBacks();
     await input(page, 'Hex').fill('0x7E007E00');
     await page.waitForFunction(() => held!.length === 2);
     assert.equal(await page.getByRole('status').innerText(), 'checking…');
-    const late = await page.evaluateHandle(() => {
-      const queue = held!;
-      globalThis.held = undefined;
-      return queue;
-    });
+    const late = await stopHolding();
     await input(page, 'Hex').fill('0x40004000');
     assert.equal(await verdict(page), 'exact');
+    // A check that is released needs nothing more of the GPU, so it has been drawn, or dropped, by the next frame.
     await late.evaluate(async (queue) => {
       for (const release of queue) release();
-      await new Promise((resolve) => setTimeout(resolve, 300));
+      await new Promise(requestAnimationFrame);
     });
     assert.equal(await page.getByRole('status').innerText(), 'exact');
     assert.doesNotMatch(await page.getByRole('region', { name: 'GPU check' }).innerText(), /NaN/);
   });
 
   it('sweeps, can be cancelled, copies as Markdown and opens an example', async () => {
-    page = await openInspector();
+    page = await openInspector({ before: makeReadBacksHoldable });
+    // Held, so that a fast machine can't finish before the click.
+    await holdReadBacks();
     await post(page, { type: 'sweep' });
-    await button(page, 'Cancel').dispatchEvent('click');
+    await button(page, 'Cancel').click();
     assert.equal(await page.getByRole('status').innerText(), 'Cancelled');
     await button(page, 'Run again').click();
     await page.getByRole('progressbar').waitFor();
+    await (await stopHolding()).evaluate((queue) => queue.forEach((release) => release()));
     assert.match(await sweepResult(), /^[\d,]+ checks, 0 mismatches$/);
     const report = await text();
     for (const { id } of formats()) assert.ok(report.includes(id), id);

@@ -13,11 +13,14 @@ export interface PageOptions {
   readonly prepare?: (page: Page) => unknown;
 }
 
+/** Tests state what SwiftShader gives, so they ask for it on a machine with a GPU too. */
+const SOFTWARE_ADAPTER = '--use-webgpu-adapter=swiftshader';
+
 let browser: Promise<Browser> | undefined;
 
 /** Opens a page in Chromium on loopback, which is a secure context and so has WebGPU. */
 export async function openHtml(html: string, { prepare }: PageOptions = {}): Promise<Page> {
-  const page = await (await (browser ??= chromium.launch(chromiumOptions()))).newPage();
+  const page = await (await (browser ??= chromium.launch(chromiumOptions(SOFTWARE_ADAPTER)))).newPage();
   const server = createServer((_request, response) => {
     response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(html);
   });

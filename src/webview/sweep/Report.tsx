@@ -57,7 +57,10 @@ export function Report({ report }: { readonly report: SweepReport }): VNode {
     <>
       <dl class="facts">
         <dt>Adapter</dt>
-        <dd>{report.adapter.name}</dd>
+        <dd>
+          {report.adapter.name}
+          {report.adapter.note && <p class="muted small">{report.adapter.note}</p>}
+        </dd>
       </dl>
       <div class="totals">
         {VERDICTS.map((verdict) => (

@@ -4,6 +4,7 @@ import { parseComponent } from '../../codec/encode';
 import type { Layout } from '../../codec/layout';
 import { checkValue } from '../../gpu/check';
 import {
+  printCodes,
   printUlp,
   VERDICT_MEANINGS,
   type RouteCheck,
@@ -19,6 +20,15 @@ const DIRECTIONS = { decode: 'Unpack', encode: 'Pack' };
 interface Answer {
   readonly value: Value;
   readonly result: ValueCheck | Unavailable;
+}
+
+/** A texture load may be thousands of f32 ULP off, and still a sliver of a code. */
+function meaningOf({ verdict, routes }: ValueCheck): string {
+  const furthest = Math.max(
+    ...routes.flatMap(({ comparisons }) => comparisons.map(({ codes }) => codes ?? 0)),
+  );
+  const distance = furthest > 0 ? ` Unpacking is up to ${printCodes(furthest)} off.` : '';
+  return VERDICT_MEANINGS[verdict] + distance;
 }
 
 /** One note where both directions have the same. */
@@ -104,6 +114,7 @@ export function GpuCheck(): VNode {
   const [answer, retry] = useCheck();
   const current = answer?.value === value;
   const result = answer?.result;
+  const adapter = result && 'adapter' in result ? result.adapter : undefined;
   const waiting = value.word === undefined ? 'no value yet' : 'checking…';
   const status = current ? answer.result.verdict : waiting;
   return (
@@ -113,14 +124,15 @@ export function GpuCheck(): VNode {
         <span role="status" class={`badge ${current ? verdictClass(status) : ''}`}>
           {status}
         </span>
-        {result && 'adapter' in result && <span class="end muted">{result.adapter.name}</span>}
+        {adapter && <span class="end muted">{adapter.name}</span>}
       </div>
+      {adapter?.note && <p class="muted small">{adapter.note}</p>}
       {result && (
         // The old answer keeps its room while the new one is on its way, so that the page does not jump.
         <div class="stack" aria-busy={!current}>
           {'adapter' in result ? (
             <>
-              <p class="muted">{VERDICT_MEANINGS[result.verdict]}</p>
+              <p class="muted">{meaningOf(result)}</p>
               <div class={needsRoom(answer.value.layout) ? 'routes wide' : 'routes'}>
                 {result.routes.map((check, index) => (
                   <Route key={index} check={check} />

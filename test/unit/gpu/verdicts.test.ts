@@ -178,24 +178,61 @@ describe('GPU verdicts: built-ins', () => {
 });
 
 describe('GPU verdicts: textures and vertices', () => {
-  it('allows decoding 3 ULP, and sRGB what re-encodes to the same code', () => {
+  it("allows a texture load 3 codes of the texel's format, as the conformance suite does", () => {
     decodings([
+      ['rgb10a2unorm', 512, [515.4 / 1023], WITHIN],
+      ['rgb10a2unorm', 512, [515.6 / 1023], WRONG],
+      ['rgb10a2unorm', 512, [508.6 / 1023], WITHIN],
+      ['rgb10a2unorm', 512, [508.4 / 1023], WRONG],
+      ['snorm4x16', 0xc000, [-16387 / 32767], WITHIN],
+      ['snorm4x16', 0xc000, [-16388 / 32767], WRONG],
+      ['rgba8unorm-srgb', 128, [0.216638], WITHIN],
+      // Codes 131 and 132.
+      ['rgba8unorm-srgb', 128, [0.226966], WITHIN],
+      ['rgba8unorm-srgb', 128, [0.23074], WRONG],
+      ['rgba8unorm-srgb', 0x80000000, [0, 0, 0, 0.502], WITHIN],
+      ['rgba8unorm-srgb', 0x80000000, [0, 0, 0, 0.52], WRONG],
+      // Codes are 1/64 apart below 2, and 1/32 above.
       ['rg11b10ufloat', 0x702003c0, [1, 2, 0.5], EXACT],
-      ['rg11b10ufloat', 0x702003c0, [1, stepped(2, -3), 0.5], WITHIN],
-      ['rg11b10ufloat', 0x702003c0, [1, stepped(2, -4), 0.5], WRONG],
+      ['rg11b10ufloat', 0x702003c0, [1, 2 - 3 / 64, 0.5], WITHIN],
+      ['rg11b10ufloat', 0x702003c0, [1, 2 - 4 / 64, 0.5], WRONG],
+      ['rg11b10ufloat', 0x702003c0, [1, 2 + 3 / 32, 0.5], WITHIN],
+      ['rg11b10ufloat', 0x702003c0, [1, 2 + 4 / 32, 0.5], WRONG],
       ['rg11b10ufloat', 0x702007c0, [9, 2, 0.5], FREE],
       ['rg11b10ufloat', 0x702007c0, [9, 3, 0.5], WRONG],
-      ['rgb9e5ufloat', 0x999320c8, [stepped(6.25, 3), 12.5, 3.125], WITHIN],
-      ['rgb9e5ufloat', 0x999320c8, [stepped(6.25, 4), 12.5, 3.125], WRONG],
-      ['rgba8unorm-srgb', 128, [0.216638], WITHIN],
-      ['rgba8unorm-srgb', 128, [0.2195], WRONG],
+      ['rgb9e5ufloat', 0x999320c8, [6.25 + 3 / 128, 12.5, 3.125], WITHIN],
+      ['rgb9e5ufloat', 0x999320c8, [6.25 + 4 / 128, 12.5, 3.125], WRONG],
+      ['half4x16', 0xbc00, [-1 - 3 / 1024], WITHIN],
+      ['half4x16', 0xbc00, [1], WRONG],
+      ['half4x16', 0x03ff, [0], WITHIN],
+      ['half4x16', 0x0400, [0], WRONG],
+      ['uint2x16', 7, [8], WRONG],
+    ]);
+  });
+
+  it('allows no value that the format cannot hold', () => {
+    decodings([
       ['rgba8unorm-srgb', 255, [7], WRONG],
       ['rgba8unorm-srgb', 0, [-7], WRONG],
       ['rgba8unorm-srgb', 0, [NaN], WRONG],
-      ['rgba8unorm-srgb', 0x80000000, [0, 0, 0, 0.502], WRONG],
-      ['rgb10a2snorm', 0x80000200, [-1, 0, 0, -1], EXACT],
-      ['uint2x16', 7, [8], WRONG],
+      ['bgra8unorm', 0xff, [0, 0, 1.004], WRONG],
+      ['snorm4x16', 0x8000, [-32768 / 32767], WRONG],
+      ['rg11b10ufloat', 0, [-1e-9], WRONG],
+      ['half4x16', 0x7bff, [Infinity], WRONG],
     ]);
+  });
+
+  it('allows a vertex fetch a tenth of a code', () => {
+    decodings([
+      ['rgb10a2snorm', 0x80000200, [-1, 0, 0, -1], EXACT],
+      ['rgb10a2snorm', 100, [100.09 / 511], WITHIN],
+      ['rgb10a2snorm', 100, [100.11 / 511], WRONG],
+    ]);
+  });
+
+  it('gives the distance in codes beside that in ULP', () => {
+    const [{ codes, ulp }] = decoded('half4x16', 0x3c00, [1 + 2 ** -12]).comparisons;
+    assert.deepEqual([codes, ulp], [0.25, 4096]);
   });
 
   it('allows encoding either neighbouring code', () => {
