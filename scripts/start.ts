@@ -1,23 +1,21 @@
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { buildExtension } from './lib/build';
 import { chromiumOptions, WEBGPU_FLAG } from './lib/chromium';
 import { installInCodeServer, startCodeServer } from './lib/codeServer';
 import { main } from './lib/command';
-import { desktopEditor, hasDisplay } from './lib/desktop';
+import { desktopEditor, hasDisplay, openDesktop, type Desktop } from './lib/desktop';
 import { ROOT, temporaryFolder } from './lib/paths';
 import { cleanProfile } from './lib/profile';
 import { buildVsix } from './lib/vsix';
 
 const OPEN_EXAMPLES = ['--disable-workspace-trust', path.join(ROOT, 'examples')];
 
-async function startDesktop(executable: string): Promise<void> {
+async function startDesktop(desktop: Desktop): Promise<void> {
   buildExtension('development');
   const flags = [...cleanProfile(), WEBGPU_FLAG, `--extensionDevelopmentPath=${ROOT}`, ...OPEN_EXAMPLES];
-  await once(spawn(executable, flags, { stdio: 'inherit' }), 'exit');
+  await openDesktop(desktop, flags);
 }
 
 async function showInChromium(address: string, password: string): Promise<void> {

@@ -1,14 +1,13 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { runTests, runVSCodeCommand } from '@vscode/test-electron';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { chromiumOptions, freePort, WEBGPU_FLAG } from './chromium';
 import { installInCodeServer, startCodeServer } from './codeServer';
-import { run } from './command';
-import { desktopEditor } from './desktop';
-import { CACHE, ROOT, temporaryFolder } from './paths';
+import { desktopEditor, installInDesktop, openDesktop, type Desktop } from './desktop';
+import { ROOT, temporaryFolder } from './paths';
 import { cleanProfile } from './profile';
 
 export interface EditorOptions {
@@ -35,36 +34,30 @@ const DEADLINE_MINUTES = 20;
 const WORKBENCH_NOISE =
   /^(Ignoring fetching|Creating a socket|Creation of|Canceled|Resolv\w+ connection|\[reconnection|\[Service Worker|Updating additional)/;
 
-async function launchDesktop(vscodeExecutablePath: string, launch: Launch): Promise<void> {
-  const { vsix, profile, extensionDevelopmentPath, extensionTestsPath } = launch;
-  if (vsix) {
-    await runVSCodeCommand([...profile, '--install-extension', vsix], {
-      cachePath: path.join(CACHE, 'vscode'),
-    });
-  }
-  const launchArgs = [launch.workspace, WEBGPU_FLAG, ...profile, ...launch.browserFlags];
-  if (launch.untrusted) {
-    // runTests always turns workspace trust off.
-    const paths = [
-      `--extensionDevelopmentPath=${extensionDevelopmentPath}`,
-      `--extensionTestsPath=${extensionTestsPath}`,
-    ];
-    return run(vscodeExecutablePath, [...launchArgs, ...paths, '--no-sandbox', '--skip-welcome'], launch.env);
-  }
-  await runTests({
-    vscodeExecutablePath,
-    extensionDevelopmentPath,
-    extensionTestsPath,
-    extensionTestsEnv: launch.env,
-    launchArgs,
-  });
+function trustFlags({ untrusted }: Launch): string[] {
+  return untrusted ? [] : ['--disable-workspace-trust'];
+}
+
+async function launchDesktop(desktop: Desktop, launch: Launch): Promise<void> {
+  if (launch.vsix) installInDesktop(desktop, launch.vsix, launch.profile);
+  const flags = [
+    launch.workspace,
+    ...launch.profile,
+    ...launch.browserFlags,
+    ...trustFlags(launch),
+    WEBGPU_FLAG,
+    '--disable-gpu-sandbox',
+    '--skip-welcome',
+    `--extensionDevelopmentPath=${launch.extensionDevelopmentPath}`,
+    `--extensionTestsPath=${launch.extensionTestsPath}`,
+  ];
+  await openDesktop(desktop, flags, { env: launch.env, timeout: DEADLINE_MINUTES * 60_000 });
 }
 
 async function launchCodeServer(launch: Launch): Promise<void> {
   if (launch.vsix) installInCodeServer(launch.vsix, launch.profile);
-  const trust = launch.untrusted ? [] : ['--disable-workspace-trust'];
   const [{ host, stop }, browser] = await Promise.all([
-    startCodeServer([...launch.profile, ...trust], { env: launch.env }),
+    startCodeServer([...launch.profile, ...trustFlags(launch)], { env: launch.env }),
     chromium.launchPersistentContext(temporaryFolder(), {
       ...chromiumOptions(...launch.browserFlags, '--window-size=1400,1040'),
       viewport: null,
@@ -79,9 +72,10 @@ async function launchCodeServer(launch: Launch): Promise<void> {
     await page.exposeFunction('codeAutomationLog', (_type: string, args: unknown[]) => {
       if (!WORKBENCH_NOISE.test(String(args[0]))) console.log(...args);
     });
+    const remote = (file: string): string => `vscode-remote://${host}${pathToFileURL(file).pathname}`;
     const payload = JSON.stringify([
-      ['extensionDevelopmentPath', `vscode-remote://${host}${launch.extensionDevelopmentPath}`],
-      ['extensionTestsPath', `vscode-remote://${host}${launch.extensionTestsPath}`],
+      ['extensionDevelopmentPath', remote(launch.extensionDevelopmentPath)],
+      ['extensionTestsPath', remote(launch.extensionTestsPath)],
       ['skipWelcome', 'true'],
     ]);
     await page.goto(`http://${host}/?${new URLSearchParams({ folder: launch.workspace, payload })}`);

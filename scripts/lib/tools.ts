@@ -15,7 +15,9 @@ function onPath(...names: string[]): string | undefined {
 
 function installDebianPackage(name: string): void {
   console.log(`Installing ${name} with apt-get.`);
-  const command = `apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y ${name}`;
+  // Another install, or the system's own updates, may hold the lock.
+  const wait = '-o DPkg::Lock::Timeout=300';
+  const command = `apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y ${wait} ${name}`;
   if (process.getuid?.() === 0) run('sh', ['-c', command]);
   else run('sudo', ['sh', '-c', command]);
 }
