@@ -36,6 +36,7 @@ export default async function (): Promise<void> {
       `VTX, IDX, UV.x, UV.y, COLOR\r\n${lines(COUNT, (index) => `${index}, ${index % 977}, 0.25, 0.75, ${words[index]}\r`)}`,
     'quoted CSV': () =>
       `"index","word"\n${lines(COUNT, (index) => `"${index}","0x${hex(words[index], 8)}"`)}`,
+    'records in JSON': () => JSON.stringify(Array.from(words, (packed, id) => ({ id, packed }))),
     'typed array': () => `Uint32Array(${COUNT}) [${words.join(', ')}]`,
     'C array': () =>
       `const uint32_t table[] = {\n${lines(COUNT, (index) => `  0x${hex(words[index], 8)}u,`)}\n};`,
@@ -47,9 +48,9 @@ export default async function (): Promise<void> {
   };
   for (const [name, make] of Object.entries(texts)) {
     const text = make();
-    await duration({ name: `A million words, ${name}`, run: () => open(readList(text)) }, 1000);
+    await duration({ name: `A million words, ${name}`, run: () => open(readList(text)) });
   }
-  await duration({ name: 'A million words, binary', run: () => open(readBinary(bytes)) }, 1000);
+  await duration({ name: 'A million words, binary', run: () => open(readBinary(bytes)) });
   const list = open(readBinary(bytes));
   await duration({ name: 'A million words saved as CSV', run: () => toCsv(list, layout) });
   await duration({ name: 'A million floats saved as CSV', run: () => toCsv(list, format('float32')) });

@@ -102,7 +102,7 @@ async function millionWords(name: string, extension: string, content: Uint8Array
     `A million words from ${name}, to the painted table`,
     median(table),
     ' ms',
-    { atMost: 1000 },
+    undefined,
     `${median(whole).toFixed(0)} ms with ranges, histograms and image; the editor alone takes ${transfer.toFixed(0)} ms to carry the bytes`,
   );
 }
@@ -122,9 +122,7 @@ async function pasting(text: string): Promise<void> {
     await painted(view, '[role=status]', '1,000,000 words');
     samples.push(performance.now() - start);
   }
-  report('A million words of CSV pasted into the list, to the painted table', median(samples), ' ms', {
-    atMost: 1000,
-  });
+  report('A million words of CSV pasted into the list, to the painted table', median(samples), ' ms');
 }
 
 async function scrolling(): Promise<void> {

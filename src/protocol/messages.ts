@@ -77,7 +77,14 @@ export type ToWebview =
   | { readonly type: 'language'; readonly language: string }
   /** One value or a list: the webview tells which. */
   | { readonly type: 'openText'; readonly text: string }
-  | { readonly type: 'openList'; readonly name: string; readonly text: string }
+  /** `declared` is the elements' type as a debugger names it. */
+  | {
+      readonly type: 'openList';
+      readonly name: string;
+      readonly text: string;
+      readonly declared?: string;
+      readonly notes?: readonly string[];
+    }
   | { readonly type: 'openFile'; readonly name: string; readonly bytes: Uint8Array }
   | { readonly type: 'source'; readonly source: SourceStatus }
   | ({ readonly type: 'notice' } & Notice)

@@ -1,22 +1,22 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Target } from '../codegen/generate';
-import { readFile, readList } from '../features/lists/read';
 import { reportToMarkdown } from '../gpu/markdown';
 import type { GpuSession } from '../gpu/session';
 import { RESTORED_SOURCE, type Notice, type SourceStatus, type ToWebview } from '../protocol/messages';
 import { InspectorContext, type Inspector } from './context';
 import { Header, type View } from './Header';
 import type { Host } from './host';
+import { asList } from './list/asList';
 import { ListView } from './list/ListView';
-import { asList, layoutForColumn, type OpenedList } from './list/opened';
+import { useLists, type ListSource } from './list/useLists';
 import { SweepView } from './sweep/SweepView';
 import { useSweep } from './sweep/useSweep';
 import { Toast } from './Toast';
 import { useShortcuts } from './useShortcuts';
 import { isVectorOf, openedReader, requestedValue } from './value/entry';
 import { OPENED_TEXT, useEditor } from './value/useEditor';
-import { emptyValue, fromSavedState, toSavedState, withLayout, type NamedLayouts } from './value/value';
+import { emptyValue, fromSavedState, toSavedState, type NamedLayouts } from './value/value';
 import { ValueView } from './value/ValueView';
 import { HEX_INPUT } from './value/Word';
 
@@ -31,7 +31,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   const [target, setTarget] = useState<Target>('glsl');
   const [status, setStatus] = useState<SourceStatus>();
   const [follow, setFollow] = useState(restored?.follow ?? false);
-  const [lists, setLists] = useState<{ opened?: OpenedList; serial: number }>({ serial: 0 });
+  const lists = useLists(actions.edit);
   const [notice, setNotice] = useState<Notice>();
   const [focusWanted, setFocusWanted] = useState<object>();
   const sweep = useSweep(gpu);
@@ -44,15 +44,9 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     setView(next);
   }
 
-  function openList(opened: OpenedList | undefined): void {
-    setLists(({ serial }) => ({ opened, serial: serial + 1 }));
+  function openList(list: ListSource): void {
+    lists.open(list);
     changeView('list');
-    const list = opened?.list;
-    if (!list || 'error' in list) return;
-    actions.edit((old) => {
-      const layout = layoutForColumn(list, list.columns[list.likeliest], old.layout);
-      return layout === old.layout ? old : withLayout(old, layout);
-    });
   }
 
   const inspector: Inspector = {
@@ -71,7 +65,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     },
     openIfList(text): boolean {
       const list = isVectorOf(value.layout, text, named) ? undefined : asList(text, named);
-      if (list) openList({ name: 'Pasted list', list });
+      if (list) openList({ name: 'Pasted list', text });
       return list !== undefined;
     },
     exportPage(): void {
@@ -107,11 +101,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
         changeView('value');
         return setFocusWanted({});
       case 'openList':
-        return openList(
-          message.text.trim() ? { name: message.name, list: readList(message.text) } : undefined,
-        );
       case 'openFile':
-        return openList({ name: message.name, list: readFile(message.name, message.bytes) });
+        return openList(message);
       case 'sweep':
         sweep.start();
         return setView('sweep');
@@ -150,7 +141,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       <main>
         <div role="tabpanel" aria-labelledby={`tab-${view}`}>
           {view === 'value' && <ValueView source={source} follow={follow} onFollow={setFollow} />}
-          <ListView active={view === 'list'} opened={lists.opened} serial={lists.serial} onOpen={openList} />
+          <ListView active={view === 'list'} lists={lists} />
           {view === 'sweep' && <SweepView {...sweep} />}
         </div>
       </main>

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import type { Page } from 'playwright-core';
+import { temporaryFolder } from '../../scripts/lib/paths';
 import { format, type FormatId } from '../../src/codec/catalogue';
 import { button, input, openInspector, post, sent } from './inspectorPage';
 
@@ -98,6 +101,120 @@ describe('the inspector, on a list', () => {
     });
     await page.locator('canvas').click({ position: { x: 40, y: 40 } });
     assert.equal(await row(4).getAttribute('aria-selected'), 'true');
+  });
+
+  describe('with an image of 256 by 256', () => {
+    const canvas = () => page.locator('canvas');
+    const selected = () => page.locator('[role=row][aria-selected=true] > :first-child').innerText();
+    async function showImage(width: number) {
+      await page.setViewportSize({ width, height: 700 });
+      await openCounting(256 * 256);
+      await canvas().waitFor();
+      await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+      return (await canvas().boundingBox())!;
+    }
+
+    for (const width of [333, 701]) {
+      it(`selects the pixel that is clicked, in a panel ${width} wide`, async () => {
+        const box = await showImage(width);
+        for (let click = 0; click < 40; click++) {
+          const [x, y] = [(click * 85) % 256, (click * 51) % 256];
+          await page.mouse.click(
+            box.x + ((x + 0.5) * box.width) / 256,
+            box.y + ((y + 0.5) * box.height) / 256,
+          );
+          assert.equal(await selected(), String(y * 256 + x));
+          assert.deepEqual(await canvas().boundingBox(), box);
+        }
+      });
+    }
+
+    it('opens the pixel that is double-clicked', async () => {
+      const box = await showImage(700);
+      await page.mouse.dblclick(box.x + (0x34 + 0.5) * 2, box.y + (0x12 + 0.5) * 2);
+      assert.equal(await input(page, 'Hex').inputValue(), '0x00001234');
+    });
+  });
+
+  it('opens the same file again with its new values, and the same offset', async () => {
+    const file = path.join(temporaryFolder(), 'capture.bin');
+    const openWith = async (word: number) => {
+      writeFileSync(file, new Uint32Array([0, word]));
+      const [chooser] = await Promise.all([
+        page.waitForEvent('filechooser'),
+        page.getByText('Open a file…').click(),
+      ]);
+      await chooser.setFiles(file);
+      await page.getByRole('gridcell', { name: `0x0000000${word}` }).waitFor();
+    };
+    await page.getByRole('tab', { name: 'List' }).click();
+    await openWith(1);
+    assert.equal(await page.locator('[type=file]').inputValue(), '');
+    await input(page, 'Offset in bytes').fill('4');
+    await openWith(2);
+    assert.equal((await cells(0))[1], '0x00000002');
+  });
+
+  it('keeps the column, offset and stride while the box is edited', async () => {
+    await page.getByRole('tab', { name: 'List' }).click();
+    await input(page, 'List').fill('color,other\n0xFF8000FF,0x00000007');
+    await page.getByLabel('Column').selectOption('other');
+    await input(page, 'List').fill('i,color,other\n0,0xFF8000FF,0x00000009');
+    assert.equal((await cells(0))[1], '0x00000009');
+
+    await input(page, 'List').fill('uint32_t t[] = {1, 2, 3, 4};');
+    await input(page, 'Offset in bytes').fill('4');
+    await input(page, 'Stride in bytes').fill('8');
+    await input(page, 'List').fill('uint32_t t[] = {1, 2, 3, 4, 5, 6};');
+    assert.equal((await cells(2))[1], '0x00000006');
+    await button(page, 'Undo my choices').click();
+    assert.equal((await cells(2))[1], '0x00000003');
+    assert.equal(await input(page, 'Offset in bytes').inputValue(), '');
+  });
+
+  it('comes back to the chosen format after columns that need another', async () => {
+    const shownFormat = () => page.getByLabel('Format', { exact: true }).inputValue();
+    await useFormat('rgb10a2snorm');
+    await openList('depth,half,normal\n0.5,0x3C00,0xFF8000FF\n0.25,0x3800,0xFF00FF00');
+    const formats = [];
+    for (const column of ['depth', 'normal', 'half', 'depth', 'normal']) {
+      await page.getByLabel('Column').selectOption(column);
+      formats.push(await shownFormat());
+    }
+    assert.deepEqual(formats, ['float32', 'rgb10a2snorm', 'float16', 'float32', 'rgb10a2snorm']);
+  });
+
+  it('states its guesses, and takes another for each', async () => {
+    const guesses = () => page.locator('.guesses').innerText();
+    const bytes = [...Buffer.from('face\n10\n20\n')];
+    await page.evaluate((content) => {
+      const data = { type: 'openFile', name: 'a.dat', bytes: new Uint8Array(content) };
+      dispatchEvent(new MessageEvent('message', { data }));
+    }, bytes);
+    assert.equal(await guesses(), 'Guessed: table, one cell a row, header in row 1, decimal without 0x.');
+    await input(page, 'Header row').fill('0');
+    await page.getByLabel('Numbers without 0x').selectOption('hex');
+    assert.equal((await cells(0))[1], '0x0000FACE');
+    assert.match(await guesses(), /^Guessed: table, one cell a row\./);
+    await page.getByLabel('Read as').selectOption('array');
+    assert.match(await page.getByRole('alert').innerText(), /No array/);
+    await page.getByLabel('Read as').selectOption('binary file');
+    assert.equal((await cells(0))[1], '0x65636166');
+
+    await openList('[255, 0, 128, 255]');
+    await page.getByLabel('Element type').selectOption('int8');
+    assert.equal((await cells(0))[1], '0xFF8000FF');
+  });
+
+  it('takes no letters for a number, and shows a 64-bit range in full', async () => {
+    await input(page, 'Layout').fill('n:uint64');
+    await openList('18446744073709551613\n9007199254740993');
+    const summary = await page.getByRole('group', { name: 'Summary of n' }).innerText();
+    assert.match(summary, /9007199254740993\s+18446744073709551613/);
+    for (const text of ['abc', '12ab', '-4', '1.5']) {
+      await input(page, 'Image width').fill(text);
+      assert.equal(await input(page, 'Image width').getAttribute('aria-invalid'), 'true', text);
+    }
   });
 
   it('takes a list pasted into the single value, and one typed into its own box', async () => {

@@ -335,36 +335,6 @@ describe('the inspector', () => {
     }
   });
 
-  it("asks a real debugger for an array's elements and a struct's members", async () => {
-    const script =
-      'const words = new Uint32Array(300).fill(7), tint = { b: 0.5, g: 0, r: 1, a: 1 };\ndebugger;\n';
-    const program = (await writeFile('paused.cjs', script)).fsPath;
-    assert.ok(
-      await vscode.debug.startDebugging(undefined, {
-        type: 'node',
-        request: 'launch',
-        name: 'paused',
-        program,
-      }),
-    );
-    try {
-      const frame = await until(
-        () => vscode.debug.activeStackItem instanceof vscode.DebugStackFrame && vscode.debug.activeStackItem,
-        'the pause',
-      );
-      assert.ok(frame);
-      const { scopes } = await frame.session.customRequest('scopes', { frameId: frame.frameId });
-      const { variables } = await frame.session.customRequest('variables', scopes[0]);
-      const open = (name: string) =>
-        run('inspectVariable', { variable: variables.find((each: { name: string }) => each.name === name) });
-      await shows(await open('tint'), 'Hex', '0xFF8000FF');
-      await (await open('words')).getByRole('status').filter({ hasText: '300 words' }).waitFor();
-    } finally {
-      await vscode.debug.stopDebugging();
-      await executeCommand('workbench.action.closePanel');
-    }
-  });
-
   it('opens a selected list and a binary file, and saves CSV', async () => {
     const editor = await openText('c', 'uint32_t c[] = {\n  0xFF8000FF, 0xFF00FF00,\n  0x00000000 };');
     editor.selection = new vscode.Selection(0, 0, 3, 0);

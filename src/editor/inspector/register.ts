@@ -1,15 +1,21 @@
 import * as vscode from 'vscode';
+import type { MenuArgument } from '../../features/lists/debugged';
 import { MAX_LIST_BYTES, TOO_LARGE } from '../../features/lists/limits';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { InspectorPanel } from './panel';
 import { requestAtCursor } from './request';
-import { variableMessage, type Variable } from './variable';
+import { variableMessage } from './variable';
 
 const VIEW_TYPE = 'shaderBits.inspector';
 
 function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
   return editor?.document.getText(editor.selection) ?? '';
+}
+
+/** The editor may show nothing for an error that a context menu's command throws. */
+function refuse(message: string): void {
+  void vscode.window.showErrorMessage(message);
 }
 
 export function registerInspector(context: vscode.ExtensionContext): void {
@@ -54,10 +60,12 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       show().post({ type: 'openText', text });
     },
 
-    async inspectVariable(argument?: { variable: Variable }): Promise<void> {
+    async inspectVariable(argument?: MenuArgument): Promise<void> {
       if (!argument) throw new Error("Run this from a variable's context menu in the Variables view.");
-      const message = await variableMessage(argument.variable);
-      show().post(message);
+      await variableMessage(argument).then(
+        (message) => show().post(message),
+        (error: Error) => refuse(error.message),
+      );
     },
 
     async inspectList(): Promise<void> {
@@ -70,7 +78,7 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       const uri = given ?? (await vscode.window.showOpenDialog({ openLabel: 'Inspect' }))?.[0];
       if (!uri) return;
       const name = uri.path.split('/').pop() ?? '';
-      if ((await vscode.workspace.fs.stat(uri)).size > MAX_LIST_BYTES) throw new Error(TOO_LARGE);
+      if ((await vscode.workspace.fs.stat(uri)).size > MAX_LIST_BYTES) return refuse(TOO_LARGE);
       // Copied because Node's Buffer would cross to the webview as JSON, and a plain array goes as bytes.
       const inspector = show();
       inspector.post({

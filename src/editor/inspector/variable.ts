@@ -1,48 +1,56 @@
 import * as vscode from 'vscode';
-import { MAX_WORDS, TOO_MANY_WORDS } from '../../features/lists/limits';
+import {
+  completed,
+  contentsOf,
+  type Debugger,
+  type MenuArgument,
+  numberText,
+  type Variable,
+} from '../../features/lists/debugged';
+import { elementTypeOf } from '../../features/lists/elementType';
 import type { ToWebview } from '../../protocol/messages';
 
-/** As in the Debug Adapter Protocol. */
-export interface Variable {
-  readonly name: string;
-  readonly value: string;
-  readonly type?: string;
-  readonly variablesReference?: number;
-  readonly indexedVariables?: number;
-}
+/** Most variables arrive at once, and need no notification. */
+const QUIET_MS = 500;
 
-const FLOAT_FORMATS = new Map([
-  ['float', 'float32'],
-  ['f32', 'float32'],
-  ['double', 'float64'],
-  ['f64', 'float64'],
-]);
-
-/** C debuggers print a byte as `255 'ÿ'`. */
-function numberText({ value }: Variable): string {
-  return value.replace(/ '.*'$/, '');
+function scalarMessage(variable: Variable, container: MenuArgument['container']): ToWebview {
+  const text = numberText(variable);
+  const isElement = variable.type === 'number' && /^\d+$/.test(variable.name);
+  const type = elementTypeOf((isElement ? container?.type : variable.type) ?? '');
+  // A float that happens to be whole prints as an integer, and would be taken for a word.
+  const isFloat = type?.startsWith('float') && /^[^\s({[]+$/.test(text) && !variable.type?.includes('*');
+  return { type: 'openText', text: isFloat ? `${text.replace(/^-?\d+$/, '$&.0')} ${type}` : text };
 }
 
 /** The text that a debugger shows for an array or struct is cut short, so its members are asked for. */
-export async function variableMessage(variable: Variable): Promise<ToWebview> {
-  const { name, type = '', variablesReference, indexedVariables: count } = variable;
+async function ask(argument: MenuArgument, adapter: Debugger): Promise<ToWebview> {
+  const variable = await completed(argument, adapter);
+  const contents = variable.variablesReference ? await contentsOf(variable, adapter) : undefined;
+  if (!contents) return scalarMessage(variable, argument.container);
+  if ('components' in contents) return { type: 'openText', text: `(${contents.components.join(', ')})` };
+  const { values, declared, notes } = contents;
+  const name = variable.name.startsWith('[')
+    ? `${argument.container?.name ?? ''}${variable.name}`
+    : variable.name;
+  return { type: 'openList', name, text: JSON.stringify({ elements: values }), declared, notes };
+}
+
+export async function variableMessage(argument: MenuArgument): Promise<ToWebview> {
   const session = vscode.debug.activeDebugSession;
-  if (variablesReference && session) {
-    if (count && count > MAX_WORDS) throw new Error(TOO_MANY_WORDS);
-    const paging = count ? { filter: 'indexed', start: 0, count } : {};
-    const { variables } = (await session.customRequest('variables', { variablesReference, ...paging })) as {
-      variables: Variable[];
-    };
-    const named = (pattern: RegExp): string[] =>
-      variables.filter((v) => pattern.test(v.name)).map(numberText);
-    const elements = named(/^\[?\d+\]?$/);
-    if (elements.length > 0) return { type: 'openList', name, text: elements.join('\n') };
-    const lanes = 'xyzwrgba'.split('').map((lane) => named(RegExp(`^${lane}$`, 'i')));
-    const components = (lanes[0].length > 0 ? lanes.slice(0, 4) : lanes.slice(4)).flat();
-    if (components.length > 1) return { type: 'openText', text: `(${components.join(', ')})` };
-  }
-  const format = FLOAT_FORMATS.get(type.replace('const ', ''));
-  const text = numberText(variable);
-  // A float that happens to be whole prints as an integer, and would be taken for a word.
-  return { type: 'openText', text: format ? `${text.replace(/^-?\d+$/, '$&.0')} ${format}` : text };
+  if (!session) return scalarMessage(argument.variable, argument.container);
+  let cancellation: vscode.CancellationToken | undefined;
+  const message = ask(argument, {
+    variables: async (request) =>
+      ((await session.customRequest('variables', request)) as { variables: Variable[] }).variables,
+    isCancelled: () => cancellation?.isCancellationRequested ?? false,
+  });
+  const timer = setTimeout(() => {
+    const title = `Reading ${argument.variable.name}. Cancel to see what has arrived.`;
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    void vscode.window.withProgress(options, (_, token) => {
+      cancellation = token;
+      return Promise.allSettled([message]);
+    });
+  }, QUIET_MS);
+  return message.finally(() => clearTimeout(timer));
 }

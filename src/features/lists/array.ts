@@ -1,78 +1,86 @@
+import { quote } from '../../codec/fieldText';
 import { Unreadable } from '../paste/reading';
 import { findArray } from './arraySpan';
-import { cellColumn, type CellSource, readCells } from './cells';
+import { type AddCell, type Cells, elementColumn } from './cells';
+import type { ElementType } from './choices';
+import { readDeclaration } from './declaration';
 import { MAX_LIST_BYTES, TOO_LARGE } from './limits';
-import { counted, type List, type WordList } from './list';
-import { type Memory, memoryColumn } from './memory';
+import { counted, type List } from './list';
 
 const SAMPLE_CHARACTERS = 4000;
-const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|^[ \t]*#.*/gm;
-
-/** Element types by name, in C, shading languages, JavaScript, Rust and NumPy. */
-const ELEMENT_WIDTHS: readonly [RegExp, number][] = [
-  [/(?:int|float|\b[uisf])64|\b(?:long long|double|qword|ulong)\b/i, 64],
-  [/(?:int|float|\b[uisf])32|\b(?:dword|float)\b/i, 32],
-  [/(?:int|float|\b[uisf])16|\b(?:(?:gl)?u?short|half|word(?= \w))\b/i, 16],
-  [/(?:int|\b[uis])8|\b(?:u?char|(?:gl)?u?byte)\b/i, 8],
-  [/\b(?:gl)?u?int\b|\bunsigned\b/i, 32],
-];
+const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|(?<!\S)#(?![\da-f]{6}).*/gim;
+const DIRECTIVE = /^[ \t]*#[ \t]*(?:if|el|include|embed).*/m;
+/** `0: 7`, `"0": 7` and `[0] = 7` are the value 7, at index 0. */
+const LABEL = /["'[]?\b(\d+)(?:["']? ?:|\] ?=)[ \t]*/g;
 
 /** What consoles print after the values. */
 const CONSOLE_EXTRAS = /,?\s*\[?(?:buffer|byteLength|BYTES_PER_ELEMENT)\]?:\s[^]*/;
 const VECTOR = /(?:\b(?:[a-z]?vec|uint|int|float)[234]\w*(?:<\w+>)?|(?<![\w)] ?))\(([^()]*,[^()]*)\)/g;
 
+/** Keeps every offset and row. */
 function blankOut(text: string): string {
-  return text.replace(/[^\n]+/g, ' ');
+  return text.replace(/[^\n]/g, ' ');
+}
+
+/** Takes the label off a cell that is `position` in its brackets. */
+function unlabelled(cell: string, position: number, row: number): string {
+  const [label, index] = /^(\d+)=\s*/.exec(cell) ?? [];
+  if (!label) return cell;
+  if (Number(index) === position) return cell.slice(label.length);
+  throw new Unreadable(
+    `Row ${row} gives element [${index}] where [${position}] is due. Designated elements are read only in order, with none left out.`,
+  );
 }
 
 /** Cells are parted by commas, or by white space where there are none. Nested brackets are flattened. */
-function cellsOf(body: string, firstRow: number, atCommas: boolean): CellSource {
-  return (add) => {
-    let row = firstRow;
-    let start = -1;
-    let end = 0;
-    let startRow = row;
-    let depth = 0;
-    let afterComma = true;
-    for (let at = 0; at <= body.length; at++) {
-      const code = at < body.length ? body.charCodeAt(at) : 125;
-      const isComma = code === 44 && (depth === 0 || at === body.length);
-      const isBracket = (code | 32) === 123 || (code | 32) === 125;
-      if (isComma || isBracket || (code <= 32 && !atCommas)) {
-        if (start >= 0) add(body.slice(start, end), startRow);
-        else if (isComma && afterComma) add('', row);
-        if (code > 32 || start >= 0) afterComma = isComma;
-        start = -1;
-        depth = 0;
-      } else if (code > 32) {
-        if (start < 0) [start, startRow] = [at, row];
-        end = at + 1;
-        if (code === 40) depth++;
-        else if (code === 41 && depth > 0) depth--;
+function eachCell(body: string, firstRow: number, atCommas: boolean, add: AddCell): void {
+  const hasLabels = body.includes('=');
+  const outerPositions: number[] = [];
+  let position = 0;
+  let row = firstRow;
+  let start = -1;
+  let end = 0;
+  let startRow = row;
+  let depth = 0;
+  let afterComma = true;
+  for (let at = 0; at <= body.length; at++) {
+    const code = at < body.length ? body.charCodeAt(at) : 125;
+    const isComma = code === 44 && depth === 0;
+    const opens = (code | 32) === 123;
+    const closes = (code | 32) === 125;
+    if (isComma || opens || closes || (code <= 32 && !atCommas)) {
+      const written = start >= 0 ? body.slice(start, end) : '';
+      const cell = hasLabels ? unlabelled(written, position, startRow) : written;
+      if (cell || (isComma && afterComma)) {
+        add(cell, cell ? startRow : row);
+        position++;
       }
-      if (code === 10) row++;
+      if (opens) outerPositions.push(position + 1);
+      if (opens || closes) position = opens ? 0 : (outerPositions.pop() ?? 0);
+      if (code > 32 || start >= 0) afterComma = isComma;
+      start = -1;
+      depth = 0;
+    } else if (code > 32) {
+      if (start < 0) [start, startRow] = [at, row];
+      end = at + 1;
+      if (code === 40) depth++;
+      else if (code === 41 && depth > 0) depth--;
     }
-  };
-}
-
-/** `0: 7`, `"0": 7` and `[0] = 7` are the value 7. A label out of turn stays, and makes its cell bad. */
-function withoutLabels(body: string): string {
-  let next = 0;
-  return body.replace(/["'[]?\b(\d+)(?:["']? ?:|\] ?=)/g, (label, index: string) => {
-    if (Number(index) !== next) return label;
-    next++;
-    return ' ';
-  });
+    if (code === 10) row++;
+  }
 }
 
 /** gdb prints a run of equal values as `0 <repeats 15 times>`. */
 function withRepeats(body: string): string {
   let added = 0;
-  return body.replace(/(?<![^\s,{])([^\s,{]+) <repeats (\d+) times>/g, (_, cell: string, count: string) => {
-    added += Number(count) * (cell.length + 1);
-    if (added > MAX_LIST_BYTES) throw new Unreadable(TOO_LARGE);
-    return `${cell},`.repeat(Number(count)).slice(0, -1);
-  });
+  return body.replace(
+    /(?<![^\s,{])([^\s,{]+|\{[^{}]*\}) <repeats (\d+) times>/g,
+    (_, cell: string, count: string) => {
+      added += Number(count) * (cell.length + 1);
+      if (added > MAX_LIST_BYTES) throw new Unreadable(TOO_LARGE);
+      return `${cell},`.repeat(Number(count)).slice(0, -1);
+    },
+  );
 }
 
 /** Leaves only cells, separators and brackets, each on the line where it was. */
@@ -84,18 +92,37 @@ function valuesOf(printed: string, notes: string[]): string {
       return ' ';
     });
   }
+  // Debuggers follow a byte with its character.
+  if (body.includes(" '")) body = body.replace(/(?<=\d) '(?:\\.[\da-f]*|.)'/g, '');
+  // Rust's `[7; 4]`.
+  body = body.replace(/^\s*([^\s;]+); ?(\d+)\s*$/, '$1 <repeats $2 times>');
   if (body.includes('<repeats')) body = withRepeats(body);
-  if (/[:=]/.test(body)) body = withoutLabels(body);
+  if (/[:=]/.test(body)) body = body.replace(LABEL, '$1=');
   return body.includes('(') ? body.replace(VECTOR, '{$1}') : body;
 }
 
-function packedBytes({ words, width }: WordList): Uint8Array {
-  const elements = width === 8 ? new Uint8Array(words) : width === 16 ? new Uint16Array(words) : words;
-  return new Uint8Array(elements.buffer);
+function cellsOf(body: string, firstRow: number, size: number = 0): Cells {
+  const atCommas = body.includes(',');
+  const sample: string[] = [];
+  eachCell(body.slice(0, SAMPLE_CHARACTERS), firstRow, atCommas, (cell) => sample.push(cell));
+  if (body.length > SAMPLE_CHARACTERS) sample.pop();
+  const each: Cells['each'] = (add) => {
+    let count = 0;
+    eachCell(body, firstRow, atCommas, (cell, row) => {
+      count++;
+      add(cell, row);
+    });
+    return count < size
+      ? [
+          `The array is declared with ${counted(size, 'element')} but lists ${count}. The zeros that fill it are not shown.`,
+        ]
+      : [];
+  };
+  return { sample, each };
 }
 
-/** An array in code or as a console prints it. Other text gives nothing. */
-export function readArray(source: string): List | undefined {
+/** An array in code or as a console prints it. Other text gives nothing. `chosen` overrides its declared type. */
+export function readArray(source: string, chosen: ElementType | undefined): List | undefined {
   if (!/[[{(<]/.test(source.slice(0, 20_000))) return undefined;
   const hasComments = source.includes('/') || source.includes('#');
   const span = findArray(hasComments ? source.replace(COMMENT, blankOut) : source);
@@ -103,31 +130,19 @@ export function readArray(source: string): List | undefined {
   const { head, tail } = span;
   const notes: string[] = [];
   const body = valuesOf(span.body, notes);
+  const directive = hasComments && DIRECTIVE.exec(source.slice(head.length, head.length + span.body.length));
+  if (directive)
+    notes.push(
+      `${quote(directive[0].trim())} was not followed. Every value between the brackets is listed, and no other.`,
+    );
   if (tail === undefined) notes.push('The array has no closing bracket, so it may be cut short.');
-  else if (/[[{]\s*-?\d/.test(tail)) notes.push('Only the first array was read.');
+  else if (/[[{(]\s*-?\d/.test(tail.replace(/shape=\(/, ''))) notes.push('Only the first array was read.');
 
-  const firstRow = head.split('\n').length;
-  const atCommas = body.includes(',');
-  const cells = cellsOf(body, firstRow, atCommas);
-  const sample: string[] = [];
-  cellsOf(body.slice(0, SAMPLE_CHARACTERS), firstRow, atCommas)((cell) => sample.push(cell));
-  if (body.length > SAMPLE_CHARACTERS) sample.pop();
-
-  const declaration = head.slice(head.search(/[^;\n]*(?:\[[^\]]*\][^;\n]*)?\s*.$/));
-  const type = /dtype=[\w.]+/.exec(tail ?? '')?.[0] ?? declaration;
-  const name = /(?<![\w$])([a-z_]\w*)\s*(?:\[[^=]*\]|:\s[^=]*)?\s*=/i.exec(declaration)?.[1] ?? 'Values';
   const isBuffer = /<(?:Buffer)?$/.test(head);
-  const width = isBuffer ? 8 : ELEMENT_WIDTHS.find(([pattern]) => pattern.test(type))?.[1];
-  const isCode = !isBuffer && (declaration.includes('=') || width !== undefined);
-  if (!width)
-    return { form: 'array', columns: [cellColumn(name, cells, sample, isCode)], likeliest: 0, notes };
-
-  // Halves are often declared as such but listed as bits.
-  const isFloat = /\b(?:float(?:\d\d\w*)?|double|half|f\d\d)\b/i.test(type) && !/^0x/i.test(sample[0]);
-  const column = memoryColumn(name, width === 8 ? 32 : width, (): Memory => {
-    const notation = isBuffer ? 'hex' : isFloat ? 'float' : 'decimal';
-    const list = readCells(cells, sample, { width, notation }, isCode);
-    return { bytes: packedBytes(list), elementBytes: width / 8, isTyped: true, bad: list.bad };
-  });
-  return { form: 'array', columns: [column], likeliest: 0, notes };
+  const { name = 'Values', element: declared, size, isAssigned } = readDeclaration(head, tail);
+  const element = chosen ?? (isBuffer ? 'int8' : declared) ?? 'word';
+  const isCode = !isBuffer && (isAssigned || declared !== undefined);
+  const cells = { ...cellsOf(body, head.split('\n').length, size), isCode };
+  const column = elementColumn(name, cells, element, isBuffer ? 'hex' : 'decimal');
+  return { form: 'array', element, columns: [column], likeliest: 0, notes };
 }

@@ -1,9 +1,12 @@
 /** How far into the text the values must start. */
 const MAX_HEAD_LENGTH = 4000;
 
-/** A bracket that belongs to the declaration: `[4] =`, `(4) [`, `[u32; 4] =`, `([` or `{"data":`. */
+/** A bracket that belongs to the declaration: `[4] =`, `(4) [`, `[u32; 4] =`, `(char[]){` or `{data:`. */
 const BEFORE_VALUES =
-  /^(?:(?:\[[^\]\n,]*\]|\(\d+\))[ \t]*(?:[=[({:]|[a-z_])|\(\s*\[|\{\s*["'[]?[a-z_]\w*["'\]]?:)/i;
+  /^(?:(?:\[[^\]\n,]*\]|\(\d+\))[ \t]*(?:[=[({:]|[a-z_])|\[\d*\]\)|\{\s*["'[]?[a-z_]\w*["'\]]?:)/i;
+/** A call or a cast with the array inside or after it. `a[0]` and lldb's `[0] =` are no arrays. */
+const AROUND_VALUES =
+  /^\((?:(?:[^()[{]|\([^()[{]*\))*?(?:[\w.]+\()*(?<![\w\]])(?:\[(?!\d+\] ?=)|\{)|[\w ]+\[\d*\]\))/;
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
 const ROW_OF_NUMBERS = /^[ \t"]*[-+]?\d/m;
 
@@ -21,7 +24,10 @@ function findOpening(text: string): number | undefined {
   const brackets = /[([{]|<(?:Buffer|(?=[\da-f]{2}[ >]))/g;
   brackets.lastIndex = isDeclared ? assignment : 0;
   for (const { index } of text.matchAll(brackets)) {
-    if (!BEFORE_VALUES.test(text.slice(index, index + 200))) return index;
+    const from = text.slice(index, index + 200);
+    // A parenthesis after a word and a space is a remark, as in `Colour (8 bit)`.
+    const isRemark = from[0] === '(' && /\w $/.test(text.slice(0, index)) && !isDeclared;
+    if (!isRemark && !BEFORE_VALUES.test(from) && !AROUND_VALUES.test(from)) return index;
   }
   return undefined;
 }
@@ -49,7 +55,9 @@ export function findArray(text: string): ArraySpan | undefined {
   const start = opening + (text.startsWith('<Buffer', opening) ? '<Buffer'.length : 1);
   const head = text.slice(0, start);
   const lineStart = head.lastIndexOf('\n') + 1;
-  const isInCell = /^[^=:]*[,;]/.test(head.slice(lineStart).replace(/<.*>|\[.*\]/g, ''));
+  const isInCell = /^[^=:]*[,;]|^[^=]*\S\t[^=]*$/.test(
+    head.slice(lineStart).replace(/<.*>|\[.*\]|\w\([^)]*$/g, ''),
+  );
   if (isInCell || ROW_OF_NUMBERS.test(head.slice(0, lineStart))) return undefined;
 
   const closing = findClosing(text, opening);
@@ -61,5 +69,6 @@ export function findArray(text: string): ArraySpan | undefined {
     /^[\s,:=]*[-+]?\d/.test(restOfLine) ||
     (ROW_OF_NUMBERS.test(below) && !/[([{]/.test(below) && !restOfLine.startsWith(';'));
   const body = text.slice(start, closing);
-  return goesOn || !/\d/.test(body) ? undefined : { head, body, tail };
+  const isBytes = text[opening] === '<';
+  return goesOn || (!/(?<![a-z_\d])\d/i.test(body) && !isBytes) ? undefined : { head, body, tail };
 }

@@ -1,45 +1,53 @@
 import { attempt, Unreadable } from '../paste/reading';
-import { Collector, integerValue } from './collector';
+import type { ElementType, Notation } from './choices';
+import { Collector } from './collector';
+import { elementWidth } from './elementType';
+import { integerValue } from './integerValue';
 import { type Column, orFailure, type ReadOptions, type WordList } from './list';
+import { type Memory, memoryColumn } from './memory';
 import { bareCell, guessStyle } from './notation';
 
-/** Calls `add` for each cell in order. A cell comes with a problem when its row is at fault. */
-export type CellSource = (add: (cell: string, row: number, problem?: string) => void) => void;
+/** A cell comes with a problem when its row is at fault. */
+export type AddCell = (cell: string, row: number, problem?: string) => void;
 
-const RECHECKED_CELLS = 400;
+/** The cells of one column, which are not held but found again for each reading. */
+export interface Cells {
+  /** Calls `add` for each cell in order, and gives notes on whatever it passed over. */
+  readonly each: (add: AddCell) => readonly string[];
+  /** The first cells. */
+  readonly sample: readonly string[];
+  /** In code, `010` is octal and a cell may be a constant expression. */
+  readonly isCode?: boolean;
+}
 
-function collect(source: CellSource, collector: Collector): WordList {
+export const SAMPLE_CELLS = 400;
+
+function collect(cells: Cells, collector: Collector): WordList {
   const { width, style, bad } = collector;
   const isFloat = style.notation === 'float';
   if (isFloat && ![16, 32, 64].includes(width)) {
     throw new Unreadable('Fractions are stored as floats. Choose a format of 16, 32 or 64 bits.');
   }
-  source((cell, row, problem) => collector.add(cell, row, problem));
-  const notes = [style.doubt ?? '', isFloat ? `The numbers were stored as float${width}.` : ''].filter(
-    Boolean,
-  );
+  const notes = [...cells.each((cell, row, problem) => collector.add(cell, row, problem))];
+  if (style.doubt) notes.push(style.doubt);
+  if (isFloat) notes.push(`The numbers were stored as float${width}.`);
   return { count: collector.count, width, words: collector.finish(), bad, notation: style.notation, notes };
 }
 
-/** `sample` holds the first cells. In code, `010` is octal and a cell may be a constant expression. */
-export function readCells(
-  source: CellSource,
-  sample: readonly string[],
-  { width, notation }: ReadOptions,
-  isCode: boolean = false,
-): WordList {
+function readCells(cells: Cells, { width, notation }: ReadOptions): WordList {
+  const { sample, isCode = false } = cells;
   const style = guessStyle(sample);
   if (notation) {
-    const dotsGroup = style.dotsGroup || (style.notation === 'float' && style.doubt !== undefined);
-    return collect(source, new Collector(width, { notation, dotsGroup }, isCode));
+    const dotsGroup = style.dotsGroup || style.dotsMayGroup === true;
+    return collect(cells, new Collector(width, { notation, dotsGroup }, isCode));
   }
   const guessed = new Collector(width, style, isCode);
-  const list = attempt(() => collect(source, guessed));
+  const list = attempt(() => collect(cells, guessed));
   // A buffer that starts with zeros shows its notation only later.
-  const refused = [...guessed.bad.values()].slice(0, RECHECKED_CELLS).map(({ text }) => text);
+  const refused = [...guessed.bad.values()].slice(0, SAMPLE_CELLS).map(({ text }) => text);
   const revised = guessStyle([...sample, ...refused]);
   if (revised.notation !== style.notation || revised.dotsGroup !== style.dotsGroup) {
-    const second = attempt(() => collect(source, new Collector(width, revised, isCode)));
+    const second = attempt(() => collect(cells, new Collector(width, revised, isCode)));
     if (!(second instanceof Unreadable) && second.bad.size < guessed.bad.size) return second;
   }
   if (list instanceof Unreadable) throw list;
@@ -49,12 +57,14 @@ export function readCells(
 /** The word size that cells suggest. Small decimals suggest nothing, so they count as 32 bits. */
 function suggestedWidth(sample: readonly string[]): number {
   const style = guessStyle(sample);
-  if (style.notation === 'float') return 32;
+  if (style.notation === 'float' || sample.length === 0) return 32;
   const texts = sample.map(bareCell);
-  const digits = texts.map(
-    (text) => (style.notation === 'hex' ? /^(?:0x)?([\da-f]+)/i : /^0x([\da-f]+)/i).exec(text)?.[1].length,
-  );
-  for (const size of [2, 4, 16]) if (digits.every((length) => length === size)) return size * 4;
+  const spelledBits = texts.map((text) => {
+    if (style.notation === 'binary') return text.length;
+    const hex = style.notation === 'hex' ? /^(?:0x)?([\da-f]+)/i : /^0x([\da-f]+)/i;
+    return (hex.exec(text)?.[1].length ?? 0) * 4;
+  });
+  for (const width of [8, 16, 64]) if (spelledBits.every((bits) => bits === width)) return width;
   const values = texts
     .map((text) => integerValue(text, style, false))
     .filter((value) => typeof value === 'bigint');
@@ -62,17 +72,40 @@ function suggestedWidth(sample: readonly string[]): number {
   return wide.length * 2 > values.filter(Boolean).length ? 64 : 32;
 }
 
-export function cellColumn(
-  name: string,
-  source: CellSource,
-  sample: readonly string[],
-  isCode?: boolean,
-): Column {
+/** Each cell is one word. */
+export function cellColumn(name: string, cells: Cells): Column {
+  const { notation } = guessStyle(cells.sample);
   return {
     name,
-    width: suggestedWidth(sample),
-    notation: guessStyle(sample).notation,
+    width: suggestedWidth(cells.sample),
+    notation,
+    floats: notation === 'float',
     memory: false,
-    read: (options) => orFailure(() => readCells(source, sample, options, isCode)),
+    read: (options) => orFailure(() => readCells(cells, options)),
   };
+}
+
+function packedBytes({ words, width }: WordList): Uint8Array {
+  const elements = width === 8 ? new Uint8Array(words) : width === 16 ? new Uint16Array(words) : words;
+  return new Uint8Array(elements.buffer);
+}
+
+/** The cells are values of one type that lie side by side in memory. `integers` is their likely notation. */
+export function elementColumn(
+  name: string,
+  cells: Cells,
+  type: ElementType,
+  integers: Notation = 'decimal',
+): Column {
+  if (type === 'word') return cellColumn(name, cells);
+  const width = elementWidth(type);
+  const floats = type.startsWith('float');
+  // Halves are often declared as such but listed as bits.
+  const usual = floats && !/^0x/i.test(cells.sample[0]) ? 'float' : integers;
+  const column = memoryColumn(name, width === 8 ? 32 : width, (notation = usual): Memory => {
+    const list = readCells(cells, { width, notation });
+    const { bad, notes } = list;
+    return { bytes: packedBytes(list), elementBytes: width / 8, isTyped: true, bad, notes, notation };
+  });
+  return { ...column, notation: usual, floats };
 }

@@ -1,13 +1,11 @@
-import { evaluateConstant } from '../../analysis/constant';
-import { encodeFloat, F16 } from '../../codec/floats';
+import { decodeFloat, encodeFloat, F16 } from '../../codec/floats';
 import { THOUSANDS } from '../paste/numbers';
-import { integerOf, Unreadable } from '../paste/reading';
-import { literalReadings } from '../paste/words';
+import { Unreadable } from '../paste/reading';
+import { RADIXES } from './choices';
+import { integerValue } from './integerValue';
 import { MAX_BAD_CELLS, MAX_WORDS, TOO_MANY_WORDS } from './limits';
-import { type BadCell, orFailure, tooManyBadCells } from './list';
-import { bareCell, isRoundedInteger, realText, type Style } from './notation';
-
-const NOT_A_NUMBER = 'is not a number';
+import { type BadCell, tooManyBadCells } from './list';
+import { bareCell, realText, type Style } from './notation';
 
 function digitValue(code: number): number {
   if (code >= 48 && code <= 57) return code - 48;
@@ -24,31 +22,6 @@ function digitsValue(text: string, start: number, end: number, radix: number): n
     value = value * radix + digit;
   }
   return value;
-}
-
-/** The value of a cell in any spelling, or what is wrong with it. */
-export function integerValue(text: string, { notation, dotsGroup }: Style, isCode: boolean): bigint | string {
-  if (THOUSANDS.test(text) && (dotsGroup || !text.includes('.'))) return BigInt(text.replace(/[,. ]/g, ''));
-  if (isRoundedInteger(text)) return 'was rounded, probably by a spreadsheet, so its low bits are lost';
-  const whole = /^([-+]?\d+)[.,]0+$/.exec(text)?.[1];
-  if (whole && notation === 'decimal') return BigInt(whole);
-  if (/[.,]/.test(text) || /^\W?(?:nan|inf)/i.test(text)) {
-    return realText(text) ? 'is not a whole number' : NOT_A_NUMBER;
-  }
-  if (isCode && /^0\d|.[-+*/|&^<>(]|^[~(]/.test(text)) {
-    // The evaluator refuses a leading zero as ambiguous, but in a C array it means octal.
-    const result = evaluateConstant(text.replace(/\b0(?=[0-7]+[ul]*\b)/gi, '0o'));
-    return 'word' in result
-      ? integerOf({ ...result, negative: text[0] === '-' })
-      : 'is not a constant integer';
-  }
-  const isBare = /^[-+]?[\da-f]+$/i.test(text) && !/^0b[01]{7}/i.test(text);
-  if (isBare && notation === 'decimal' && /[a-f]/i.test(text)) return 'is not a decimal number';
-  const spelled = isBare && notation === 'hex' ? text.replace(/\w/, '0x$&') : text.replace(/^#/, '0x');
-  const readings = orFailure(() => literalReadings(spelled));
-  if ('error' in readings) return 'needs more than 64 bits';
-  const reading = readings.find(({ label }) => label === notation) ?? readings[0];
-  return reading ? integerOf(reading) : NOT_A_NUMBER;
 }
 
 /** Turns cells into words of one width. The usual spellings take a path that allocates nothing. */
@@ -113,7 +86,7 @@ export class Collector {
       this.push(low, high);
       return true;
     }
-    const size = digitsValue(cell, start, end, isHex ? 16 : 10);
+    const size = digitsValue(cell, start, end, prefixed ? 16 : RADIXES[this.style.notation]);
     const { range } = this;
     if (!(negative ? size <= range / 2 : size < range)) return false;
     const value = negative ? -size : size;
@@ -150,7 +123,11 @@ export class Collector {
       if (!decimal) return text ? 'is not a decimal number' : 'is empty';
       value = Number(decimal);
     }
-    if (this.width === 16) return this.push(Number(encodeFloat(value, F16)), 0);
+    const half = this.width === 16 ? encodeFloat(value, F16) : undefined;
+    const stored =
+      half === undefined ? (this.width > 32 ? value : Math.fround(value)) : decodeFloat(half, F16);
+    if (Number.isFinite(value) && !Number.isFinite(stored)) return `is too large for float${this.width}`;
+    if (half !== undefined) return this.push(Number(half), 0);
     (this.width > 32 ? this.float : this.single)[0] = value;
     return this.push(this.floatBits[0], this.floatBits[1]);
   }

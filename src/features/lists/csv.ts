@@ -1,11 +1,11 @@
 import Papa from 'papaparse';
 import type { Values } from '../../codec/bulk';
 import { componentNames, fieldCode } from '../../codec/decode';
-import { isPlainInteger, needsDouble } from '../../codec/integers';
+import { needsDouble } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
 import { hex, shortest } from '../../codec/print';
 import { type WordList, wordAt } from './list';
-import { decodeList } from './summary';
+import { decodeList, isWideInteger } from './summary';
 
 /** Quotes as needed, and keeps a spreadsheet from running text that starts like a formula. */
 function textRow(cells: readonly string[]): string {
@@ -24,8 +24,7 @@ function componentPrinter(
 ): (index: number) => string {
   const count = componentNames(layout).length;
   const field = layout.step ? undefined : layout.fields[component];
-  if (field && field.width > 53 && isPlainInteger(field))
-    return (index) => String(fieldCode(field, wordAt(list, index)));
+  if (field && isWideInteger(field)) return (index) => String(fieldCode(field, wordAt(list, index)));
   const isDouble = field !== undefined && needsDouble(field);
   if (field && field.width > MAX_REMEMBERED_BITS)
     return (index) => shortest(values[index * count + component], isDouble);

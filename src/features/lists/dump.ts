@@ -1,6 +1,8 @@
 import { quote } from '../../codec/fieldText';
 import { Unreadable } from '../paste/reading';
+import type { ElementType } from './choices';
 import { type DumpShape, findDumpShape, groupsOf, type Line, splitLine } from './dumpShape';
+import { readExamined } from './examined';
 import { MAX_BAD_CELLS, MAX_LIST_BYTES, TOO_LARGE } from './limits';
 import { type BadCell, type Column, counted, type List, tooManyBadCells } from './list';
 import { type Memory, memoryColumn } from './memory';
@@ -34,8 +36,8 @@ function readLines(lines: readonly string[], shape: DumpShape, littleEndian: boo
   let foreign = 0;
   let jumps = 0;
   let previousRow = 0;
-  for (let at = shape.first; at < lines.length; at++) {
-    const line = splitLine(lines[at]);
+  for (let at = 0; at < lines.length; at++) {
+    const line = at < shape.first ? undefined : splitLine(lines[at]);
     const text = lines[at].trim();
     repeats ||= text === '*';
     if (!line) {
@@ -100,6 +102,8 @@ function textAgrees(line: Line, { end }: DumpShape, reversed: boolean): boolean 
 function readPlainHex(text: string): List | undefined {
   if (!/^\s*(?:[\da-f]{2}){11}/i.test(text) || /[^\da-f\s]/i.test(text) || !/[a-f]|^\s*0/i.test(text))
     return undefined;
+  // A word a line, in binary.
+  if (/^\s*(?:[01]{24}|[01]{32}|[01]{64})\s/.test(text) && !/[^01\s]/.test(text)) return undefined;
   const digits = text.replace(/\s/g, '');
   if (digits.length % 2) throw new Unreadable('The hex has an odd number of digits, so a byte is cut short.');
   const load = (): Memory => {
@@ -112,8 +116,10 @@ function readPlainHex(text: string): List | undefined {
 }
 
 /** A hex dump with addresses, as command-line tools, debuggers and hex editors print it. */
-export function readDump(text: string): List | undefined {
+export function readDump(text: string, element: ElementType | undefined): List | undefined {
   const shape = findDumpShape(text.slice(0, 20_000).split('\n', PROBE_LINES));
+  const examined = readExamined(text, element, shape !== undefined);
+  if (examined) return examined;
   if (!shape) {
     if (/^0{7} .*\n(?:\*\n)?[0-7]{7}\b/.test(text)) {
       throw new Unreadable('This is output of od in octal or decimal. Dump it in hex, with od -t x4.');
@@ -123,7 +129,7 @@ export function readDump(text: string): List | undefined {
   const width = shape.groupBytes >= 4 ? shape.groupBytes * 8 : 32;
   const column = (name: string, littleEndian: boolean): Column =>
     memoryColumn(name, width, () => readLines(text.split('\n'), shape, littleEndian));
-  const dump = { form: 'hex dump', likeliest: 0, notes: [] };
+  const dump = { form: 'hex dump' as const, likeliest: 0, notes: [] };
   if (shape.groupBytes === 1) return { ...dump, columns: [column('Bytes', true)] };
 
   const columns = [

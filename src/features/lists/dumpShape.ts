@@ -64,6 +64,15 @@ function looksLikeDump({ address, colon, rest }: Line, { groups, groupBytes, end
   return isAddress && (groups > 1 || rest.slice(end).trim() !== '');
 }
 
+/** Offsets beside one column of values, or plain decimals beside two, step as a dump's addresses do. */
+function looksLikeTable(lines: readonly Line[], { groups, end }: Groups): boolean {
+  if (lines.some(({ colon, rest }) => colon || rest.slice(end).trim().includes('.'))) return false;
+  return (
+    groups === 1 ||
+    lines.every(({ address, rest }) => /^[1-9]\d*(?:\s+(?:0|[1-9]\d*))+\s*$/.test(address + rest))
+  );
+}
+
 /** A dump is told from a table by its addresses, which go up by the bytes on each line. */
 export function findDumpShape(texts: readonly string[]): DumpShape | undefined {
   const found = texts.flatMap((text, at) => {
@@ -92,7 +101,7 @@ export function findDumpShape(texts: readonly string[]): DumpShape | undefined {
     return radixes.map((radix) => ({ ...measured, radix, score: agreements(lineBytes, radix) }));
   });
   const [best] = candidates.sort((a, b) => b.score - a.score);
-  if (!best) return undefined;
+  if (!best || looksLikeTable(filled, best)) return undefined;
   const isDump =
     best.score > 0
       ? best.score * 2 >= filled.length - 1

@@ -1,21 +1,12 @@
 import { quote } from '../../codec/fieldText';
 import { printCount } from '../../codec/print';
 import { attempt, Unreadable } from '../paste/reading';
+import type { ColumnChoices, Form, Notation, Structure } from './choices';
 import { MAX_BAD_CELLS } from './limits';
 
-/** How cells with no prefix are read. `float` stores each number as a float of the word's width. */
-export type Notation = 'decimal' | 'hex' | 'float';
-
-export interface ReadOptions {
+export interface ReadOptions extends ColumnChoices {
   /** The layout's width in bits. */
   readonly width: number;
-  /** Overrides the guess, for a column that has a `notation`. */
-  readonly notation?: Notation;
-  /** Bytes before the first word, for a column that is `memory`. */
-  readonly offset?: number;
-  /** Bytes from one word to the next, for a column that is `memory`. By default the words touch. */
-  readonly stride?: number;
-  readonly bigEndian?: boolean;
 }
 
 export interface BadCell {
@@ -44,19 +35,22 @@ export interface Failure {
 }
 
 export interface Column {
+  /** No other column of the list has it. */
   readonly name: string;
   /** The word size that the source suggests: 8, 16, 32 or 64. */
   readonly width: number;
   /** The guess from the first cells. Absent where the source leaves no choice. */
   readonly notation?: Notation;
+  /** The values are floats, and not packed words. */
+  readonly floats?: boolean;
   /** The values lie in memory, so they can be cut into words of any size, with an offset and a stride. */
   readonly memory: boolean;
   readonly read: (options: ReadOptions) => WordList | Failure;
 }
 
-export interface List {
-  /** What was recognised: `table`, `array`, `hex dump` or `binary file`. */
-  readonly form: string;
+/** It has the parts of `Structure` that apply to its form, as they were chosen or guessed. */
+export interface List extends Structure {
+  readonly form: Form;
   /** Never empty. */
   readonly columns: readonly Column[];
   /** The index of the column that most likely holds the packed words. */

@@ -1,4 +1,5 @@
 import { Unreadable } from '../paste/reading';
+import type { Notation } from './choices';
 import { MAX_WORDS, TOO_MANY_WORDS } from './limits';
 import { type BadCell, type Column, counted, orFailure, type ReadOptions, type WordList } from './list';
 
@@ -8,6 +9,8 @@ export interface Memory {
   readonly elementBytes: number;
   /** The elements are values of a declared type, not just groups of bytes. */
   readonly isTyped?: boolean;
+  /** Of the text that the elements were read from. */
+  readonly notation?: Notation;
   readonly notes?: readonly string[];
   /** By element index, in order. */
   readonly bad: ReadonlyMap<number, BadCell>;
@@ -73,16 +76,16 @@ function readMemory(memory: Memory, options: ReadOptions): WordList {
       `The ${elementBytes * 8}-bit values were ${size > elementBytes ? 'joined' : 'split'} into ${width}-bit words, as they lie in memory.`,
     );
   }
-  return { count, width, words, bad: badWords, notes };
+  return { count, width, words, bad: badWords, notation: memory.notation, notes };
 }
 
-/** `load` runs once, when the column is first read. */
-export function memoryColumn(name: string, width: number, load: () => Memory): Column {
-  let memory: Memory | undefined;
-  return {
-    name,
-    width,
-    memory: true,
-    read: (options) => orFailure(() => readMemory((memory ??= load()), options)),
-  };
+/** `load` runs when the column is first read, and again only for another notation. */
+export function memoryColumn(name: string, width: number, load: (notation?: Notation) => Memory): Column {
+  let loaded: { memory: Memory; notation?: Notation } | undefined;
+  function read(options: ReadOptions): WordList {
+    const { notation } = options;
+    if (!loaded || loaded.notation !== notation) loaded = { memory: load(notation), notation };
+    return readMemory(loaded.memory, options);
+  }
+  return { name, width, memory: true, read: (options) => orFailure(() => read(options)) };
 }

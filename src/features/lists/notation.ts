@@ -6,13 +6,15 @@ import {
   withDecimalPoint,
   withoutSeparators,
 } from '../paste/numbers';
-import type { Notation } from './list';
+import type { Notation } from './choices';
 
 /** How a column spells its numbers. One cell often cannot tell; its neighbours can. */
 export interface Style {
   readonly notation: Notation;
   /** `1.234` is 1234 here. */
   readonly dotsGroup: boolean;
+  /** It may be, if the cells turn out to be integers. */
+  readonly dotsMayGroup?: boolean;
   /** Says what else the cells could honestly be. */
   readonly doubt?: string;
 }
@@ -31,17 +33,21 @@ export function bareCell(cell: string): string {
     .trim();
 }
 
-/** `4.29E+09`: what a spreadsheet leaves of a long integer. */
-export function isRoundedInteger(text: string): boolean {
-  const [, fraction = '', exponent] = /^-?\d(?:[.,](\d+))?E\+(\d+)$/.exec(text) ?? [];
+/** `4.29e+09` has too few digits to give an integer of its size. */
+export function lacksLowDigits(text: string): boolean {
+  const [, fraction = '', exponent] = /^-?\d(?:[.,](\d+))?e\+?(\d+)$/i.exec(text) ?? [];
   return fraction.length < Number(exponent) && Number(exponent) > 4;
+}
+
+/** `4.29E+09`, with its capital, is what a spreadsheet leaves of a long integer. */
+function isRoundedInteger(text: string): boolean {
+  return text.includes('E+') && lacksLowDigits(text);
 }
 
 /** A number with either decimal mark, and perhaps thousands separators, as text that `Number` reads. */
 export function realText(text: string): string | undefined {
-  return decimalText(
-    withDecimalPoint(text.replace(/(?<=\d)[, ](?=\d{3}(?:,\d{3})*\.)|(?<=\d) (?=\d{3})/g, '')),
-  );
+  const grouped = /^[-+]?\d{1,3}(?:(?:,\d{3})+(?=\.)|(?: \d{3})+(?![\d ]))/;
+  return decimalText(withDecimalPoint(text.replace(grouped, (digits) => digits.replace(/[, ]/g, ''))));
 }
 
 function shapeOf(text: string): Shape {
@@ -61,49 +67,98 @@ export function isNumber(cell: string): boolean {
   return shapeOf(text) !== 'text' || isRoundedInteger(text);
 }
 
+/** The distinct cells of some shapes. */
+type CellsOf = (...shapes: Shape[]) => string[];
+type Guess = Omit<Style, 'dotsGroup'>;
+
+/** An integer of 32 bits, spelled in full, that no float32 equals. */
+function isOnlyAWord(text: string): boolean {
+  const value = Number(realText(text));
+  return Math.abs(value) < 2 ** 32 && Math.fround(value) !== value && !lacksLowDigits(text);
+}
+
+function guessFloat(of: CellsOf): Guess | undefined {
+  if (of('prefixed')[0]) return undefined;
+  const unclear = of('grouped')[0] ? [] : of('groupedOrReal').filter((text) => text.includes('.'));
+  const reals = [...of('real'), ...unclear];
+  const wholes = of('wholeReal');
+  const integers = of('digits', 'lettered', 'grouped').filter((text) => !/^-?[01]$/.test(text));
+  if ((reals.length + wholes.length) * 2 < integers.length) return undefined;
+  if (reals.some((text) => /\d/.test(text))) {
+    if (unclear[0] && !of('real', 'wholeReal')[0]) {
+      const doubt = `${unclear[0]} was read as a fraction, but may have a thousands separator.`;
+      return { notation: 'float', dotsMayGroup: true, doubt };
+    }
+    const word = integers.find(isOnlyAWord);
+    return {
+      notation: 'float',
+      doubt: word && `${word} was read as a float like the cells beside it, but may be a word.`,
+    };
+  }
+  // Data frames and NumPy print integers as `4286578943.0` and `4.286578943e+09`.
+  if (!wholes[0] || [...wholes, ...integers].some(isOnlyAWord)) return undefined;
+  return {
+    notation: 'float',
+    doubt: 'The first numbers are all whole. They were read as floats, but may be words.',
+  };
+}
+
+function guessRadix(of: CellsOf): Guess {
+  const bare = of('digits', 'lettered');
+  const lettered = of('lettered');
+  const { length } = bare[0] ?? '';
+  const isPadded = bare.every((text) => text.length === length && /^\w+$/.test(text));
+  const isAligned = isPadded && [2, 4, 6, 8, 16].includes(length);
+  const hasZeros = isPadded && bare.some((text) => text[0] === '0');
+  const matters = bare.some((text) => Number(text) > 9);
+
+  if (lettered[0]) {
+    // A typo adds one stray letter to a decimal.
+    const letters = lettered.join('').replace(/\d/g, '').length;
+    const isHex = isAligned || letters > 2 || lettered.length * 3 >= bare.length;
+    const isPlain = isHex && (lettered.length > 1 || !matters || (letters > 2 && isAligned));
+    const doubt = `Only ${lettered[0]} has hex letters. The other cells were read as ${isHex ? 'hex, but may be decimal' : 'decimal, but may be hex'}.`;
+    return { notation: isHex ? 'hex' : 'decimal', doubt: isPlain ? undefined : doubt };
+  }
+  const areBits = bare.length > 0 && bare.every((text) => /^[01]+$/.test(text));
+  const areOctal =
+    bare.length > 1 &&
+    bare.every((text) => /^0[0-7]*$/.test(text) || (isPadded && /^[0-3][0-7]{10}$/.test(text)));
+  if (areBits && (bare.some((text) => text.length > 10) || (hasZeros && length > 8))) {
+    const doubt = 'The cells have 16 digits, all 0 or 1. They were read as binary, but may be hex.';
+    return { notation: 'binary', doubt: isAligned ? doubt : undefined };
+  }
+  if (isAligned && hasZeros) {
+    const doubt = `The cells have leading zeros but no letters. They were read as hex, but may be ${areBits ? 'binary' : 'decimal'}.`;
+    return { notation: 'hex', doubt: matters ? doubt : undefined };
+  }
+  if (areOctal && matters) {
+    // od pads a word to 11 digits, and gdb puts one zero before any number.
+    const notation = isPadded && length !== 11 ? 'decimal' : 'octal';
+    const other = notation === 'octal' ? 'decimal' : 'octal';
+    return {
+      notation,
+      doubt: `The cells have leading zeros. They were read as ${notation}, but may be ${other}.`,
+    };
+  }
+  if (isAligned && matters && !of('prefixed')[0])
+    return {
+      notation: 'decimal',
+      doubt: `Every cell has ${length} digits. They were read as decimal, but may be hex.`,
+    };
+  const [unclear] = of('grouped')[0] ? [] : of('groupedOrReal');
+  return {
+    notation: 'decimal',
+    doubt: unclear && `${unclear} was read with a thousands separator, but may be a fraction.`,
+  };
+}
+
 export function guessStyle(cells: readonly string[]): Style {
   const shaped = [...new Set(cells.map(bareCell))].map((text) => ({ text, shape: shapeOf(text) }));
-  const of = (...shapes: Shape[]): string[] =>
+  const of: CellsOf = (...shapes) =>
     shaped.filter(({ shape }) => shapes.includes(shape)).map(({ text }) => text);
-  const dotsGroup = of('grouped').some((text) => text.includes('.'));
-  const style = (notation: Notation, doubt?: string): Style => ({ notation, dotsGroup, doubt });
-
-  const unclear = of('grouped')[0] ? [] : of('groupedOrReal');
-  const reals = [...of('real'), ...unclear.filter((text) => text.includes('.'))];
-  const integers = of('prefixed', 'digits', 'lettered', 'grouped');
-  // Data frames print integers as `4286578943.0` when a column has a gap.
-  const smallWholes = of('wholeReal').every((text) => Math.abs(parseFloat(text)) < 65536);
-  const fractions =
-    reals.some((text) => /\d/.test(text)) || smallWholes ? [...reals, ...of('wholeReal')] : [];
-  const isFloat = fractions.length * 2 >= integers.filter((text) => !/^-?[01]$/.test(text)).length;
-  if (fractions.some((text) => /\d/.test(text)) && isFloat && !of('prefixed')[0]) {
-    const isUnclear = unclear[0] && !of('real', 'wholeReal')[0];
-    return style(
-      'float',
-      isUnclear ? `${unclear[0]} was read as a fraction, but may have a thousands separator.` : undefined,
-    );
-  }
-
-  const bare = of('digits', 'lettered');
-  const { length } = bare[0] ?? '';
-  const isAligned =
-    [2, 4, 6, 8, 16].includes(length) && bare.every((text) => text.length === length && /^\w+$/.test(text));
-  const lettered = of('lettered').length;
-  if (lettered && (isAligned || lettered * 3 >= bare.length)) return style('hex');
-  const matters = bare.some((text) => Number(text) > 9);
-  if (isAligned && bare.some((text) => text[0] === '0')) {
-    return style(
-      'hex',
-      matters
-        ? 'The cells have leading zeros but no letters. They were read as hex, but may be decimal.'
-        : undefined,
-    );
-  }
-  if (isAligned && matters && !of('prefixed')[0]) {
-    return style('decimal', `Every cell has ${length} digits. They were read as decimal, but may be hex.`);
-  }
-  return style(
-    'decimal',
-    unclear[0] && `${unclear[0]} was read with a thousands separator, but may be a fraction.`,
-  );
+  return {
+    ...(guessFloat(of) ?? guessRadix(of)),
+    dotsGroup: of('grouped').some((text) => text.includes('.')),
+  };
 }

@@ -1,10 +1,10 @@
 import { decodeBulk, type Values } from '../../codec/bulk';
-import { componentNames, decodeField } from '../../codec/decode';
+import { componentNames, decodeField, fieldCode } from '../../codec/decode';
 import { largestValue } from '../../codec/floats';
-import { codeRange, codingOf } from '../../codec/integers';
-import type { Layout } from '../../codec/layout';
+import { codeRange, codingOf, isPlainInteger } from '../../codec/integers';
+import type { Field, IntegerField, Layout } from '../../codec/layout';
 import { SHARED_EXPONENT_MAX } from '../../codec/steps';
-import type { WordList } from './list';
+import { wordAt, type WordList } from './list';
 
 const MAX_BINS = 64;
 
@@ -13,6 +13,8 @@ export interface ComponentSummary {
   /** Over finite values. Both are NaN when there is none. */
   readonly min: number;
   readonly max: number;
+  /** The least and the greatest in full, for integers that a double would round. */
+  readonly exactRange?: readonly [bigint, bigint];
   readonly mean: number;
   readonly nan: number;
   readonly infinite: number;
@@ -61,6 +63,35 @@ function binning(layout: Layout, component: number, span: number): Binning {
   return { count, extent: count * perBin * step, margin: step / 2 };
 }
 
+/** An integer field with more bits than a double keeps. */
+export function isWideInteger(field: Field): field is IntegerField {
+  return field.width > 53 && isPlainInteger(field);
+}
+
+/** What rounding to doubles would spoil: neighbouring codes become one value. */
+function exactFigures(
+  list: WordList,
+  field: IntegerField,
+): Pick<ComponentSummary, 'exactRange' | 'saturated' | 'histogram'> {
+  const eachCode = (visit: (code: bigint) => void): void => {
+    for (let index = 0; index < list.count; index++) {
+      if (!list.bad.has(index)) visit(fieldCode(field, wordAt(list, index)));
+    }
+  };
+  const limits = codeRange(field);
+  let [least, greatest] = [limits.max, limits.min];
+  let saturated = 0;
+  eachCode((code) => {
+    if (code < least) least = code;
+    if (code > greatest) greatest = code;
+    if (code !== 0n && (code === limits.min || code === limits.max)) saturated++;
+  });
+  const perBin = (greatest - least) / BigInt(MAX_BINS) + 1n;
+  const histogram = new Uint32Array(Number((greatest - least) / perBin) + 1);
+  eachCode((code) => histogram[Number((code - least) / perBin)]++);
+  return { exactRange: [least, greatest], saturated, histogram };
+}
+
 /** Each component's range, special values and histogram. Bad cells count nowhere. */
 export function summarise(
   list: WordList,
@@ -98,6 +129,8 @@ export function summarise(
     const finite = list.count - list.bad.size - nan - infinite;
     const counts = { name, nan, infinite, saturated, mean: sum / finite };
     if (!finite) return { ...counts, min: NaN, max: NaN, histogram: new Uint32Array(0) };
+    const field = layout.fields[component];
+    if (!layout.step && isWideInteger(field)) return { ...counts, min, max, ...exactFigures(list, field) };
 
     // The span of two doubles may overflow.
     const shrink = max - min === Infinity ? 0.5 : 1;

@@ -1,119 +1,164 @@
-import { quote } from '../../codec/fieldText';
+import { takeUniqueName } from '../../codec/layoutText';
 import { Unreadable } from '../paste/reading';
-import { cellColumn, type CellSource, readCells } from './cells';
-import { findShape, type TableShape, WORDS_NAME } from './header';
-import { type Column, counted, type List } from './list';
-import { type Memory, memoryColumn } from './memory';
-import { bareCell, guessStyle, isNumber } from './notation';
-import { filledLength, readRows, type Rows, type RowVisitor } from './rows';
+import { type AddCell, cellColumn, type Cells, elementColumn, SAMPLE_CELLS } from './cells';
+import type { Structure } from './choices';
+import { eachDataRow, rowProblem, rowText } from './dataRows';
+import { findShape, type TableShape } from './header';
+import { PROMISE, promiseOf } from './likeliest';
+import { MAX_COLUMNS, TOO_MANY_COLUMNS } from './limits';
+import type { Column, List } from './list';
+import { bareCell } from './notation';
+import { eachRow, filledLength, headOf, type Row, sampleRows } from './rows';
+import { guessSeparator } from './separator';
 
-const MAX_COLUMNS = 256;
-const SAMPLE_CELLS = 400;
-const SUMMARY_ROW = /^(?:(?:grand )?totals?|sum|average|mean):?$/i;
+/** `data.x` and `data[0]` are lanes of `data`. */
+const LANE = /^(.+)(?:\.[xyzwrgba]|\[\d+\])$/;
 
-/** How likely a column is to hold the packed words. Better signs than `integers` add to it. */
-const PROMISE = { text: 0, counter: 1, fractions: 2, integers: 3 };
+/** The promise of a list that was wrapped into rows, which outranks any one column of it. */
+const WRAPPED = Infinity;
 
-/** Row numbers or byte offsets. */
-function isCounter(cells: readonly string[]): boolean {
-  const numbers = cells.map((cell) => Number(bareCell(cell).replace(/[[\]:]/g, '')));
-  const step = numbers[1] - numbers[0];
-  const isUsual =
-    step === 1 ? numbers[0] < 2 ** 24 : numbers[0] === 0 && step > 0 && step <= 256 && step % 2 === 0;
-  return isUsual && numbers.every((value, at) => value === numbers[0] + at * step);
+interface Table {
+  readonly text: string;
+  readonly shape: TableShape;
+  /** The first rows of data. */
+  readonly sample: readonly Row[];
 }
 
-function promiseOf(name: string, cells: readonly string[]): number {
-  const numbers = cells.filter(isNumber).map(bareCell);
-  if (numbers.length * 3 <= cells.filter((cell) => cell.trim()).length) return PROMISE.text;
-  if (
-    (isCounter(cells) && !WORDS_NAME.test(name)) ||
-    /^(?:#|i|idx|index|id|vtx|row|element|offset|addr\w*|time\w*|[xy])$/i.test(name)
-  ) {
-    return PROMISE.counter;
+interface Offer {
+  readonly column: Column;
+  readonly promise: number;
+}
+
+/** A column as the table has it. */
+interface Source extends Offer {
+  readonly index: number;
+}
+
+/** `take` picks the cells of one row. */
+function cellsOf({ text, shape, sample }: Table, take: (row: Row, add: AddCell) => void): Cells {
+  const first: string[] = [];
+  const wanted = Math.min(SAMPLE_CELLS, Math.max((SAMPLE_CELLS * 4) / shape.length, 20));
+  for (const row of sample) {
+    if (first.length < wanted) take(row, (cell, _, problem) => problem ?? first.push(cell));
   }
-  const { notation } = guessStyle(cells);
-  if (notation === 'float') return PROMISE.fractions;
-  const isWide = notation === 'hex' || numbers.some((text) => /x|\d{5}|\d\D\d{3}/i.test(text));
-  return PROMISE.integers + Number(isWide) * 2 + Number(WORDS_NAME.test(name));
+  return {
+    sample: first.slice(0, SAMPLE_CELLS),
+    each: (add) =>
+      eachDataRow(
+        (visit) => eachRow(text, shape.separator, visit),
+        shape,
+        (row) => take(row, add),
+      ),
+  };
 }
 
-function eachDataRow(rows: Rows, { data }: TableShape, visit: RowVisitor): void {
-  const first = data[0].number;
-  rows.each((cells, number) => {
-    if (number >= first) visit(cells, number);
+/** The cells of some columns, row by row. */
+function cellsAt(table: Table, indices: readonly number[]): Cells {
+  return cellsOf(table, (row, add) => {
+    const problem = rowProblem(row, table.shape);
+    for (const index of indices)
+      add(problem ? rowText(row, table.shape) : (row.cells[index] ?? ''), row.number, problem);
   });
 }
 
-/** A row with too many cells has had its values pushed along, so none of them can be trusted. */
-function cellsOfColumn(rows: Rows, shape: TableShape, index: number): CellSource {
-  const { length } = shape;
-  return (add) =>
-    eachDataRow(rows, shape, (cells, number) => {
-      if (cells[0].charCodeAt(0) > 64 && SUMMARY_ROW.test(cells[0]))
-        add(cells[index] ?? '', number, 'is in a summary row');
-      else if (cells.length <= length || filledLength(cells) <= length) add(cells[index] ?? '', number);
-      else add(cells.join(rows.delimiter), number, `has ${filledLength(cells)} cells, not ${length}`);
-    });
-}
-
-/** Every cell, row by row. Pairs of hex digits are bytes in memory. */
-function flatColumn(rows: Rows, shape: TableShape): Column {
-  const source: CellSource = (add) =>
-    eachDataRow(rows, shape, (cells, number) => {
-      for (let index = 0, end = filledLength(cells); index < end; index++) add(cells[index], number);
-    });
-  const sample = shape.data
-    .flatMap(({ cells }) => cells.slice(0, filledLength(cells)))
-    .slice(0, SAMPLE_CELLS);
-  const column = cellColumn('All values', source, sample);
-  if (column.width > 8) return column;
-  return memoryColumn('All bytes', 32, (): Memory => {
-    const { words, bad } = readCells(source, sample, { width: 8, notation: 'hex' });
-    return { bytes: new Uint8Array(words), elementBytes: 1, bad };
+function sourcesOf(table: Table): Source[] {
+  const { header, length } = table.shape;
+  const taken = new Set<string>();
+  // A row longer than the limit, with no header, is a list on one line.
+  const offered = length <= MAX_COLUMNS ? length : header ? MAX_COLUMNS : 0;
+  return Array.from({ length: offered }, (_, index) => index).flatMap((index) => {
+    const name = bareCell(header?.cells[index] ?? '');
+    const cells = cellsAt(table, [index]);
+    if (!name && !cells.sample.some((cell) => cell.trim())) return [];
+    const column = cellColumn(takeUniqueName(name || `Column ${index + 1}`, taken), cells);
+    return { index, column, promise: promiseOf(name, cells.sample, taken.size === 1) };
   });
 }
 
-function titleNotes({ titles }: TableShape): string[] {
-  const text = titles.map(({ cells }) => cells.filter(Boolean).join(' ')).join(' / ');
-  return text ? [`Skipped ${counted(titles.length, 'row')} above the data: ${quote(text)}.`] : [];
+function together(table: Table, name: string, sources: readonly Source[]): Column {
+  return cellColumn(
+    name,
+    cellsAt(
+      table,
+      sources.map(({ index }) => index),
+    ),
+  );
+}
+
+/** Capture tools show a buffer of unknown layout as vectors of words, which are one list. */
+function vectorOffers(table: Table, sources: readonly Source[]): Offer[] {
+  const stemOf = ({ column }: Source): string | undefined => LANE.exec(column.name)?.[1];
+  return [...new Set(sources.map(stemOf))].flatMap((stem) => {
+    const lanes = sources.filter((source) => stem && stemOf(source) === stem);
+    if (lanes.length < 2) return [];
+    const best = Math.max(...lanes.map(({ promise }) => promise));
+    const column = together(table, `${stem}, all ${lanes.length} in turn`, lanes);
+    return { column, promise: best >= PROMISE.wideIntegers ? best + 0.5 : PROMISE.text };
+  });
+}
+
+function areAlike(sources: readonly Source[]): boolean {
+  return (
+    sources.every(({ promise }) => promise >= PROMISE.integers) ||
+    sources.every(({ promise }) => promise === PROMISE.fractions)
+  );
+}
+
+/** Rows of like values may be one list that was wrapped, and with no header they likely are. */
+function wrappedOffers(table: Table, sources: readonly Source[]): Offer[] {
+  const { header, length } = table.shape;
+  const promises = sources.map(({ promise }) => promise);
+  const isRagged = table.sample.some(({ cells }) => cells[0] && filledLength(cells) > length);
+  if (sources.length === 1 && (header || !isRagged)) return [];
+  const values = sources.filter(({ promise }) => promise > PROMISE.damaged);
+  const offers: Offer[] = [];
+  if (values.length > 1 && areAlike(values) && (header || values.length < sources.length))
+    offers.push({
+      column: together(table, 'All value columns in turn', values),
+      promise:
+        header || promises[0] > PROMISE.counter || values.length < sources.length - 1
+          ? PROMISE.text
+          : WRAPPED,
+    });
+  if (header) return offers;
+
+  const cells = cellsOf(table, (row, add) => {
+    for (let index = 0, end = filledLength(row.cells); index < end; index++)
+      add(row.cells[index], row.number);
+  });
+  const column = cellColumn('All values', cells);
+  const areBytes = column.width === 8 && promises.every(Boolean);
+  const promise =
+    areAlike(sources) || areBytes || (isRagged && promises.every(Boolean)) ? WRAPPED : PROMISE.text;
+  if (areBytes) offers.push({ column: elementColumn('All bytes', cells, 'int8', column.notation), promise });
+  return [...offers, { column, promise }];
 }
 
 /** Rows of cells with any usual separator, with or without titles and a header. */
-export function readTable(text: string): List {
-  const rows = readRows(text);
-  const shape = findShape(rows);
-  if (!shape)
-    throw new Unreadable(
-      'There are no numbers in this text. A list is a table, an array or a hex dump, and a text file must be UTF-8.',
-    );
-  const { header, data, length } = shape;
-  const notes = titleNotes(shape);
-  if (length > MAX_COLUMNS && header) notes.push(`Only the first ${MAX_COLUMNS} columns are offered.`);
-
-  const columns: Column[] = [];
-  const promises: number[] = [];
-  const offered = length <= MAX_COLUMNS ? length : header ? MAX_COLUMNS : 0;
-  for (let index = 0; index < offered; index++) {
-    const name = (header?.[index] ?? '').trim().replace(/^"(.*)"$|^# +(.*)/, '$1$2');
-    const cells = data
-      .slice(0, Math.max((SAMPLE_CELLS * 4) / length, 20))
-      .map((row) => row.cells[index] ?? '');
-    if (!name && !cells.some((cell) => cell.trim())) continue;
-    columns.push(cellColumn(name || `Column ${index + 1}`, cellsOfColumn(rows, shape, index), cells));
-    promises.push(promiseOf(name, cells));
-  }
-  let likeliest = promises.indexOf(Math.max(...promises));
-  const areAlike =
-    promises.every((promise) => promise >= PROMISE.integers) ||
-    promises.every((promise) => promise === PROMISE.fractions);
-  const hasSeveral =
-    columns.length !== 1 || (!header && data.some(({ cells }) => filledLength(cells) > 1 && cells[0]));
-  if (hasSeveral && (!header || areAlike || !columns[0])) {
-    // Without a header, rows of like values are one list that was wrapped.
-    const isRagged = promises.every(Boolean) && data.some(({ cells }) => filledLength(cells) > length);
-    if (!columns[0] || (!header && (areAlike || isRagged))) likeliest = columns.length;
-    columns.push(flatColumn(rows, shape));
-  }
-  return { form: 'table', columns, likeliest, notes };
+export function readTable(text: string, structure: Structure): List {
+  const head = headOf(text);
+  const { separator, doubt } = structure.separator
+    ? { separator: structure.separator, doubt: undefined }
+    : guessSeparator(head);
+  const rows = sampleRows(head, separator);
+  const shape = findShape(rows, separator, structure.headerRow);
+  const sample: Row[] = [];
+  eachDataRow(
+    (visit) => rows.forEach(visit),
+    shape,
+    (row) => sample.push(row),
+  );
+  const table = { text, shape, sample };
+  const sources = sourcesOf(table);
+  const offers = [...sources, ...vectorOffers(table, sources), ...wrappedOffers(table, sources)];
+  if (offers.length === 0) throw new Unreadable('No column has a name or a value.');
+  const promises = offers.map(({ promise }) => promise);
+  return {
+    form: 'table',
+    separator,
+    headerRow: shape.header?.number ?? 0,
+    columns: offers.map(({ column }) => column),
+    likeliest: promises.indexOf(Math.max(...promises)),
+    notes: [doubt ?? [], shape.header && shape.length > MAX_COLUMNS ? TOO_MANY_COLUMNS : []].flat(),
+  };
 }

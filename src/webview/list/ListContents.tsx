@@ -1,16 +1,21 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Layout } from '../../codec/layout';
-import { counted, type List } from '../../features/lists/list';
+import { chosenColumn } from '../../features/lists/guesses';
+import { counted, wordAt } from '../../features/lists/list';
 import { useInspector } from '../context';
 import { FormatPicker } from '../FormatPicker';
-import { withLayout } from '../value/value';
 import { decodeAll, type Decoded } from './decoded';
 import { ListImage, type ImageSettings } from './ListImage';
 import { ListTable } from './ListTable';
-import { layoutForColumn } from './opened';
-import { ReadControls, type Choices } from './ReadControls';
+import { ReadControls } from './ReadControls';
 import { Summary } from './Summary';
+import type { Lists, OpenedList } from './useLists';
+
+interface Props extends Pick<Lists, 'choose' | 'guessAgain'> {
+  readonly opened: OpenedList;
+  readonly active: boolean;
+}
 
 /** The layout as it was when the view was last shown, so that a hidden list is not decoded again. */
 function useShownLayout(active: boolean): Layout {
@@ -21,24 +26,16 @@ function useShownLayout(active: boolean): Layout {
 }
 
 /** An open list: how it is read, its table, its ranges and its image. */
-export function ListContents({
-  name,
-  list,
-  active,
-}: {
-  readonly name: string;
-  readonly list: List;
-  readonly active: boolean;
-}): VNode | null {
-  const { edit } = useInspector();
+export function ListContents({ opened, active, choose, guessAgain }: Props): VNode | null {
+  const { source, list, choices } = opened;
+  const { show } = useInspector();
   const layout = useShownLayout(active);
-  const [choices, setChoices] = useState<Choices>({ column: list.likeliest });
   const [selection, setSelection] = useState({ row: 0 });
   const [image, setImage] = useState<ImageSettings>({});
   const [decoded, setDecoded] = useState<Decoded | 'too many'>();
   const { width } = layout;
   const words = useMemo(
-    () => list.columns[choices.column].read({ ...choices, width }),
+    () => ('error' in list ? list : chosenColumn(list, choices).read({ ...choices, width })),
     [list, choices, width],
   );
   const table = useRef<HTMLDivElement>(null);
@@ -51,37 +48,40 @@ export function ListContents({
     [words, layout],
   );
 
-  function choose(next: Choices): void {
-    setChoices(next);
-    const fitting =
-      next.column === choices.column ? layout : layoutForColumn(list, list.columns[next.column], layout);
-    if (fitting !== layout) edit((old) => withLayout(old, fitting));
-  }
-
   function pick(row: number): void {
     setSelection({ row });
-    table.current?.querySelector<HTMLElement>('[role=grid]')?.focus();
+    // Scrolling to the table would move the image from under the pointer.
+    table.current?.querySelector<HTMLElement>('[role=grid]')?.focus({ preventScroll: true });
+  }
+
+  function open(row: number): void {
+    setSelection({ row });
+    if (!('error' in words) && !words.bad.has(row)) show({ layout, word: wordAt(words, row) });
   }
 
   if (!active) return null;
-  const notes = [...list.notes, ...('error' in words ? [] : words.notes)];
+  const notes = [list, words].flatMap((part) => ('error' in part ? [] : part.notes));
   const stale = typeof decoded === 'object' && (decoded.words !== words || decoded.layout !== layout);
   return (
     <>
       <p class="title" role="status">
-        <b>{name}</b>{' '}
-        <span class="muted">
-          {list.form}, {counted(count, 'word')}
-        </span>
+        <b>{source.name}</b>{' '}
+        {!('error' in list) && (
+          <span class="muted">
+            {list.form}, {counted(count, 'word')}
+          </span>
+        )}
       </p>
       <FormatPicker />
-      <ReadControls
-        list={list}
-        choices={choices}
-        notation={'error' in words ? undefined : words.notation}
-        wordBytes={Math.ceil(width / 8)}
-        onChange={choose}
-      />
+      {!('error' in source) && (
+        <ReadControls
+          opened={opened}
+          notation={'error' in words ? undefined : words.notation}
+          wordBytes={Math.ceil(width / 8)}
+          choose={choose}
+          guessAgain={guessAgain}
+        />
+      )}
       {notes.map((note) => (
         <p key={note} class="remark">
           {note}
@@ -98,6 +98,7 @@ export function ListContents({
             layout={layout}
             selection={shownSelection}
             onSelect={(row) => setSelection({ row })}
+            onOpen={open}
           />
         </div>
       )}
@@ -107,7 +108,14 @@ export function ListContents({
       {typeof decoded === 'object' && (
         <div class="stack" aria-busy={stale}>
           <Summary layout={decoded.layout} summary={decoded.summary} />
-          <ListImage decoded={decoded} settings={image} onChange={setImage} onPick={pick} />
+          <ListImage
+            decoded={decoded}
+            settings={image}
+            onChange={setImage}
+            selected={shownSelection.row}
+            onPick={pick}
+            onOpen={open}
+          />
         </div>
       )}
     </>

@@ -1,14 +1,18 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { isColour } from '../../codec/catalogue';
-import { printCount } from '../../codec/print';
+import { clamp } from '../../codec/integers';
+import { hex, printComponents, printCount } from '../../codec/print';
 import { imageOf } from '../../features/lists/image';
+import { wordAt } from '../../features/lists/list';
 import { Exposure, isHdr } from '../Exposure';
 import type { Decoded } from './decoded';
 import { NumberInput } from './NumberInput';
 
 /** The longest side that every browser allows a canvas. */
 const MAX_SIDE = 16_384;
+const MAX_ZOOM = 32;
+const ZOOMED_HEIGHT = 512;
 
 export interface ImageSettings {
   readonly width?: number;
@@ -21,7 +25,9 @@ interface Props {
   readonly decoded: Decoded;
   readonly settings: ImageSettings;
   readonly onChange: (settings: ImageSettings) => void;
+  readonly selected: number;
   readonly onPick: (row: number) => void;
+  readonly onOpen: (row: number) => void;
 }
 
 /** A square if the count is one, or else the power of two that comes nearest to a square. */
@@ -30,9 +36,25 @@ function likelyWidth(count: number): number {
   return Number.isInteger(side) ? side : 2 ** Math.ceil(Math.log2(side));
 }
 
-export function ListImage({ decoded, settings, onChange, onPick }: Props): VNode {
+/** Which of `count` pixels is drawn at `position`. The browser draws from one whole device pixel to another. */
+function pixelAt(position: number, from: number, to: number, count: number): number {
+  const [start, end] = [from, to].map((edge) => Math.round(edge * devicePixelRatio));
+  const middle = Math.floor(position * devicePixelRatio + 0.01) + 0.5;
+  return clamp(Math.floor(((middle - start) * count) / (end - start)), 0, count - 1);
+}
+
+function describePixel({ words, layout }: Decoded, index: number, width: number): string {
+  const word = wordAt(words, index);
+  const value = words.bad.has(index)
+    ? 'a bad cell'
+    : `${hex(word, layout.width)} = ${printComponents(layout, word).join(', ')}`;
+  return `(${index % width}, ${Math.floor(index / width)}) is index ${index}: ${value}`;
+}
+
+export function ListImage({ decoded, settings, onChange, selected, onPick, onOpen }: Props): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [pointed, setPointed] = useState<number>();
+  const pressed = useRef<number>(undefined);
   const { words, layout, summary } = decoded;
   const { opaque, stops = 0 } = settings;
   const component = (settings.component ?? Infinity) < summary.length ? settings.component : undefined;
@@ -48,12 +70,15 @@ export function ListImage({ decoded, settings, onChange, onPick }: Props): VNode
     canvas.current.getContext('2d')?.putImageData(new ImageData(image.pixels, image.width), 0, 0);
   }, [decoded, width, component, opaque, stops]);
 
-  function rowAt({ offsetX, offsetY }: MouseEvent): number | undefined {
-    const scale = width / canvas.current!.clientWidth;
-    const row = Math.floor(Math.max(offsetY, 0) * scale) * width + Math.floor(Math.max(offsetX, 0) * scale);
+  /** Only pointer events have exact positions. Those of a click are rounded. */
+  function rowAt({ clientX, clientY }: PointerEvent): number | undefined {
+    const { left, right, top, bottom } = canvas.current!.getBoundingClientRect();
+    const row = pixelAt(clientY, top, bottom, height) * width + pixelAt(clientX, left, right, width);
     return row < words.count ? row : undefined;
   }
 
+  const zoom = clamp(Math.floor(ZOOMED_HEIGHT / height), 1, MAX_ZOOM);
+  const described = pointed ?? selected;
   return (
     <section class="stack" aria-label="Image">
       <h2>Image</h2>
@@ -102,23 +127,24 @@ export function ListImage({ decoded, settings, onChange, onPick }: Props): VNode
           ref={canvas}
           width={width}
           height={height}
-          style={{ maxWidth: `${Math.max(width, Math.min(width * 32, (420 * width) / height))}px` }}
+          style={{ '--side': `${width}px`, maxWidth: `${width * zoom}px` }}
           role="img"
           aria-label={`The values as an image of ${width} by ${height} pixels`}
-          onMouseMove={(event) => setPointed(rowAt(event))}
-          onMouseLeave={() => setPointed(undefined)}
-          onClick={(event) => onPick(rowAt(event) ?? words.count - 1)}
+          onPointerMove={(event) => setPointed(rowAt(event))}
+          onPointerLeave={() => setPointed(undefined)}
+          onPointerDown={(event) => (pressed.current = rowAt(event))}
+          onClick={() => pressed.current !== undefined && onPick(pressed.current)}
+          onDblClick={() => pressed.current !== undefined && onOpen(pressed.current)}
         />
       ) : (
         <p class="problem">
           An image is limited to {printCount(MAX_SIDE)} pixels a side. Choose another width.
         </p>
       )}
+      <p class="readout">{described < words.count && describePixel(decoded, described, width)}</p>
       <p class="muted">
-        {width} × {height}.{' '}
-        {pointed === undefined
-          ? 'NaN and bad cells are magenta. Click a pixel to find its row.'
-          : `(${pointed % width}, ${Math.floor(pointed / width)}) is index ${pointed}.`}
+        {width} × {height}. NaN and bad cells are magenta. Click a pixel to select its row, or double-click to
+        open it.
       </p>
     </section>
   );

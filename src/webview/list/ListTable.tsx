@@ -23,6 +23,7 @@ interface Props {
   readonly layout: Layout;
   readonly selection: { readonly row: number };
   readonly onSelect: (row: number) => void;
+  readonly onOpen: (row: number) => void;
 }
 
 /** Enough characters for the longest value, so that columns keep still while scrolling. */
@@ -59,8 +60,8 @@ function BadCells({ words, onSelect }: Pick<Props, 'words' | 'onSelect'>): VNode
   );
 }
 
-export function ListTable({ words, layout, selection, onSelect }: Props): VNode {
-  const { host, show } = useInspector();
+export function ListTable({ words, layout, selection, onSelect, onOpen }: Props): VNode {
+  const { host } = useInspector();
   const names = componentNames(layout);
   const swatches = isColour(layout);
   const widths = [
@@ -87,11 +88,6 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
     ];
   }
 
-  function open(row: number): void {
-    onSelect(row);
-    if (!words.bad.has(row)) show({ layout, word: wordAt(words, row) });
-  }
-
   const tooLarge = words.count * (names.length + 2) > MAX_CSV_CELLS;
   const csvButton = (type: 'copy' | 'saveCsv', label: string): VNode => (
     <button disabled={tooLarge} onClick={() => host.send({ type, text: toCsv(words, layout) })}>
@@ -108,7 +104,7 @@ export function ListTable({ words, layout, selection, onSelect }: Props): VNode 
         cells={cells}
         selection={selection}
         onSelect={onSelect}
-        onOpen={open}
+        onOpen={onOpen}
       />
       <div class="toolbar">
         <NumberInput

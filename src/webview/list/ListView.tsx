@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { MAX_LIST_BYTES, TOO_LARGE } from '../../features/lists/limits';
-import { readFile, readList } from '../../features/lists/read';
 import { ListContents } from './ListContents';
-import type { OpenedList } from './opened';
+import type { Lists } from './useLists';
 
 /** A text area takes seconds to lay out a large paste, so that goes straight to the reader. */
 const MAX_SHOWN_TEXT = 20_000;
@@ -11,19 +10,18 @@ const MAX_SHOWN_TEXT = 20_000;
 interface Props {
   /** The view stays mounted while another is shown, to keep its choices and its place. */
   readonly active: boolean;
-  readonly opened: OpenedList | undefined;
-  /** Changes when another list is opened. */
-  readonly serial: number;
-  readonly onOpen: (opened: OpenedList | undefined) => void;
+  readonly lists: Lists;
 }
 
 /** Takes a list by paste or from a file, and shows the one that is open. */
-export function ListView({ active, opened, serial, onOpen }: Props): VNode {
+export function ListView({ active, lists }: Props): VNode {
   const [text, setText] = useState('');
+  const { opened, open } = lists;
+  const showsText = !opened || ('text' in opened.source && opened.source.isTyped);
 
   function openText(next: string): void {
     setText(next.length > MAX_SHOWN_TEXT ? '' : next);
-    onOpen(next.trim() === '' ? undefined : { name: 'Pasted text', list: readList(next) });
+    open({ name: 'Pasted text', text: next, isTyped: true });
   }
 
   function onPaste(event: ClipboardEvent): void {
@@ -33,20 +31,22 @@ export function ListView({ active, opened, serial, onOpen }: Props): VNode {
     openText(pasted);
   }
 
-  async function openFile(file: File | undefined): Promise<void> {
+  async function openFile(input: HTMLInputElement): Promise<void> {
+    const file = input.files?.[0];
     if (!file) return;
-    const { name, size } = file;
-    const list =
-      size > MAX_LIST_BYTES
+    // A browser reports only a change, so the same file could not be opened again.
+    input.value = '';
+    const content =
+      file.size > MAX_LIST_BYTES
         ? { error: TOO_LARGE }
         : await file.arrayBuffer().then(
-            (buffer) => readFile(name, new Uint8Array(buffer)),
+            (buffer) => ({ bytes: new Uint8Array(buffer) }),
             (error: Error) => ({ error: error.message }),
           );
-    onOpen({ name, list });
+    setText('');
+    open({ name: file.name, ...content });
   }
 
-  const list = opened?.list;
   return (
     <div class="view" hidden={!active}>
       {active && (
@@ -57,31 +57,20 @@ export function ListView({ active, opened, serial, onOpen }: Props): VNode {
             placeholder={
               opened ? 'Paste another list' : 'Paste a CSV table, a console’s array, a C array or a hex dump'
             }
-            rows={opened ? (text && opened.name === 'Pasted text' ? 3 : 1) : 6}
+            rows={opened ? (text && showsText ? 3 : 1) : 6}
             spellcheck={false}
             wrap="off"
-            value={!opened || opened.name === 'Pasted text' ? text : ''}
+            value={showsText ? text : ''}
             onPaste={onPaste}
             onInput={(event) => openText(event.currentTarget.value)}
           />
           <label class="button">
             Open a file…
-            <input
-              type="file"
-              class="unseen"
-              onChange={(event) => void openFile(event.currentTarget.files?.[0])}
-            />
+            <input type="file" class="unseen" onChange={(event) => void openFile(event.currentTarget)} />
           </label>
         </div>
       )}
-      {active && list && 'error' in list && (
-        <p class="problem" role="alert">
-          {opened.name}: {list.error}
-        </p>
-      )}
-      {list && !('error' in list) && (
-        <ListContents key={serial} name={opened.name} list={list} active={active} />
-      )}
+      {opened && <ListContents key={opened.serial} {...lists} opened={opened} active={active} />}
     </div>
   );
 }

@@ -54,9 +54,9 @@ export function Summary({
 }): VNode {
   return (
     <section class="summary" aria-label="Range of each field">
-      {summary.map(({ name, min, max, mean, nan, infinite, saturated, histogram }, index) => {
+      {summary.map(({ name, min, max, exactRange, mean, nan, infinite, saturated, histogram }, index) => {
         const double = !layout.step && needsDouble(layout.fields[index]);
-        const [low, high] = [min, max].map((value) => shortest(value, double));
+        const [low, high] = exactRange?.map(String) ?? [min, max].map((value) => shortest(value, double));
         const finite = histogram.length > 0;
         return (
           <div

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { format, formats, type FormatId } from '../../../src/codec/catalogue';
 import { parseLayout } from '../../../src/codec/layoutText';
 import { record, redo, startHistory, undo } from '../../../src/webview/history';
-import { asList } from '../../../src/webview/list/opened';
+import { asList } from '../../../src/webview/list/asList';
 import {
   codeReader,
   componentReader,

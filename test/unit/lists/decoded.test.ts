@@ -43,6 +43,14 @@ describe('summarise', () => {
     assert.deepEqual(saturated('0x00', 'x:unorm8-1'), [1]);
   });
 
+  it('keeps every bit of a 64-bit integer', () => {
+    const [unsigned] = summarise(...opened('-3 -1 -2 oops -2', 'n:uint64'));
+    assert.deepEqual(unsigned.exactRange, [2n ** 64n - 3n, 2n ** 64n - 1n]);
+    assert.deepEqual([unsigned.saturated, ...unsigned.histogram], [1, 1, 2, 1]);
+    const [signed] = summarise(...opened('-9007199254740993 5', 'n:sint64'));
+    assert.deepEqual(signed.exactRange, [-9007199254740993n, 5n]);
+  });
+
   it('puts the same number of codes in each bin', () => {
     const bytes = openList(readBinary(Uint8Array.from({ length: 256 }, (_, code) => code)), { width: 8 });
     const histogram = (layout: string) => [...summarise(bytes, readPasted(layout).layouts[0])[0].histogram];

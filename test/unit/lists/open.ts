@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import type { Choices } from '../../../src/features/lists/choices';
+import { chosenColumn } from '../../../src/features/lists/guesses';
 import {
   type Failure,
   type List,
@@ -8,7 +10,7 @@ import {
 } from '../../../src/features/lists/list';
 import { readList } from '../../../src/features/lists/read';
 
-export type Options = Partial<ReadOptions> & { column?: string };
+export type Options = Choices & Partial<ReadOptions>;
 
 export function succeeded<T extends object>(result: T | Failure): T {
   if ('error' in result) assert.fail(result.error);
@@ -17,9 +19,10 @@ export function succeeded<T extends object>(result: T | Failure): T {
 
 /** Reads the named column, or else the likeliest, at its own width unless one is given. */
 export function attemptList(source: string | List | Failure, options: Options = {}): WordList | Failure {
-  const list = typeof source === 'string' ? readList(source) : source;
+  const list = typeof source === 'string' ? readList(source, options) : source;
   if ('error' in list) return list;
-  const column = list.columns.find(({ name }) => name === options.column) ?? list.columns[list.likeliest];
+  const column = chosenColumn(list, options);
+  if (options.column) assert.equal(column.name, options.column);
   const words = column.read({ width: column.width, ...options });
   return 'error' in words ? words : { ...words, notes: [...list.notes, ...words.notes] };
 }

@@ -139,7 +139,7 @@ describe('readList', () => {
       'one that starts a dump': '0000  zz 00 00 00\n0004  01 00 00 00\n0008  02 00 00 00',
     });
 
-    reads([1n, 2n, '4: 3 is in a summary row'], { "a spreadsheet's total": 'i,word\n0,1\n1,2\nTotal,3' });
+    reads([1n, 2n, '4: Total,3 is a summary row'], { "a spreadsheet's total": 'i,word\n0,1\n1,2\nTotal,3' });
 
     it('refuses a quote that would swallow the rows below it', () => {
       assert.match(errorOf('word,note\n0x1,a\n0x2,"oops\n0x3,b\n0x4,c'), /^Row 3 has a quote/);
@@ -271,10 +271,24 @@ describe('readList', () => {
       assert.match(errorOf(file, { stride: 2 }), /stride/);
     });
 
-    it('reads a file as text only by its extension', () => {
+    it('tells text from binary by the extension, or else by the content, unless it is told', () => {
+      const text = Buffer.from('0x1\n');
       assert.deepEqual(entries(readFile('a.CSV', Buffer.from('\uFEFF0x1\n'))), [1n]);
-      assert.deepEqual(entries(readFile('a.bin', Buffer.from('0x1\n'))), [0x0a317830n]);
-      assert.match(errorOf(readFile('a.csv', Buffer.from('word\n0x1', 'utf16le'))), /must be UTF-8/);
+      assert.deepEqual(entries(readFile('a.bin', text)), [0x0a317830n]);
+      assert.deepEqual(entries(readFile('a.bin', text, { form: 'table' })), [1n]);
+      assert.deepEqual(entries(readFile('a.dat', text)), [1n]);
+      assert.deepEqual(entries(readFile('a.dat', text, { form: 'binary file' })), [0x0a317830n]);
+      for (const word of [0x31n, 0xff808031n, 0x3931feffn, 0x41414141n]) {
+        const bytes = new Uint8Array(new Uint32Array([Number(word)]).buffer);
+        assert.deepEqual(entries(readFile('a.dat', bytes)), [word]);
+      }
+    });
+
+    it('follows a byte-order mark, and names the cause where UTF-16 has none', () => {
+      const marked = Buffer.from('\uFEFFword\n0x1', 'utf16le');
+      assert.deepEqual(entries(readFile('a.out', marked)), [1n]);
+      assert.deepEqual(entries(readFile('a.csv', Buffer.from(marked).swap16())), [1n]);
+      assert.match(errorOf(readFile('a.csv', marked.subarray(2))), /UTF-16 with a byte-order mark/);
     });
   });
 

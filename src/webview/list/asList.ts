@@ -1,25 +1,7 @@
-import { format, type FormatId } from '../../codec/catalogue';
-import { storageWidth } from '../../codec/fieldText';
-import type { Layout } from '../../codec/layout';
-import type { Column, Failure, List } from '../../features/lists/list';
+import type { List } from '../../features/lists/list';
 import { readList } from '../../features/lists/read';
 import { readPasted } from '../../features/paste/read';
 import type { NamedLayouts } from '../value/value';
-
-export interface OpenedList {
-  readonly name: string;
-  readonly list: List | Failure;
-}
-
-const USUAL_FORMATS: Readonly<Record<number, FormatId>> = { 16: 'float16', 64: 'float64' };
-
-/** Keeps the layout that the user has chosen, unless the column's words are plainly of another size. */
-export function layoutForColumn(list: List, column: Column, current: Layout): Layout {
-  if (column.notation === 'float') return format('float32');
-  const anySize = column.memory && list.form !== 'array';
-  const holds = column.width === 8 || storageWidth(current.width) === column.width;
-  return anySize || holds ? current : format(USUAL_FORMATS[column.width] ?? 'unorm4x8');
-}
 
 function looksLikeOneValue(text: string, named: NamedLayouts): boolean {
   const [reading] = readPasted(text, named).readings;
