@@ -4,7 +4,6 @@ import { COPY_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
 import { hoverText } from '../features/hover/hover';
 import { commandLink } from '../features/hover/markdown';
 import { analysisOf, inspectRequestAt, rangeOf } from './documents';
-import { showLimitNote } from './limitNote';
 import { ALL_LANGUAGES } from './selectors';
 
 /** The mouse tends to come back to the same place, so each analysis keeps its latest hover. */
@@ -23,12 +22,19 @@ function buildHover(document: vscode.TextDocument, finding: Finding, offset: num
   return new vscode.Hover(markdown, range);
 }
 
+/** The editor puts a diagnostic's message in the hover itself. */
+function isDiagnosed({ uri }: vscode.TextDocument, position: vscode.Position): boolean {
+  return vscode.languages
+    .getDiagnostics(uri)
+    .some(({ source, range }) => source === 'Shader Bits' && range.contains(position));
+}
+
 function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
   const analysis = analysisOf(document);
   const offset = document.offsetAt(position);
   const finding = analysis?.at(offset);
-  showLimitNote();
   if (!analysis || !finding) return undefined;
+  if (finding.role === 'invalid' && isDiagnosed(document, position)) return undefined;
   const kept = latest.get(analysis);
   if (kept?.finding === finding) return kept.hover;
   const hover = buildHover(document, finding, offset);

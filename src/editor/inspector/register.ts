@@ -1,16 +1,21 @@
 import * as vscode from 'vscode';
+import type { MenuArgument } from '../../features/lists/debugged';
 import { MAX_LIST_BYTES, TOO_LARGE } from '../../features/lists/limits';
 import type { InspectRequest } from '../../protocol/inspectRequest';
-import { readSavedState } from '../../protocol/savedState';
-import { inspectRequestAt } from '../documents';
 import { InspectorPanel } from './panel';
-import { variableMessage, type Variable } from './variable';
+import { requestAtCursor } from './request';
+import { variableMessage } from './variable';
 
 const VIEW_TYPE = 'shaderBits.inspector';
 
 function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
   return editor?.document.getText(editor.selection) ?? '';
+}
+
+/** The editor may show nothing for an error that a context menu's command throws. */
+function refuse(message: string): void {
+  void vscode.window.showErrorMessage(message);
 }
 
 export function registerInspector(context: vscode.ExtensionContext): void {
@@ -43,22 +48,24 @@ export function registerInspector(context: vscode.ExtensionContext): void {
     inspect(argument?: InspectRequest | vscode.Uri): void {
       if (argument && !(argument instanceof vscode.Uri)) return show().open(argument);
       const editor = vscode.window.activeTextEditor;
-      const request = editor && inspectRequestAt(editor.document, editor.selection.start);
-      const text = selectedText().trim();
-      const selectsMore = text && !request?.source?.text.includes(text) && !(request && /^\w+$/.test(text));
-      if (selectsMore) show().openDetached({ type: 'openText', text });
-      else show().open(request ?? {});
+      // With the keyboard in the panel itself there is no cursor, and so nothing to open.
+      if (!editor && [...open].some(({ panel }) => panel.active)) return;
+      const request = editor ? requestAtCursor(editor) : {};
+      if (typeof request === 'string') show().post({ type: 'openText', text: request });
+      else show().open(request);
     },
 
     async inspectClipboard(): Promise<void> {
       const text = await vscode.env.clipboard.readText();
-      show().openDetached({ type: 'openText', text });
+      show().post({ type: 'openText', text });
     },
 
-    async inspectVariable(argument?: { variable: Variable }): Promise<void> {
+    async inspectVariable(argument?: MenuArgument): Promise<void> {
       if (!argument) throw new Error("Run this from a variable's context menu in the Variables view.");
-      const message = await variableMessage(argument.variable);
-      show().openDetached(message);
+      await variableMessage(argument).then(
+        (message) => show().post(message),
+        (error: Error) => refuse(error.message),
+      );
     },
 
     async inspectList(): Promise<void> {
@@ -71,7 +78,7 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       const uri = given ?? (await vscode.window.showOpenDialog({ openLabel: 'Inspect' }))?.[0];
       if (!uri) return;
       const name = uri.path.split('/').pop() ?? '';
-      if ((await vscode.workspace.fs.stat(uri)).size > MAX_LIST_BYTES) throw new Error(TOO_LARGE);
+      if ((await vscode.workspace.fs.stat(uri)).size > MAX_LIST_BYTES) return refuse(TOO_LARGE);
       // Copied because Node's Buffer would cross to the webview as JSON, and a plain array goes as bytes.
       const inspector = show();
       inspector.post({
@@ -90,11 +97,7 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       vscode.commands.registerCommand(`shaderBits.${name}`, run),
     ),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      async deserializeWebviewPanel(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
-        const source = readSavedState(state)?.source;
-        const inspector = adopt(panel);
-        if (source) await inspector.restore(source);
-      },
+      deserializeWebviewPanel: (panel) => Promise.resolve(void adopt(panel)),
     }),
   );
 }
