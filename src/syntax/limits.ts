@@ -27,3 +27,18 @@ export function tooDeep(): LimitError {
     `Code nested more than ${LIMITS.nesting} levels deep, counting the definitions that it leads through, is not analysed.`,
   );
 }
+
+/** Does `work` on the first call only. If it reaches a limit, every call says so. */
+export function once<T>(work: () => T): () => T {
+  let outcome: { readonly value: T } | LimitError | undefined;
+  return () => {
+    try {
+      outcome ??= { value: work() };
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      outcome = error;
+    }
+    if (outcome instanceof LimitError) throw outcome;
+    return outcome.value;
+  };
+}

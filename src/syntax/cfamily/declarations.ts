@@ -251,7 +251,7 @@ function parseBindings(cursor: Cursor, { from, specifiers, attributes }: Head): 
   const names: Name[] = [];
   while (cursor.take().text !== ']' && /^(?:\[|,)$|^[\w$]/.test(cursor.token.text))
     if (cursor.atName()) names.push(nameOf(cursor.token));
-  cursor.accept(']');
+  if (cursor.previous.text !== ']') cursor.accept(']');
   const parts = cursor.accept('=') ? [parseValue(cursor)] : [];
   const value = unknownSince(cursor, from, parts);
   return names.map((name, index) => ({

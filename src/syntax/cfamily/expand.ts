@@ -2,7 +2,7 @@ import { LimitError, LIMITS, tooDeep } from '../limits';
 import { Kind } from '../scanner';
 import { definitionsIn, Macro, type Case } from './macros';
 import { closerOf, substitute, useOf, type Invocation } from './substitute';
-import { changeGuards, isGuard, type Alternative, type Token } from './tokens';
+import { changeGuards, isGuard, sizeOf, type Alternative, type Token } from './tokens';
 import type { Condition } from './tree';
 
 export interface MacroScope {
@@ -155,13 +155,14 @@ export class Expander {
     if (isValue && defined.every((each) => this.isSelfContained(each))) {
       const { parent, use } = useOf({ name, last: written[written.length - 1], args: [] });
       const { start, end } = use.site;
+      const size = defined.reduce((sum, { tokens }) => sum + sizeOf(tokens), 0);
       output.push({
         ...name,
         kind: Kind.String,
         start,
         end,
         origin: parent,
-        options: { use, alternatives: defined },
+        options: { use, alternatives: defined, size },
       });
     } else if (alternatives.length <= LIMITS.combinations) {
       let open: readonly Condition[] = [];

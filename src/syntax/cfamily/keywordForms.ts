@@ -49,7 +49,11 @@ export function parseFeatureChain<T>(cursor: Cursor, item: () => T[]): T[] {
     const word = cursor.take().text;
     if (chosen && word !== 'else') cursor.skipBrackets();
     const holds = !chosen && (word === 'else' || featureHolds(cursor));
+    // An item that is left out needs no more questions answered.
+    const { guessing } = cursor;
+    cursor.guessing ||= !holds;
     const read = item();
+    cursor.guessing = guessing;
     if (holds) chosen = read;
   } while (cursor.upcoming.text === '@' && /^el(?:if|se)$/.test(cursor.peek(1).text));
   return cursor.leave(chosen ?? []);
@@ -97,10 +101,7 @@ function parseSlang(cursor: Cursor, head: Head, word: string, named: boolean): S
     const indices = parseParameters(cursor);
     return parseProperty(cursor, head, name, cursor.accept('->') ? parseType(cursor) : undefined, indices);
   }
-  if (word === 'interface' || word === 'extension') {
-    const record = parseRecord(cursor, head);
-    return record && [record];
-  }
+
   if (
     /^(?:import|module|implementing|__include|__exported|associatedtype)$/.test(word) &&
     cursor.peek(1).kind !== Kind.Punctuation
@@ -124,6 +125,10 @@ export function parseKeywordForm(cursor: Cursor, head: Head): Statement[] | unde
   const word = cursor.token.text;
   const named = cursor.peek(1).kind === Kind.Name;
   if (cursor.language === 'wgsl') return parseWgsl(cursor, head, word, named);
+  if ((word === 'interface' && named) || (word === 'extension' && cursor.language === 'slang')) {
+    const record = parseRecord(cursor, head);
+    return record && [record];
+  }
   if (word === 'using' && named) return parseAlias(cursor, head);
   if (word === 'static_assert' || word === '_Static_assert' || (word === 'precision' && named))
     return skipStatement(cursor);

@@ -1,4 +1,4 @@
-import { LIMITS } from '../limits';
+import { LIMITS, once } from '../limits';
 import { Kind } from '../scanner';
 import { fork, Fork, type Cursor, type Position } from './cursor';
 import { unknownSince } from './recovery';
@@ -147,9 +147,6 @@ export function deferBraced(cursor: Cursor, item: ListForm['item']): () => reado
   const { depth } = cursor;
   cursor.skipBrackets();
   const later = cursor.since(from);
-  let body: readonly Statement[] | undefined;
-  return () => {
-    later.position = { index: from, last: from, depth };
-    return (body ??= parseList(later, { item: () => parseBraced(later, item), endsAt: () => false }));
-  };
+  later.depth = depth;
+  return once(() => parseList(later, { item: () => parseBraced(later, item), endsAt: () => false }));
 }

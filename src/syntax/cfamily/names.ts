@@ -34,7 +34,7 @@ function afterArguments(cursor: Cursor, certain: boolean): string | undefined {
 
 /** Whether the `<` after a name opens its arguments. */
 function opensArguments(cursor: Cursor, name: string, asType: boolean): boolean {
-  if (!cursor.at('<') || cursor.language === 'glsl' || cursor.locals.get(name) === false) return false;
+  if (!cursor.at('<') || cursor.language === 'glsl') return false;
   const tight = !cursor.token.spaced;
   const known = cursor.isType(name) || name.endsWith('_cast');
   const next = afterArguments(cursor, tight && (asType || known) && cursor.language !== 'wgsl');
@@ -43,13 +43,20 @@ function opensArguments(cursor: Cursor, name: string, asType: boolean): boolean 
   const typed = cursor.isType(cursor.peek(1).text);
   if (/^(?:[({]|::)$/.test(next)) return tight || typed || cursor.around.isDeclared(name);
   // Where no operand follows, the `>` can't be a comparison.
-  return /^(?:[,;)?&|]|&&|\|\||==|>+|)$/.test(next) && (typed || !/^[>&]/.test(next) || next === '&&');
+  return /^(?:[,;)\]?&|]|&&|\|\||==|>+|)$/.test(next) && (typed || !/^[>&]/.test(next) || next === '&&');
 }
 
 export function parseTemplateArgument(cursor: Cursor): TypeNode | Expression {
+  const from = cursor.mark();
   const start = cursor.position;
   const type = parseType(cursor);
   if (type && /^[,>]/.test(cursor.token.text)) return type;
+  // A function's type, as in `std::function<void(int)>`.
+  const takes = type && cursor.at('(') && cursor.language === 'cpp' ? cursor.peek(1).text : undefined;
+  if (takes && (takes === 'const' || cursor.tokenAt(from).text === 'void' || cursor.isType(takes))) {
+    cursor.skipBrackets();
+    return { kind: 'unknownType', site: cursor.site(from) };
+  }
   cursor.position = start;
   return parseAssignment(cursor, true);
 }
@@ -132,9 +139,10 @@ export function parseName(cursor: Cursor, asType: boolean): Name {
   for (;;) {
     const start = cursor.mark();
     const name = parseWords(cursor);
-    const templateArguments = opensArguments(cursor, name, asType)
-      ? parseTemplateArguments(cursor)
-      : undefined;
+    const variable =
+      !qualifiers.length && cursor.tokens[from - 1]?.text !== '.' && cursor.locals.get(name) === false;
+    const templateArguments =
+      !variable && opensArguments(cursor, name, asType) ? parseTemplateArguments(cursor) : undefined;
     const next = cursor.at('::') ? cursor.peek(1) : undefined;
     const dotted =
       asType && cursor.language === 'slang' && cursor.at('.') && cursor.peek(1).kind === Kind.Name;

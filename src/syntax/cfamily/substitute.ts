@@ -1,7 +1,16 @@
 import { Kind } from '../scanner';
 import type { Macro } from './macros';
 import { placeIn, sharedOrigin, siteIn } from './sites';
-import { copyToken, isGuard, spell, tokenizeText, type MacroUse, type Origin, type Token } from './tokens';
+import {
+  copyToken,
+  isGuard,
+  sizeOf,
+  spell,
+  tokenizeText,
+  type MacroUse,
+  type Origin,
+  type Token,
+} from './tokens';
 
 /** A macro's name, with its bracketed arguments if it has any. */
 export interface Invocation {
@@ -130,7 +139,7 @@ export function substitute(
       const raw = joins || body.at(index + 1)?.text === '##';
       piece = moved(raw ? (args.at(parameter) ?? []) : expandedAt(parameter), origin, token, spend);
     }
-    spend(piece.length || 1);
+    spend(sizeOf(piece) || 1);
     const filled = piece.length > 0;
     if (joins && joinable && parameter >= 0 && parameter === rest && result.at(-1)?.text === ',') {
       // `, ## __VA_ARGS__` drops the comma when there are no more arguments.

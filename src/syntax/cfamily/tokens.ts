@@ -42,7 +42,11 @@ export interface Token extends Span {
   readonly inert?: boolean;
   readonly guard?: Condition;
   /** It stands for a macro with several definitions, each a whole expression. */
-  readonly options?: { readonly use: MacroUse; readonly alternatives: readonly Alternative[] };
+  readonly options?: {
+    readonly use: MacroUse;
+    readonly alternatives: readonly Alternative[];
+    readonly size: number;
+  };
 }
 
 export function originOf(file: Source, extent: Span): Origin {
@@ -131,6 +135,11 @@ export function guardToken({ start, origin }: Token, guard?: Condition): Token {
     guard,
     options: undefined,
   };
+}
+
+/** How many tokens these are, with those inside their options. */
+export function sizeOf(tokens: readonly Token[]): number {
+  return tokens.reduce((sum, { options }) => sum + (options?.size ?? 1), 0);
 }
 
 export function isGuard({ kind }: Token): boolean {

@@ -1,4 +1,4 @@
-import { LimitError, LIMITS, tooDeep } from '../limits';
+import { LimitError, LIMITS, once, tooDeep } from '../limits';
 import { Edge, indexAt, type Unit } from '../outline';
 
 import type { Source } from '../source';
@@ -18,7 +18,7 @@ class FileTranslation implements Translation {
   readonly source: Source;
   private readonly directives: Directives;
   private readonly lookup: Lookup;
-  private readonly parsed = new Map<Unit, readonly TopLevel[] | LimitError>();
+  private readonly parsed = new Map<Unit, () => readonly TopLevel[]>();
   private readonly declared = new Map<string, readonly TopLevel[]>();
   private readonly enclosures = new Map<Visit, readonly Enclosure[]>();
 
@@ -53,31 +53,25 @@ class FileTranslation implements Translation {
   }
 
   private parseIn(visit: Visit, unit: Unit): readonly TopLevel[] {
-    const statements = this.attempt(visit, unit);
-    if (statements instanceof LimitError) throw statements;
-    return statements;
+    if (!this.parsed.has(unit))
+      this.parsed.set(
+        unit,
+        once(() => this.read(visit, unit)),
+      );
+    return this.parsed.get(unit)!();
   }
 
   /** A unit past a limit must not stop work on code that only shares a name with it. */
   private parseOrUnknown(visit: Visit, unit: Unit): readonly TopLevel[] {
-    const statements = this.attempt(visit, unit);
-    if (!(statements instanceof LimitError)) return statements;
-    const { source: file, outline } = visit.tree;
-    const names = collectNames(tokenize(originOf(file, unit), unit, false, outline.language), []);
-    const site = { file, start: unit.start, end: unit.end };
-    return [{ node: { kind: 'unknown', site, parts: [], names }, namespaces: [], conditions: [] }];
-  }
-
-  private attempt(visit: Visit, unit: Unit): readonly TopLevel[] | LimitError {
-    let result = this.parsed.get(unit);
     try {
-      result ??= this.read(visit, unit);
+      return this.parseIn(visit, unit);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
-      result = error;
+      const { source: file, outline } = visit.tree;
+      const names = collectNames(tokenize(originOf(file, unit), unit, false, outline.language), []);
+      const site = { file, start: unit.start, end: unit.end };
+      return [{ node: { kind: 'unknown', site, parts: [], names }, namespaces: [], conditions: [] }];
     }
-    this.parsed.set(unit, result);
-    return result;
   }
 
   private read(visit: Visit, unit: Unit): TopLevel[] {
@@ -146,7 +140,6 @@ class FileTranslation implements Translation {
         ...positions.keys(),
       ]);
     };
-    let statements: readonly Statement[] | undefined;
     const { file, span } = macro;
     return {
       kind: 'function',
@@ -159,7 +152,7 @@ class FileTranslation implements Translation {
       parameters: (parameters ?? [])
         .map(nameOf)
         .map((each) => ({ kind: 'variable', site: each.site, name: each, specifiers: [], attributes: [] })),
-      body: () => (statements ??= parseBody()),
+      body: once(parseBody),
     };
   }
 }

@@ -1,0 +1,17 @@
+import { Directives, markAt } from '../../../src/syntax/cfamily/directives';
+import { Expander } from '../../../src/syntax/cfamily/expand';
+import { originOf, tokenize } from '../../../src/syntax/cfamily/tokens';
+import { treeOf } from './trees';
+
+/** The tokens of a text with no `#if`, after its macros are expanded. */
+export function expanded(text: string) {
+  const tree = treeOf(text, 'cpp');
+  const { macros, visits } = new Directives(tree, {});
+  const expander = new Expander({
+    has: (name) => macros.has(name),
+    isType: () => false,
+    cases: (name, offset) => macros.cases(name, markAt(visits[0], offset).time, []),
+  });
+  const span = { start: 0, end: text.length };
+  return expander.expand(tokenize(originOf(tree.source, span), span, false)).map((token) => token.text);
+}
