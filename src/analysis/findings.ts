@@ -1,4 +1,7 @@
 import type { Layout, Rounding } from '../codec/layout';
+import type { FieldNote } from '../infer/fields';
+import type { TextEdit } from '../rules/rule';
+import type { FaultKind } from '../rules/table';
 import type { Language, Span } from '../syntax/language';
 
 /** Why a word is read in a layout. */
@@ -33,6 +36,8 @@ export interface ValueFinding extends Word {
   readonly input?: { readonly values: readonly number[]; readonly rounding: Rounding };
   /** The literal is one half of `word`, as in `packDouble2x32(uvec2(low, high))`. */
   readonly half?: 'low' | 'high';
+  /** For a layout that was recovered from code, one for each of its fields. */
+  readonly notes?: readonly FieldNote[];
   /** Other layouts that the same constant is read in, or that its name could equally mean. */
   readonly alternatives?: readonly Layout[];
   /** The whole initialiser, when the literal is one entry of a table. A table gets one lens. */
@@ -54,6 +59,8 @@ export interface MaskFinding extends Word {
   readonly subjectLayout?: Layout;
   /** What the selected bits become, as a layout of one field: unorm10 when `/ 1023.0` follows. */
   readonly meaning?: Layout;
+  /** The ranges that the result lies in, when the mask also keeps copies of the word's sign bit. */
+  readonly values?: readonly (readonly [bigint, bigint])[];
 }
 
 /** A constant with no known layout. */
@@ -90,7 +97,41 @@ export interface LayoutFinding extends Located {
   readonly subject?: string;
   /** How the code rounds, such as "truncates", when that differs from the format that it equals. */
   readonly rounds?: string;
+  /** One for each of the layout's fields. */
+  readonly notes?: readonly FieldNote[];
+  /** Fields that are read at a position which is not known. They may lie in the layout's gaps. */
+  readonly unresolved?: readonly string[];
+  /** For bit-fields that ABIs place differently: the ABI of `layout`, and the other's words. */
+  readonly abis?: { readonly shown: string; readonly other: string; readonly layouts: readonly Layout[] };
   /** False for one too slight to deserve a lens. */
+  readonly notable: boolean;
+}
+
+/** A value that running gave. */
+export type Result =
+  /** A script's whole number counts as 32 bits wide if it fits, and is signed if it is negative. */
+  | { readonly kind: 'integer'; readonly value: bigint; readonly width: number; readonly signed: boolean }
+  | { readonly kind: 'float'; readonly value: number; readonly double: boolean }
+  | { readonly kind: 'boolean'; readonly value: boolean }
+  /** A vector, matrix or array, or with `names` a struct or object. */
+  | { readonly kind: 'list'; readonly parts: readonly Result[]; readonly names?: readonly string[] };
+
+/** The name in a call to one of the user's own functions, with constant arguments. */
+export interface CallFinding extends Located {
+  readonly role: 'call';
+  readonly name: string;
+  /** What it returns, which has no name, and then its out parameters. Empty if running stops. */
+  readonly outputs: readonly { readonly name?: string; readonly value: Result }[];
+  /** `reason` completes "Running stops here: …". `at` is absent when the place is in an included file. */
+  readonly stop?: { readonly reason: string; readonly at?: number };
+  /** The word that it returns or is given, if the function has a layout for it. */
+  readonly packed?: {
+    readonly direction: 'encode' | 'decode';
+    readonly word: bigint;
+    readonly layout: Layout;
+    readonly notes?: readonly FieldNote[];
+  };
+  /** The function packs or unpacks, and so its call deserves a lens. */
   readonly notable: boolean;
 }
 
@@ -107,30 +148,10 @@ export type Finding =
   | FloatsFinding
   | BuiltinFinding
   | LayoutFinding
+  | CallFinding
   | InvalidFinding;
 
-export type FaultKind =
-  | 'overlapping-fields'
-  | 'unmasked-signed-lane'
-  | 'missing-sign-extension'
-  | 'signed-js-result'
-  | 'empty-mask'
-  | 'format-mismatch'
-  | 'clamped-constant'
-  | 'half-overflow'
-  | 'swapped-double-words'
-  | 'word-in-float'
-  | 'wgsl-literal-type'
-  | 'wgsl-nonfinite-constant'
-  | 'scale-mismatch'
-  | 'shift-precedence'
-  | 'shift-out-of-range'
-  | 'mistyped-radix'
-  | 'bad-layout';
-
-export interface TextEdit extends Span {
-  readonly text: string;
-}
+export type { FaultKind, FieldNote, TextEdit };
 
 export interface Change {
   readonly title: string;
@@ -167,6 +188,8 @@ export interface Analysis {
   findings(): readonly Finding[];
   /** Without those that a `@bits-ignore` comment turns off. */
   faults(): readonly Fault[];
+  /** The repairs of one of those faults. Each has been run, and gives the meant value. */
+  repairs?(fault: Fault): readonly Change[];
   refactorings(offset: number): readonly Change[];
   languageAt(offset: number): Language;
   /**

@@ -6,6 +6,8 @@ export interface Source {
   readonly id: string;
   readonly text: string;
   readonly language: Language;
+  /** For a shader in a string: where its text begins in the file. */
+  readonly offset?: number;
 }
 
 /** Where a piece of code is written. */
