@@ -75,7 +75,7 @@ export class Outliner {
     const { scanner, script, member, position: start } = this;
     const names: number[] = [];
     const declares: number[] = [];
-    const depthsAtIf: number[] = [];
+    const depthsAtIf: [braces: number, parens: number][] = [];
     const types: number[] = [];
     const directives: Directive[] = [];
     const directive = scanner.kind === Kind.Directive;
@@ -196,8 +196,8 @@ export class Outliner {
         });
         done = directive;
         // Both sides of a conditional may open the same brace.
-        if (word.startsWith('if')) depthsAtIf.push(braces);
-        else if (word.startsWith('el')) braces = depthsAtIf.at(-1) ?? 0;
+        if (word.startsWith('if')) depthsAtIf.push([braces, parens]);
+        else if (word.startsWith('el')) [braces, parens] = depthsAtIf.at(-1) ?? [0, 0];
         else if (word === 'endif') depthsAtIf.pop();
         else if (word === 'define' && name) declares.push(hashName(name));
       }
@@ -211,6 +211,14 @@ export class Outliner {
       end = scanner.end;
       annotationCount = scanner.annotations.length;
       scanner.next();
+      // An `#if` that began inside a declaration may end it again in its next branch.
+      if (
+        depthsAtIf.length &&
+        edge === Edge.None &&
+        scanner.code === Char.Hash &&
+        scanner.directive.startsWith('el')
+      )
+        done = directive;
       if (done && !script && !directive && edge === Edge.None && this.goesOn(names[0], last))
         initialiser = false;
       else if (done) {

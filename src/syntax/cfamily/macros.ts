@@ -114,12 +114,15 @@ export class MacroTable {
   /** The meanings that a name may have, under conditions that exclude each other. Undefined if there are too many. */
   cases(name: string, time: number, assumed: readonly Condition[]): Case[] | undefined {
     const changes = this.changes.get(name) ?? [];
+    const absent = assumed.length > 0 && answerIn(assumed, `defined(${name})`) === false;
     const live: Case[] = [];
     const defaults: Case[] = [];
     for (let index = changes.length ? indexAt(changes, time) : -1; index >= 0; index--) {
       const { start, region, meaning, isDefault } = changes[index];
       const all = conditionsOf(region);
       if (start > time || all.some(({ key, holds }) => answerIn(assumed, key) === !holds)) continue;
+      // Where an `#if` found the name undefined, no definition from before it holds.
+      if (absent && answerIn(all, `defined(${name})`) !== false) continue;
       const conditions = all.filter(({ key }) => answerIn(assumed, key) === undefined);
       if (!isDefault && !conditions.length && !live.length && !defaults.length)
         return [{ conditions, meaning }];

@@ -196,6 +196,27 @@ describe('#if', () => {
     ]);
   });
 
+  it('widens a declaration whose branches each end it, or each open its bracket', () => {
+    assert.deepEqual(read('int a =\n#if A\n1;\n#else\n2;\n#endif\nint b;'), [
+      '[A] a: int = 1',
+      '[not A] a: int = 2',
+      'b: int',
+    ]);
+    const translation = translate(
+      treeOf('#if A\nint f(int a,\n#else\nint f(\n#endif\nint b) {}\nint g() {}', 'glsl'),
+    );
+    assert.deepEqual(
+      ['f', 'g'].map((name) => translation.declaring(name).length),
+      [2, 1],
+    );
+  });
+
+  it('leaves a name alone where it was found undefined', () => {
+    assert.deepEqual(read('#if A\n#define X 1\n#endif\n#ifndef X\nint X;\n#endif'), [
+      '[not defined(X)] X: int',
+    ]);
+  });
+
   it('widens up to 16 ways', () => {
     const cut = (count: number) => inBody(`w = a\n${times(count, (n) => `#if A${n}\n| b\n#endif\n`)}; c;`);
     assert.equal(cut(4).match(/w =/g)?.length, 16);
