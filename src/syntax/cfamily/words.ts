@@ -26,7 +26,7 @@ export const SPECIFIERS: Readonly<Record<Language, ReadonlySet<string>>> = {
 
 /** They start a statement, and are never part of an expression or a type. */
 export const STATEMENT_WORDS = words(
-  'if else for while do switch case default return break continue discard goto typedef',
+  'if else for while do switch case default return break continue goto typedef',
 );
 
 export const RECORD_WORDS = words('struct class union enum');

@@ -26,6 +26,7 @@ const STATEMENTS: [Language, string, string][] = [
   ['cpp', 'x = g<S>(a) + (a < b > (c));', '(x = (g<S>(a) + ((a < b) > c)))'],
   ['cpp', 'g(a < b, c > d); x = a < b && c > (d);', 'g((a < b), (c > d)); (x = ((a < b) && (c > d)))'],
   ['cpp', 'std::array<V<int>, (8 >> 1)> a; V<V<int>> b;', 'a: std::array<V<int>, (8 >> 1)>; b: V<V<int>>'],
+  ['cpp', 'bool discard = a.discard; discard = 1;', 'discard: bool = a.discard; (discard = 1)'],
   ['cpp', 'int S = 1; x = (S)-1;', 'S: int = 1; (x = (S - 1))'],
   ['cpp', 'x = sizeof(unsigned long) + sizeof a[0];', '(x = (sizeof(unsigned long) + sizeof(a[0])))'],
   ['cpp', 'auto g = [&, k](int a) -> int { return a; };', 'g: = [&, k](a: int) -> int {return a}'],
