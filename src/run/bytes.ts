@@ -20,6 +20,8 @@ export interface Access {
   readonly by?: Coding['by'];
   readonly edge?: Edge;
   readonly bigEndian?: boolean;
+  /** Only one cell ever holds these bytes, as with a script's buffer. */
+  readonly unshared?: boolean;
 }
 
 const LARGEST_SCALAR = 8;
@@ -206,9 +208,16 @@ function put(access: Access, bytes: Bytes, offset: number, term: Term): void {
   pieces.set(offset, { term, bigEndian: access.bigEndian });
 }
 
-function copied({ builder }: Access, bytes: Bytes): Bytes {
+/** The exact call that made each map of pieces. It never forks, so it may fill a table without copying it each time. */
+const makers = new WeakMap<object, { readonly builder: Builder; readonly since: number }>();
+
+function copied({ builder, unshared }: Access, bytes: Bytes): Bytes {
+  const since = unshared ? builder.exactSince : undefined;
+  const maker = makers.get(bytes.pieces);
+  if (maker?.builder === builder && maker.since === since) return { ...bytes };
   builder.charge(bytes.pieces.size >> 3);
   const pieces = new Map(bytes.pieces);
+  if (since !== undefined) makers.set(pieces, { builder, since });
   const [first] = pieces.keys();
   if (typeof first === 'string') pieces.delete(first);
   return { ...bytes, pieces };

@@ -40,6 +40,7 @@ export class Globals {
       const value = machine.labelled(machine.evaluate(expression), site, { how: 'write', name, fixed });
       if (machine.state.ended) return cell;
       this.settle(machine, variable, value, steady);
+      cell.holdsChanging = [...machine.reachable(value)].some(({ lifetime }) => lifetime === 'outer');
       cell.initial =
         storage === 'uniform'
           ? machine.unknown(type, { reason: `${name} is set from outside`, site, name }, [value])

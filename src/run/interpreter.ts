@@ -241,7 +241,10 @@ export class Interpreter extends Machine {
       : this.unknown(type, { reason: `${name || 'this'} has no value yet`, site, name, unset: true });
     if (storage !== 'local') {
       if (expression && !this.frame) this.exports.push({ name, value });
-      if (expression && storage === 'private') this.write(this.outerCell(variable), value);
+      if (!expression || storage !== 'private') return;
+      const cell = this.outerCell(variable);
+      this.write(cell, value);
+      if (cell.holdsChanging) this.escape(value);
       return;
     }
     let scope = this.scope;

@@ -121,6 +121,8 @@ export interface Cell {
   initial?: Value;
   /** Its variable is never assigned again. */
   readonly fixed?: boolean;
+  /** It refers to an object that some code changes, even if the cell itself is steady. */
+  holdsChanging?: boolean;
   /** An entry point finds `initial` there. */
   readonly perInvocation?: boolean;
   /** The unknown pointer or object that it stands behind. */

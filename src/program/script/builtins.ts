@@ -72,7 +72,8 @@ export function lowerLibraryCall(
   return lowerPacking(name, operands, site);
 }
 
-const LOOKS = /^(?:indexOf|lastIndexOf|includes|join|toString|toFixed|keys|slice|values|entries|flat|toReversed)$/;
+const LOOKS =
+  /^(?:indexOf|lastIndexOf|includes|join|toString|toFixed|keys|slice|values|entries|flat|toReversed)$/;
 const VISITS = /^(?:map|forEach|filter|some|every|find(?:Last)?(?:Index)?|flatMap|reduce(?:Right)?)$/;
 const STORES = /^(?:set|fill|push|unshift)$/;
 
@@ -103,7 +104,7 @@ export function globalChanges(callee: Node, scope: Scope): Changes | undefined {
   const name = foreignName(member ? bare(callee.children[0]) : callee, scope);
   if (!name || !isGlobal(name)) return undefined;
   if (name === 'Object' || name === 'Array')
-    return member === 'keys' || member === 'isArray' ? 'nothing' : 'anything';
+    return /^(?:keys|values|entries|isArray|from)$/.test(member ?? '') ? 'nothing' : 'anything';
   // A view's argument may be a buffer, which the view can then change.
   return VIEW_NAME.test(name) && member !== 'of' ? 'anything' : 'nothing';
 }

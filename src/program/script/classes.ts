@@ -1,7 +1,19 @@
 import type { Node } from '../../syntax/script/node';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Body, Expression, Routine, Statement } from '../operations';
-import { declare, dynamic, integer, load, local, once, sequence, string, undefinedAt } from './build';
+import {
+  declare,
+  dynamic,
+  integer,
+  load,
+  local,
+  once,
+  opaque,
+  sequence,
+  string,
+  STRINGS,
+  undefinedAt,
+} from './build';
 import { declareLocal } from './declarations';
 import { closureOf, thisParameter } from './functions';
 import { constructorOf, isMethod, isStatic, lowerMemberKey, memberRoutine, setFields } from './members';
@@ -109,7 +121,9 @@ export function enumerationOf(node: Node, outer: Scope, storage: 'local' | 'priv
     const variables = [...constants.values()].map(({ variable }) => variable);
     const operands = variables.flatMap((variable) => [string(variable.name, site), load(variable, site)]);
     const steps = variables.map((variable) => declare(variable, variable.initial!()!));
-    return sequence(steps, dynamic('object', site, operands, 'nothing', 'enum'), site);
+    // The object also has a name for each value.
+    const names = [undefinedAt(site), dynamic('spread', site, [opaque(STRINGS, site, [], 'pure')])];
+    return sequence(steps, dynamic('object', site, [...names, ...operands]), site);
   };
   return { constants, value: once(value) };
 }

@@ -57,6 +57,15 @@ export function functionIn(value: Node | undefined): Node | undefined {
   return node && isFunction(node) ? node : undefined;
 }
 
+export function holdsFunction(root: Node): boolean {
+  const nodes = [root];
+  for (const node of nodes) {
+    if (node.kind === 'ParamList' || node.kind === 'ClassBody') return true;
+    for (const child of node.children) nodes.push(child);
+  }
+  return false;
+}
+
 export function isSuspending(node: Node): boolean {
   return node.children.some(({ kind }) => kind === 'async' || kind === 'Star');
 }

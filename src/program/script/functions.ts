@@ -61,14 +61,14 @@ function lowerBody(node: Node, outer: Scope, { owner, isStatic, setFields }: Met
   const scope: Scope = outer.routine(
     variable && { variable, owner, isStatic, setFields: setFields && fields },
   );
-  const statements = lowerParameters(node, scope, parameters);
+  let statements = lowerParameters(node, scope, parameters);
   if (setFields && !owner?.parent) statements.push(...fields());
   const body = node.child('Block') ?? node.after('Arrow');
   if (body?.kind === 'Block') {
     const hoisted = declareVars(hoistedVariables(body.parts), scope, node);
     const end = implicitAt(scope.site({ start: body.end - 1, end: body.end }));
     const inside = [...hoisted, ...scope.script.statement(body, scope)];
-    statements.push(...inside, { op: 'return', value: undefinedAt(end), site: end });
+    statements = [...statements, ...inside, { op: 'return', value: undefinedAt(end), site: end }];
   } else if (body) statements.push({ op: 'return', value: scope.lower(body), site: scope.site(body) });
   const own = new Set(parameters.map((parameter) => parameter.variable));
   const variables = [...scope.bindings.values()]

@@ -4,7 +4,7 @@ import type { Expression, LoopStatement, Statement } from '../operations';
 import { ASYNC, declare, dynamic, get, hold, integer, load, local, opaque, question, store } from './build';
 import { declareLexicals, declareLocal } from './declarations';
 import { lowerExpression } from './expressions';
-import { namesIn } from './forms';
+import { holdsFunction, namesIn } from './forms';
 import { lowerTest } from './operators';
 import { bindPattern } from './patterns';
 import type { Jump, Scope } from './scope';
@@ -74,8 +74,7 @@ class Loop {
     const dropped = (node: Node | undefined): Statement[] =>
       node ? [lowerExpression(node, scope, false)] : [];
     const start = declaration ? scope.script.statement(declaration, scope) : dropped(first);
-    const captures =
-      scope.bindings.size > 0 && /=>|\bfunction\b|\bclass\b|\breturn\s*\{/.test(this.body.text);
+    const captures = scope.bindings.size > 0 && holdsFunction(this.body);
     const body = captures ? this.bodyWithCopies(scope) : this.lowerBody(scope);
     return blockOf(scope, [...start, this.statement(test && lowerTest(test, scope), body, dropped(step))]);
   }

@@ -31,8 +31,17 @@ export function isMethod(member: Node): boolean {
   return member.kind === 'MethodDeclaration' && member.child('Block') !== undefined;
 }
 
+const membersByName = new WeakMap<ClassShape, Map<string, readonly Node[]>>();
+
 function membersNamed(owner: ClassShape, name: string, statics: boolean): Node[] {
-  return owner.members(name).filter((member) => keyOf(member).name === name && isStatic(member) === statics);
+  if (!membersByName.has(owner)) membersByName.set(owner, new Map());
+  const known = membersByName.get(owner)!;
+  if (!known.has(name))
+    known.set(
+      name,
+      owner.members(name).filter((member) => keyOf(member).name === name),
+    );
+  return known.get(name)!.filter((member) => isStatic(member) === statics);
 }
 
 export function constructorOf(owner: ClassShape): Node | undefined {

@@ -1,10 +1,9 @@
 import type { Span } from '../../syntax/language';
 import { LimitError } from '../../syntax/limits';
 import type { Outline, Unit } from '../../syntax/outline';
-import { hashName } from '../../syntax/scanner';
 import type { Node } from '../../syntax/script/node';
 import type { Write } from '../../syntax/script/parse';
-import { implicitAt, type Source } from '../../syntax/source';
+import { contains, implicitAt, type Source } from '../../syntax/source';
 import type { Body, Expression, Routine, Statement, Variable } from '../operations';
 import type { Program } from '../program';
 import { UNKNOWN } from '../types';
@@ -15,9 +14,10 @@ import { lowerExpression } from './expressions';
 import { declaratorsOf, functionIn, namesIn, unexported } from './forms';
 import { routineOf } from './functions';
 import { memberRoutine, staticField } from './members';
+import { objectFunctions } from './statics';
 import { bindPattern } from './patterns';
 import { Scope, type Binding, type ClassShape, type Script } from './scope';
-import { declaredValue, lowerInitialiser, lowerList, lowerStatement } from './statements';
+import { declaredValue, lowerInitialiser, lowerList, lowerNamespace, lowerStatement } from './statements';
 import { Units } from './units';
 
 /** What is known of one unit outside classes. */
@@ -104,7 +104,7 @@ class ScriptProgram implements Program, Script {
     if (!this.sections.has(unit)) {
       const declared = new Map<string, Declared[]>();
       for (const node of this.units.parse(unit).nodes) {
-        const lexical = isVar(unexported(node)) ? [] : declaredBy(node);
+        const lexical = withinLimits(() => (isVar(unexported(node)) ? [] : declaredBy(node)));
         for (const each of [...lexical, ...withinLimits(() => hoistedVariables([node]))]) {
           if (!declared.has(each.name.text)) declared.set(each.name.text, []);
           declared.get(each.name.text)!.push(each);
@@ -118,18 +118,15 @@ class ScriptProgram implements Program, Script {
   private classOf(node: Node, unit: Unit): ClassShape {
     if (!this.classes.has(node)) {
       const units = node.end > unit.end ? this.units.membersAfter(unit) : [];
+      const span = { start: node.start, end: units.at(-1)?.end ?? node.end };
       const own = node.child('ClassBody')?.parts ?? [];
       const members = (name?: string): Node[] => {
-        const hash = hashName(name ?? '');
-        return [
-          ...own,
-          ...units.flatMap((each) =>
-            !name || each.names.includes(hash) ? this.units.parse(each).nodes : [],
-          ),
-        ];
+        const holders = name
+          ? this.units.mentioning(name).filter((each) => each.member && contains(span, each))
+          : units;
+        return [...own, ...holders.flatMap((each) => this.units.parse(each).nodes)];
       };
       const name = node.child('VariableDefinition')?.text ?? '';
-      const span = { start: node.start, end: units.at(-1)?.end ?? node.end };
       const { scope } = this.sectionOf(unit);
       this.classes.set(node, { name, span, parent: parentOf(node), scope, members, bindings: new Map() });
     }
@@ -181,6 +178,19 @@ class ScriptProgram implements Program, Script {
         statics: (key) => staticField(owner, key),
       };
     }
+    if (statement.kind === 'NamespaceDeclaration') {
+      const exports = new Map<string, Binding>();
+      let lowering = false;
+      const initial = once(() => {
+        // Code inside may name the namespace too.
+        lowering = true;
+        return scope.initialiser(statement, () => lowerNamespace(statement, scope, exports));
+      });
+      return {
+        variable: variable(initial),
+        statics: (key) => (lowering || initial() ? exports.get(key) : undefined),
+      };
+    }
     const isVariable = statement.kind === 'VariableDeclaration';
     const own = variable(() =>
       isVariable ? this.variableValue(name, statement, scope) : declaredValue(statement, scope),
@@ -190,7 +200,8 @@ class ScriptProgram implements Program, Script {
     const callable = node && !(isVariable && node.child('VariableDefinition'));
     const callee = (): Node | undefined =>
       callable && isFixed() && routineOf(node, scope, isVariable ? name : undefined) ? node : undefined;
-    return { variable: own, annotation, callee };
+    const statics = value && isConstant(statement) ? objectFunctions(value, scope) : undefined;
+    return { variable: own, annotation, callee, statics };
   }
 
   private openClass(header: Unit): ClassShape | undefined {
@@ -238,10 +249,10 @@ class ScriptProgram implements Program, Script {
       if (
         node.kind === 'FunctionDeclaration' ||
         node.kind === 'ClassDeclaration' ||
-        node.child('ClassExpression')?.end! > unit.end
+        (node.child('ClassExpression')?.end ?? 0) > unit.end
       )
         return [];
-      const name = node.kind === 'EnumDeclaration' && declaredBy(node).at(0)?.name;
+      const name = /^(?:Enum|Namespace)Declaration$/.test(node.kind) && declaredBy(node).at(0)?.name;
       const variable = name && this.global(name.text).variable;
       return variable && variable.site.start === name.start
         ? [declare(variable, variable.initial!()!)]

@@ -11,7 +11,7 @@ export interface Binding {
   readonly annotation?: string;
   /** The module-level function that it always holds. */
   readonly callee?: () => Node | undefined;
-  /** The members of a module-level enum or class, which are variables of their own. */
+  /** The members of a module-level enum, class, namespace or object that are variables of their own. */
   readonly statics?: (name: string) => Binding | undefined;
 }
 

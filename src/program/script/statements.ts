@@ -30,7 +30,7 @@ import { lowerFunction } from './functions';
 import { blockOf, lowerLoop, within } from './loops';
 import { lowerTest } from './operators';
 import { bindPattern } from './patterns';
-import type { Scope } from './scope';
+import type { Binding, Scope } from './scope';
 
 export function lowerInitialiser({ target, value }: Declarator, statement: Node, scope: Scope): Expression {
   if (!value) return undefinedAt(scope.site(target));
@@ -56,8 +56,8 @@ function lowerVariables(node: Node, scope: Scope): Statement[] {
   return [...steps, ...node.children.flatMap((child) => (child.isError ? scope.lower(child) : []))];
 }
 
-/** A namespace is a block that gives an object of what it exports. */
-function lowerNamespace(node: Node, outer: Scope): Expression {
+/** A namespace is a block that gives an object of what it exports. `exports` gets those that never change. */
+export function lowerNamespace(node: Node, outer: Scope, exports = new Map<string, Binding>()): Expression {
   const site = implicitAt(outer.site(node));
   const statements = node.child('Block')?.parts ?? [];
   const scope = outer.inner();
@@ -67,14 +67,14 @@ function lowerNamespace(node: Node, outer: Scope): Expression {
   const body = [...hoisted, ...lowerList(statements, scope)];
   const operands = statements
     .flatMap((statement) => (statement.kind === 'ExportDeclaration' ? declaredBy(statement) : []))
-    .flatMap(({ name }) => {
-      const { variable } = scope.find(name.text);
-      return [
-        string(name.text, site),
-        variable.fixed ? load(variable, site) : opaque(`${name.text} may change`, site, [], 'pure'),
-      ];
+    .flatMap(({ name: { text } }) => {
+      const binding = scope.find(text);
+      if (!binding.variable.fixed)
+        return [string(text, site), opaque(`${text} may change`, site, [], 'pure')];
+      exports.set(text, binding);
+      return [string(text, site), load(binding.variable, site)];
     });
-  body.push(store(result, site, dynamic('object', site, operands, 'anything', 'namespace'), site));
+  body.push(store(result, site, dynamic('object', site, operands, 'anything'), site));
   return sequence([declare(result, undefinedAt(site)), ...blockOf(scope, body)], load(result, site), site);
 }
 

@@ -1,6 +1,6 @@
 import type { Expression } from '../../program/operations';
 import { UNKNOWN } from '../../program/types';
-import { BIGINT, DOUBLE } from '../../syntax/scalarType';
+import { BIGINT, BOOL, DOUBLE } from '../../syntax/scalarType';
 import { RUN_LIMITS } from '../limits';
 import { partOf, withPart } from '../parts';
 import type { Label, Term } from '../terms';
@@ -31,6 +31,8 @@ const LANES = ['xyzw', 'rgba'];
 const INDEX = /^(?:0|[1-9]\d{0,8})$/;
 
 export function keyOf(step: Step, value: Value): Key {
+  if (value.kind === 'term' && value.type === BOOL)
+    return indexOf(step, unknown(step, 'a boolean key is a string'));
   if (!is(value, 'text')) return indexOf(step, value);
   // An `@` would be taken for an index that is not known.
   return INDEX.test(value.text) ? Number(value.text) : value.text.replace(/^@/, ' @');

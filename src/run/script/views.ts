@@ -70,7 +70,7 @@ export function advanced(
 }
 
 function accessTo({ machine, site }: Step, name: string, bigEndian?: boolean): Access {
-  return { builder: machine, site, name, by: 'view', bigEndian };
+  return { builder: machine, site, name, by: 'view', bigEndian, unshared: true };
 }
 
 function read(

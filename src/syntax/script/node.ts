@@ -2,8 +2,8 @@ import type { SyntaxNode } from '@lezer/common';
 import type { Span } from '../language';
 import { LIMITS, tooDeep } from '../limits';
 
-/** Lezer flattens what lies deeper than 2,500 nodes. */
-const LONGEST_CHAIN = 2000;
+/** Lezer builds its tree by recursion, which a longer chain of operators could overflow. */
+export const LONGEST_CHAIN = 800;
 const PUNCTUATION = new Set(['(', ')', '[', ']', '{', '}', ',', ';', '.']);
 
 /** A node of Lezer's tree, placed in its file and without comments. Compared by identity. */

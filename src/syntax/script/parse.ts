@@ -3,7 +3,7 @@ import { parser } from '@lezer/javascript';
 import type { Span } from '../language';
 import type { Unit } from '../outline';
 import type { Source } from '../source';
-import { Node } from './node';
+import { LONGEST_CHAIN, Node } from './node';
 
 /** An assignment to a variable or a member, or an update of one. */
 export interface Write {
@@ -30,6 +30,14 @@ interface Patch extends Span {
   readonly fill: string;
 }
 
+/** Private fields of Lezer's parse. The tests of long chains and of garbled text depend on them. */
+interface ParseState {
+  bigReductionCount: number;
+  readonly recovering: number;
+}
+
+/** Recovering from errors is slow, so a unit is read no further after this many steps of it. */
+const MOST_RECOVERIES = 2000;
 const CLASS_OPENING = 'class _{';
 const MOST_REPARSES = 3;
 const parsers = new Map<string, typeof parser>();
@@ -45,9 +53,18 @@ function dialectOf({ id }: Source, text: string): string {
 function treeOf(text: string, dialect: string): Tree {
   if (!parsers.has(dialect)) parsers.set(dialect, parser.configure({ dialect }));
   const parse = parsers.get(dialect)!.startParse(text);
+  const state = parse as unknown as ParseState;
+  let recoveries = 0;
+  let reductions = 0;
   for (;;) {
-    // Lezer cuts a chain after 300 operators, which a shader made of joined strings passes. `Node` has the limit.
-    Object.assign(parse, { bigReductionCount: 0 });
+    // Lezer cuts a chain after 150 long operands, which a shader made of joined strings passes. It counts two
+    // reductions for each, and is held off until `Node` would refuse the chain anyway.
+    if (state.bigReductionCount < 2) reductions = 0;
+    if (state.bigReductionCount > 100 && reductions < 2 * LONGEST_CHAIN) {
+      reductions += state.bigReductionCount - 2;
+      state.bigReductionCount = 2;
+    }
+    if (state.recovering && ++recoveries === MOST_RECOVERIES) parse.stopAt(parse.parsedPos);
     const tree = parse.advance();
     if (tree) return tree;
   }

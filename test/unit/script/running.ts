@@ -65,7 +65,7 @@ function ofThisRealm(value: unknown): unknown {
 }
 
 /** What Node gives for an expression, after a piece of TypeScript has run. */
-export function nodeResult(source: string, expression: string): unknown {
-  const { code } = transformSync(`'use strict';${source};\n(${expression});`, { loader: 'ts' });
+export function nodeResult(source: string, expression: string, loader: 'ts' | 'js' = 'ts'): unknown {
+  const { code } = transformSync(`'use strict';${source};\n(${expression});`, { loader });
   return ofThisRealm(runInNewContext(code, { Buffer }));
 }
