@@ -75,3 +75,14 @@ export function guessLayouts(
   const others = (['unorm4x8', 'bgra8unorm', 'rgba32'] as const).filter((id) => id !== likeliest);
   return { name, layouts: [likeliest, ...others].map((id) => format(id as typeof likeliest)) };
 }
+
+/** A value named after a colour channel is guessed to reach 1. */
+export function namesColourChannel(name: string): boolean {
+  return /^[rgba]$/.test(name);
+}
+
+/** `packNormal` and `unpackNormal` are taken to be two ends of one format. */
+export function pairOf(name: string): { readonly subject: string; readonly unpacks: boolean } | undefined {
+  const [, verb, subject] = /^(pack|encode|unpack|decode)_?(\w+)$/i.exec(name) ?? [];
+  return subject ? { subject: subject.toLowerCase(), unpacks: /^(?:un|de)/i.test(verb) } : undefined;
+}

@@ -100,7 +100,7 @@ export function labelsBehind(path: readonly Term[]): (Label & { readonly own: bo
 }
 
 /** What a value is called, or else the first operand that has a name. The test of a choice has no say. */
-function nameBehind(path: readonly Term[], depth: number = 4): string | undefined {
+export function nameBehind(path: readonly Term[], depth: number = 4): string | undefined {
   const labels = labelsBehind(path).filter(
     ({ name, how, own }) => name && own && how !== 'result' && how !== 'argument',
   );
