@@ -86,3 +86,16 @@ export function pairOf(name: string): { readonly subject: string; readonly unpac
   const [, verb, subject] = /^(pack|encode|unpack|decode)_?(\w+)$/i.exec(name) ?? [];
   return subject ? { subject: subject.toLowerCase(), unpacks: /^(?:un|de)/i.test(verb) } : undefined;
 }
+
+export type Half = 'low' | 'high';
+
+/** Which half of a wider value a name such as `hi` or `lowWord` says that it holds. */
+export function halfNamed(name: string): Half | undefined {
+  const [, high, low] =
+    /(?:^|_)(?:(hi|high|upper|msw)|(lo|low|lower|lsw))(?:_|$|bits|word)/.exec(snake(name)) ?? [];
+  return high ? 'high' : low ? 'low' : undefined;
+}
+
+export function namesColourChannel(name: string): boolean {
+  return /^(?:[rgba]|red|green|blue|alpha)$/.test(name);
+}

@@ -1,9 +1,20 @@
+import { clampedConstant } from './clampedConstant';
+import { emptyMask } from './emptyMask';
 import { formatMismatch } from './formatMismatch';
+import { halfOverflow } from './halfOverflow';
 import { missingSignExtension } from './missingSignExtension';
+import { mistypedRadix } from './mistypedRadix';
 import { overlappingFields } from './overlappingFields';
 import type { Check } from './rule';
 import { scaleMismatch } from './scaleMismatch';
+import { shiftOutOfRange } from './shiftOutOfRange';
+import { shiftPrecedence } from './shiftPrecedence';
+import { signedJsResult } from './signedJsResult';
+import { swappedDoubleWords } from './swappedDoubleWords';
 import { unmaskedSignedLane } from './unmaskedSignedLane';
+import { wgslLiteralType } from './wgslLiteralType';
+import { wgslNonfiniteConstant } from './wgslNonfiniteConstant';
+import { wordInFloat } from './wordInFloat';
 
 export type FaultKind =
   | 'overlapping-fields'
@@ -42,18 +53,22 @@ export const RULES: Readonly<Record<FaultKind, Rule>> = {
     unmaskedSignedLane,
   ),
   'missing-sign-extension': warning('A signed field is read as unsigned.', missingSignExtension),
-  'signed-js-result': warning('A signed JavaScript result is used as unsigned.'),
-  'empty-mask': warning('A mask selects nothing.'),
+  'signed-js-result': warning('A signed JavaScript result is used as unsigned.', signedJsResult),
+  'empty-mask': warning('A mask selects nothing.', emptyMask),
   'format-mismatch': warning('A word is packed in one format and unpacked in another.', formatMismatch),
-  'clamped-constant': warning('A constant is outside the range that the format stores.'),
-  'half-overflow': warning('A constant is too large for a half.'),
-  'swapped-double-words': warning("A double's two words are swapped."),
-  'word-in-float': { severity: 'information', description: 'A packed word travels as a float.' },
-  'wgsl-literal-type': warning('A WGSL literal does not fit its type.'),
-  'wgsl-nonfinite-constant': warning('A WGSL constant is infinite or NaN.'),
+  'clamped-constant': warning('A constant is outside the range that the format stores.', clampedConstant),
+  'half-overflow': warning('A constant is too large for a half.', halfOverflow),
+  'swapped-double-words': warning("A double's two words are swapped.", swappedDoubleWords),
+  'word-in-float': {
+    severity: 'information',
+    description: 'A packed word travels as a float.',
+    check: wordInFloat,
+  },
+  'wgsl-literal-type': warning('A WGSL literal does not fit its type.', wgslLiteralType),
+  'wgsl-nonfinite-constant': warning('A WGSL constant is infinite or NaN.', wgslNonfiniteConstant),
   'scale-mismatch': warning('A scale does not fit its lane.', scaleMismatch),
-  'shift-precedence': warning('A shift binds the wrong operand.'),
-  'shift-out-of-range': warning('A shift is as long as the word, or longer.'),
-  'mistyped-radix': warning('A place value is mistyped.'),
+  'shift-precedence': warning('A shift binds the wrong operand.', shiftPrecedence),
+  'shift-out-of-range': warning('A shift is as long as the word, or longer.', shiftOutOfRange),
+  'mistyped-radix': warning('A place value is mistyped.', mistypedRadix),
   'bad-layout': warning('A layout in a @bits comment cannot be read.'),
 };

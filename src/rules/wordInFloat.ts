@@ -1,0 +1,124 @@
+import { bitLength, endOf, lowBits, stretchesOf } from '../codec/bits';
+import type { Facts } from '../infer/facts';
+import { ancestorsOf, callOf, isOwn, type Graph } from '../infer/graph';
+import { halfNamed, namesColourChannel } from '../infer/names';
+import { isAdrift, sourceOf } from '../infer/packed';
+import { consumersOf, restsOnGuess, unconverted } from '../infer/provenance';
+import { tryOut } from '../infer/witness';
+import { writeOf, type FieldWrite } from '../infer/writes';
+import type { Term } from '../run/terms';
+import { FLOAT } from '../syntax/scalarType';
+import type { Check, Report } from './rule';
+import { hexWord, isReachable, reportAt } from './text';
+
+const EXPONENT = 0x7f800000n;
+const SIGNIFICANT_BITS = 24;
+const SAMPLE = 0xff336699n;
+const ADVICE = 'An integer type would keep every bit.';
+
+/** A word of several fields, and the term that finishes it. */
+interface Packed {
+  readonly writes: readonly FieldWrite[];
+  readonly made: Term;
+  readonly byBuiltin: boolean;
+}
+
+function packedIn(facts: Facts, value: Term): Packed | undefined {
+  if (value.value !== undefined) return undefined;
+  const bare = unconverted(value);
+  if (bare.op === 'encode') {
+    const { name, by, layout } = bare.coding!;
+    const isPacker = Boolean(name) && by === 'builtin' && layout.fields.length > 1 && layout.width === 32;
+    return isPacker ? { writes: [], made: bare, byBuiltin: true } : undefined;
+  }
+  const shape = facts.shapeOf(value);
+  if (!shape?.joins.some(({ op }) => op === 'or' || op === 'insert')) return undefined;
+  const writes = shape.pieces.map(writeOf).sort((a, b) => a.offset - b.offset);
+  const distinct = [sourceOf, ({ offset }: FieldWrite) => offset].every(
+    (keyOf) => new Set<unknown>(writes.map((write) => keyOf(write))).size === writes.length,
+  );
+  return writes.length > 1 && distinct && !writes.some(isAdrift)
+    ? { writes, made: shape.joins[shape.joins.length - 1], byBuiltin: false }
+    : undefined;
+}
+
+/** Code that computes with the float means it as a number. */
+function isComputedWith(graph: Graph, float: Term): boolean {
+  const forms = new Set([float]);
+  for (const form of forms)
+    for (const user of consumersOf(graph, form)) {
+      if (user.op === 'select') forms.add(user);
+      else if (user.op !== 'encode' || user.args.length > 1 || user.coding!.layout.width !== 32) return true;
+    }
+  return false;
+}
+
+function isRaw({ quantising, encoded }: FieldWrite): boolean {
+  return !quantising.rounding && !encoded;
+}
+
+/** The sign, exponent and fraction of a float are being put together, or its bytes or halves put back. */
+function buildsFloat(writes: readonly FieldWrite[]): boolean {
+  if (writes.some(({ offset }) => offset === 23 || offset === 31)) return true;
+  const isFloatBits = ({ op, args, coding }: Term): boolean =>
+    op === 'encode' && args.length === 1 && coding!.layout.width === 32;
+  if (writes.some(({ word }) => ancestorsOf(word).some(isFloatBits))) return true;
+  const step = 32 / writes.length;
+  if (!writes.every((write, index) => write.offset === index * step && isRaw(write))) return false;
+  if (step === 8) return writes.filter(({ name }) => namesColourChannel(name)).length < 3;
+  return step === 16 && writes.every(({ name }) => halfNamed(name));
+}
+
+/** The bits that a word can have, and those that it always has. */
+function bitsOf({ graph }: Facts, word: Term): { readonly possible: bigint; readonly ones: bigint } {
+  const { zeros = 0n, ones = 0n } = graph.boundsOf(unconverted(word)).bits ?? {};
+  return { possible: ~zeros & lowBits(32), ones: ones & lowBits(32) };
+}
+
+function checkBitCast(facts: Facts, term: Term, { writes, byBuiltin }: Packed): Report | undefined {
+  const [word] = term.args;
+  const { possible, ones } = bitsOf(facts, word);
+  if (!byBuiltin && buildsFloat(writes)) return undefined;
+  const nan = Number.isNaN(tryOut(term, [[word, possible]]));
+  if (!nan && ones & EXPONENT) return undefined;
+  const example = nan
+    ? `${hexWord(possible)} is a NaN, whose bits may be altered`
+    : `${hexWord(possible & ~EXPONENT)} is a subnormal, which may be flushed to 0`;
+  return reportAt(term, `This packed word travels as a float, and as a float ${example}. ${ADVICE}`);
+}
+
+function checkConversion(facts: Facts, term: Term, { writes }: Packed): Report | undefined {
+  const [word] = term.args;
+  const { possible, ones } = bitsOf(facts, word);
+  const top = writes.at(-1);
+  // A top field with no mask may be as small as one bit.
+  const end = !top
+    ? bitLength(possible)
+    : Math.max(top.proven ? endOf(top) : top.offset + 1, bitLength(ones));
+  const start = stretchesOf(possible).at(0)?.offset ?? end;
+  if (end - start <= SIGNIFICANT_BITS || (term.site.implicit && restsOnGuess(term))) return undefined;
+  const sample = (SAMPLE & possible) | ones | (1n << BigInt(start)) | (1n << BigInt(Math.min(end, 32) - 1));
+  const stored = BigInt.asUintN(32, BigInt(tryOut(term, [[word, sample]]) ?? sample));
+  return stored === sample
+    ? undefined
+    : reportAt(
+        term,
+        `A float keeps ${SIGNIFICANT_BITS} significant bits, so the packed word ${hexWord(sample)} is stored as ${hexWord(stored)}. ${ADVICE}`,
+      );
+}
+
+export const wordInFloat: Check = (facts) =>
+  facts.graph.operations.flatMap((term) => {
+    const { op, type, args, coding } = term;
+    if (type !== FLOAT || !isReachable(term)) return [];
+    const field = op === 'decode' ? coding!.layout.fields[0] : undefined;
+    const casts = field?.kind === 'float' && field.width === 32 && coding!.layout.width === 32;
+    const packed = (casts || (op === 'convert' && args[0].type.kind === 'int')) && packedIn(facts, args[0]);
+    if (
+      !packed ||
+      (!isOwn(term) && callOf(packed.made) === callOf(term)) ||
+      isComputedWith(facts.graph, term)
+    )
+      return [];
+    return (casts ? checkBitCast : checkConversion)(facts, term, packed) ?? [];
+  });
