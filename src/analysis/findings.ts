@@ -3,6 +3,7 @@ import type { FieldNote } from '../infer/fields';
 import type { TextEdit } from '../rules/rule';
 import type { FaultKind } from '../rules/table';
 import type { Language, Span } from '../syntax/language';
+import type { IncludedFile } from '../workspace/sources';
 
 /** Why a word is read in a layout. */
 export interface Evidence {
@@ -151,7 +152,7 @@ export type Finding =
   | CallFinding
   | InvalidFinding;
 
-export type { FaultKind, FieldNote, TextEdit };
+export type { FaultKind, FieldNote, IncludedFile, TextEdit };
 
 export interface Change {
   readonly title: string;
@@ -162,13 +163,6 @@ export interface Fault extends Span {
   readonly kind: FaultKind;
   readonly message: string;
   readonly fix?: Change;
-}
-
-/** An included file that has been loaded, with those that it includes in turn. */
-export interface IncludedFile {
-  readonly text: string;
-  /** By the path as written. */
-  readonly includes: ReadonlyMap<string, IncludedFile>;
 }
 
 export interface Snapshot extends IncludedFile {

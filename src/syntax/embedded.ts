@@ -1,5 +1,14 @@
-import type { Language } from './language';
-import type { StringNode } from './tree';
+import type { Language, Span } from './language';
+
+/** A script's string, or several that are joined. */
+export interface ScriptString extends Span {
+  /** The text between quotes and holes. */
+  readonly pieces: readonly Span[];
+  /** Each runs from `${` to `}`. */
+  readonly holes: readonly Span[];
+  /** The pieces are lines of an array. */
+  readonly lines?: boolean;
+}
 
 /** A shader inside a script's string. */
 export interface EmbeddedShader {
@@ -22,7 +31,7 @@ const SIGNS: readonly (readonly [Language, RegExp])[] = [
   ],
 ];
 
-function holeName(source: string, node: StringNode, hole: StringNode['holes'][number]): string {
+function holeName(source: string, node: ScriptString, hole: Span): string {
   const before = source.slice(Math.max(node.start, hole.start - 200), hole.start);
   const after = source.slice(hole.end, hole.end + 200);
   // A hole that stands for whole statements must not join the declaration after it.
@@ -36,7 +45,7 @@ function unescape(text: string): string {
 }
 
 /** The shader in a string, recognised by a tag, a comment or its content. */
-export function embeddedShader(source: string, node: StringNode): EmbeddedShader | undefined {
+export function embeddedShader(source: string, node: ScriptString): EmbeddedShader | undefined {
   if (!node.pieces.length || node.end - node.start < 12) return undefined;
   let text = '';
   let hole = 0;

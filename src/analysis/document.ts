@@ -1,0 +1,190 @@
+import type { Facts } from '../infer/facts';
+import { isConfirmed } from '../rules/confirm';
+import { languageOfHeader, type Language, type Span } from '../syntax/language';
+import { LIMITS } from '../syntax/limits';
+import { outline, type Outline } from '../syntax/outline';
+import { Module } from '../workspace/module';
+import { signOf } from '../workspace/signs';
+import { declarationIn } from './declarations';
+import type { Reported } from './faults';
+import type { Analysis, Change, Fault, Finding, Snapshot, TextEdit } from './findings';
+import { findingAt } from './hover';
+import { inOrder, moved, movedChange, movedFinding } from './places';
+import { refactoringsAt } from './refactorings';
+import { shaderAt } from './shaders';
+import { WholeDocument, type Steps } from './whole';
+
+export interface AnalysisOptions {
+  /** Off, no code is skipped for having no sign of packing. */
+  readonly speedFilter?: boolean;
+}
+
+function isMinified(text: string): boolean {
+  const lines = Math.floor(text.length / LIMITS.averageLine);
+  return lines > 50 && text.split('\n', lines).length < lines;
+}
+
+export function edited(text: string, edits: readonly TextEdit[]): string {
+  return edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+}
+
+class DocumentAnalysis implements Analysis {
+  private opened: { readonly module: Module | undefined } | undefined;
+  private note: string | undefined;
+  private readonly whole: WholeDocument;
+  private steps: Steps | undefined;
+  private everyFinding: Finding[] | undefined;
+  private everyFault: Map<Fault, Reported> | undefined;
+  private readonly hovered = new Map<number, Finding | undefined>();
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    /** The latest outline: until this text is scanned, that of an earlier version. */
+    public outline: Outline | undefined,
+    { speedFilter = true }: AnalysisOptions,
+  ) {
+    this.whole = new WholeDocument(speedFilter);
+    if (snapshot.text.length > LIMITS.fileCharacters) {
+      this.note = `A file of more than ${LIMITS.fileCharacters.toLocaleString('en')} characters is not analysed.`;
+      this.opened = { module: undefined };
+    }
+  }
+
+  private open(): Module | undefined {
+    const { id = '', text, includes, layouts } = this.snapshot;
+    const language = this.snapshot.language === 'cpp' ? languageOfHeader(text) : this.snapshot.language;
+    if (!text || !language) return undefined;
+    this.outline = outline(text, language, signOf, this.outline);
+    return new Module({ id, text, language }, this.outline, {
+      includes,
+      layouts,
+      onLimit: (note) => (this.note ??= note),
+    });
+  }
+
+  private get root(): Module | undefined {
+    return (this.opened ??= { module: this.open() }).module;
+  }
+
+  /** The module at an offset, which in a script may be a shader's, and the offset in that. */
+  private enter(offset: number): readonly [Module, number] | undefined {
+    const { root } = this;
+    const module = root && (shaderAt(root, offset)?.module ?? root);
+    return module && [module, offset - (module.source.offset ?? 0)];
+  }
+
+  private *analyseWhole(): Steps {
+    if (this.snapshot.language === 'script' && !this.note && isMinified(this.snapshot.text))
+      this.note = `A minified script, whose lines average more than ${LIMITS.averageLine.toLocaleString('en')} characters, has hovers but no lenses or diagnostics.`;
+    else if (this.root) yield* this.whole.analyse(this.root);
+  }
+
+  private finished(): WholeDocument {
+    while (this.advance());
+    return this.whole;
+  }
+
+  advance(): boolean {
+    return !(this.steps ??= this.analyseWhole()).next().done;
+  }
+
+  at(offset: number): Finding | undefined {
+    if (this.hovered.has(offset)) return this.hovered.get(offset);
+    const [module, inner] = this.enter(offset) ?? [];
+    // A cursor just after a literal is still on it.
+    const justAfter =
+      offset > 0 && /^[\p{L}\w](?![\p{L}\w])/u.test(this.snapshot.text.slice(offset - 1, offset + 1));
+    const found =
+      module && (findingAt(module, inner!) ?? (justAfter ? findingAt(module, inner! - 1) : undefined));
+    const finding = found && movedFinding(found, module.source);
+    this.hovered.set(offset, finding);
+    return finding;
+  }
+
+  findings(): readonly Finding[] {
+    return (this.everyFinding ??= inOrder(this.finished().findings));
+  }
+
+  private reported(): Map<Fault, Reported> {
+    const faultOf = ({ kind, start, end, message, module }: Reported): Fault =>
+      moved({ kind, start, end, message }, module.source);
+    return (this.everyFault ??= new Map(this.finished().reports.map((report) => [faultOf(report), report])));
+  }
+
+  faults(): readonly Fault[] {
+    return inOrder([...this.reported().keys()]);
+  }
+
+  /** The same routine, traced after some edits of its module. */
+  private retraced({ source }: Module, { trace }: Facts, edits: readonly TextEdit[]): Facts | undefined {
+    const { site, kind } = trace.routine!;
+    const inFile = edits.map((edit) => moved(edit, source));
+    const after = new DocumentAnalysis(
+      { ...this.snapshot, text: edited(this.snapshot.text, inFile) },
+      this.outline,
+      {},
+    );
+    const [module, offset] = after.enter(Math.min(...inFile.map(({ start }) => start))) ?? [];
+    const before = edits
+      .filter(({ end }) => end <= site.start)
+      .reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
+    const start = kind === 'topLevel' ? offset : site.start + before;
+    const routine = module
+      ?.routinesAround({ start: start!, end: start! + 1 })
+      .find((each) => each.kind === kind && (kind === 'topLevel' || each.site.start === start));
+    return routine && module!.factsOf(routine);
+  }
+
+  repairs(fault: Fault): readonly Change[] {
+    const { module, facts, repairs } = this.reported().get(fault) ?? {};
+    const confirmed = (repairs?.() ?? []).filter((repair) => {
+      const after = this.retraced(module!, facts!, repair.edits);
+      return after && isConfirmed(repair, facts!, after);
+    });
+    return confirmed.map((repair) => movedChange(repair, module!.source));
+  }
+
+  refactorings(offset: number): readonly Change[] {
+    const [module, inner] = this.enter(offset) ?? [];
+    const routine = module?.routinesAround({ start: inner!, end: inner! }).at(0);
+    const facts = routine && module!.factsOf(routine);
+    if (!module || !facts) return [];
+    const { source } = module;
+    const changes = refactoringsAt(facts, inner!, {
+      hasComment: (at) => module.annotationsOf().layoutFor(at) !== undefined,
+      inString: source.offset === undefined ? undefined : this.snapshot.text[source.offset],
+      retrace: (edits) => this.retraced(module, facts, edits),
+    });
+    return changes.map((change) => movedChange(change, source));
+  }
+
+  languageAt(offset: number): Language {
+    return this.enter(offset)?.[0].source.language ?? this.snapshot.language;
+  }
+
+  declarationAt(offset: number): Span | undefined {
+    const [module, inner] = this.enter(offset) ?? [];
+    if (!module) return undefined;
+    const { source } = module;
+    if (source.offset === undefined || this.snapshot.text[source.offset] !== '`')
+      return declarationIn(this.outline!, offset);
+    const span = declarationIn(module.outline, inner!);
+    // The shader's text has a space in place of the backtick.
+    return span && moved({ start: Math.max(span.start, 1), end: span.end }, source);
+  }
+
+  limitNote(): string | undefined {
+    return this.note;
+  }
+}
+
+/** Analyses a snapshot lazily. Given the analysis of an earlier version, it scans only what has changed. */
+export function analyse(snapshot: Snapshot, previous?: Analysis, options: AnalysisOptions = {}): Analysis {
+  return new DocumentAnalysis(
+    snapshot,
+    previous instanceof DocumentAnalysis ? previous.outline : undefined,
+    options,
+  );
+}

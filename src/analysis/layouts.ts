@@ -1,0 +1,139 @@
+import { endOf } from '../codec/bits';
+import type { Layout } from '../codec/layout';
+import { printKind } from '../codec/print';
+import type { Facts } from '../infer/facts';
+import { hasMeaning } from '../infer/fields';
+import { groupBy } from '../infer/graph';
+import { subjectOf } from '../infer/masks';
+import type { PackedWord } from '../infer/packed';
+import { describeRounding } from '../infer/rounding';
+import type { Term } from '../run/terms';
+import type { Span } from '../syntax/language';
+import type { Unit } from '../syntax/outline';
+import type { Site, Source } from '../syntax/source';
+import type { Module } from '../workspace/module';
+import type { LayoutFinding } from './findings';
+import { locatedAt } from './places';
+
+/** A layout, and each operator or name that shows it on a hover. The first carries its lens. */
+export interface PlacedLayout {
+  readonly details: Omit<LayoutFinding, 'role' | 'start' | 'end' | 'language'>;
+  readonly spans: readonly Span[];
+}
+
+/** Outside shaders, two plain fields are as often an index or a hash. */
+function deservesLens({ language }: Source, { fields }: Layout): boolean {
+  return (language !== 'script' && language !== 'cpp') || fields.length > 2 || fields.some(hasMeaning);
+}
+
+function spansOf(source: Source, sites: readonly Site[]): Span[] {
+  const spans = sites
+    .filter(({ file }) => file === source)
+    .map(({ operator, start, end }) => operator ?? { start, end });
+  return spans.sort((a, b) => a.start - b.start);
+}
+
+function formsOf({ graph }: Facts, word: Term): Term[] {
+  const forms = new Set([word]);
+  for (const form of forms)
+    for (const user of graph.usersOf(form)) if (user.op === 'convert') forms.add(user);
+  return [...forms].flatMap((form) => graph.labelsOn(form));
+}
+
+/** It puts a float's sign or exponent beside the rest of it. */
+function buildsFloat({ writes }: PackedWord): boolean {
+  return writes.some(
+    ({ offset, encoded }) =>
+      (offset === 23 || offset === 31) && encoded?.kind === 'float' && encoded.width === 32,
+  );
+}
+
+function fieldKeys({ details: { layout } }: PlacedLayout): string[] {
+  return layout.fields.map(
+    (field) => `${field.offset} ${field.kind === 'uint' ? endOf(field) : printKind(field)}`,
+  );
+}
+
+/** The same text may give several layouts, by an `#if` or in a loop. One is shown only if it covers the others. */
+function agreed(all: readonly PlacedLayout[]): PlacedLayout[] {
+  return groupBy(all, ({ spans, details }) => `${details.origin} ${spans[0].start}`).flatMap((versions) => {
+    const largest = versions.reduce((a, b) =>
+      b.details.layout.fields.length > a.details.layout.fields.length ? b : a,
+    );
+    const keys = fieldKeys(largest);
+    const sameText = versions.filter(({ spans }) =>
+      spans.every((span) => largest.spans.some(({ start }) => start === span.start)),
+    );
+    const covered = sameText.every((version) => fieldKeys(version).every((key) => keys.includes(key)));
+    const alike = sameText.filter((version) => fieldKeys(version).length === keys.length).slice(0, 4);
+    return [...(covered ? alike : []), ...versions.filter((version) => !sameText.includes(version))];
+  });
+}
+
+const found = new WeakMap<Facts, PlacedLayout[]>();
+
+/** The layouts that a routine's own text packs and unpacks. */
+export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[] {
+  if (found.has(facts)) return found.get(facts)!;
+  const packed = facts.packed.flatMap((word): PlacedLayout[] => {
+    if (!word.recovered || word.delegated) return [];
+    const { layout, notes } = word.recovered;
+    const labels = formsOf(facts, word.term).map(({ label }) => label!);
+    const notable =
+      deservesLens(source, layout) && !labels.some(({ how }) => how === 'index') && !buildsFloat(word);
+    const rounds = layout.id && describeRounding(word, source.language === 'wgsl');
+    const stored = labels.find(({ how }) => how === 'write');
+    const subject = stored?.slot?.index === undefined ? stored?.name : stored.owner;
+    return [
+      {
+        details: { layout, notes, origin: 'pack', subject, rounds, notable },
+        spans: spansOf(source, word.sites),
+      },
+    ];
+  });
+  const unpacked = facts.unpacked.flatMap(
+    ({ layout, notes, word, sites, delegated, slight, unresolved }): PlacedLayout[] => {
+      const notable = deservesLens(source, layout) && !slight;
+      const details = {
+        layout,
+        notes,
+        origin: 'unpack',
+        subject: subjectOf(word),
+        notable,
+        ...(unresolved.length > 0 && { unresolved }),
+      } as const;
+      const constant = word.value !== undefined && layout.fields.filter(({ width }) => width > 2).length < 2;
+      return delegated || constant ? [] : [{ details, spans: spansOf(source, sites) }];
+    },
+  );
+  found.set(facts, agreed([...packed, ...unpacked].filter(({ spans }) => spans.length)));
+  return found.get(facts)!;
+}
+
+export function bitFieldsIn(module: Module, unit: Unit): PlacedLayout[] {
+  const { source, program } = module;
+  const words =
+    source.language === 'script' ? [] : (module.withinLimits(() => program.bitFieldsIn(unit)) ?? []);
+  const placed = words.map(({ layout, sites, abis }): PlacedLayout => ({
+    details: { layout, origin: 'bitFields', notable: deservesLens(source, layout), ...(abis && { abis }) },
+    spans: spansOf(
+      source,
+      sites.map((site) => site.expansion ?? site),
+    ),
+  }));
+  return placed.filter(({ spans }) => spans.length);
+}
+
+/** A layout at one of its spans. A `@bits` comment on its line outranks what was recovered. */
+export function presentLayout(
+  module: Module,
+  { details, spans }: PlacedLayout,
+  span: Span = spans[0],
+): LayoutFinding {
+  const layout = module.annotationsOf().layoutFor(spans[0].start)?.layout;
+  return {
+    role: 'layout',
+    ...locatedAt(module.source, span),
+    ...(layout ? { layout, origin: 'comment', notable: true } : details),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Facts } from '../infer/facts';
+import type { Routine } from '../program/operations';
+import { LIMITS } from '../syntax/limits';
+import { unitsThatMayPack } from '../workspace/filter';
+import type { Module } from '../workspace/module';
+import { reportsOn, shownReports, type Reported } from './faults';
+import type { Finding } from './findings';
+import { constantFindings, ownFindings, withDeclared } from './lenses';
+import { movedFinding } from './places';
+import { shaderIn } from './shaders';
+import { Survey } from './survey';
+
+/** Work that pauses after each routine, so that the editor can answer a hover in between. */
+export type Steps = Generator<void, void, void>;
+
+/** The lenses and faults of a document, with the shaders in its strings. */
+export class WholeDocument {
+  readonly findings: Finding[] = [];
+  readonly reports: Reported[] = [];
+  private work = 0;
+
+  /** With `filtered` off, every unit is traced. That takes longer, and must find nothing more. */
+  constructor(private readonly filtered: boolean) {}
+
+  private isAffordable({ options }: Module): boolean {
+    if (this.work > LIMITS.work)
+      options.onLimit(
+        `Lenses and diagnostics stop after ${LIMITS.work.toLocaleString('en')} operations of packing code in one file.`,
+      );
+    return this.work <= LIMITS.work;
+  }
+
+  *analyse(module: Module): Steps {
+    const { outline, trees, source } = module;
+    const everything = !this.filtered || (module.options.hole !== undefined && source.text.includes('$'));
+    const units = everything
+      ? outline.units
+      : unitsThatMayPack(
+          outline,
+          trees.slice(1).map((tree) => tree.outline),
+        );
+    const survey = new Survey(module);
+    const found: Finding[] = [];
+    const reached = [];
+    for (const unit of units) {
+      if (!this.isAffordable(module)) break;
+      reached.push(unit);
+      const routines = new Set<Routine>(module.routinesIn(unit));
+      for (const routine of routines) {
+        if (!this.isAffordable(module)) break;
+        const facts = survey.add(routine);
+        for (const inner of module.nestedIn(routine)) routines.add(inner);
+        this.work += facts?.trace.terms.length ?? 0;
+        module.rolesOf(routine);
+        for (const finding of facts ? ownFindings(survey, facts) : []) found.push(finding);
+        yield;
+      }
+    }
+    const all: Facts[] = [...survey.facts.values()];
+    const surroundings = { all, factsOf: (routine: Routine) => module.factsOf(routine) };
+    const reports: Reported[] = [];
+    const seen = new Set<number>();
+    for (const facts of all) {
+      for (const finding of constantFindings(survey, facts, seen)) found.push(finding);
+      for (const report of reportsOn(module, facts, surroundings)) reports.push(report);
+      yield;
+    }
+    for (const finding of withDeclared(survey, reached, found))
+      this.findings.push(movedFinding(finding, source));
+    for (const report of shownReports(module, reports)) this.reports.push(report);
+    const shaders = new Set(
+      all.flatMap((facts) =>
+        facts.trace.texts.flatMap((text) => shaderIn(module, text, facts)?.module ?? []),
+      ),
+    );
+    for (const shader of shaders) yield* this.analyse(shader);
+  }
+}

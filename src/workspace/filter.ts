@@ -1,0 +1,34 @@
+import { addTo } from '../infer/graph';
+import { indexOf } from '../syntax/cfamily/lookup';
+import type { Outline, Unit } from '../syntax/outline';
+
+/**
+ * The units of a file that may have a lens or a fault: those with a sign of packing, and those that use such a
+ * unit, however indirectly. `included` are the outlines of the files that it includes.
+ */
+export function unitsThatMayPack(own: Outline, included: readonly Outline[]): Unit[] {
+  const indexes = [own, ...included].map((outline) => indexOf(outline).declarers);
+  const reached = new Set(own.units);
+  const users = new Map<number, Unit[]>();
+  for (const unit of reached) {
+    if (unit.signs) continue;
+    for (const hash of unit.names) {
+      const known = users.get(hash);
+      if (known) {
+        if (known.at(-1) !== unit) known.push(unit);
+      } else if (indexes.some((declarers) => declarers.has(hash))) {
+        addTo(users, hash, unit);
+        for (const declarers of indexes)
+          for (const declarer of declarers.get(hash) ?? []) reached.add(declarer);
+      }
+    }
+  }
+  const mayPack = new Set([...reached].filter(({ signs, annotations }) => signs || annotations.length));
+  for (const { declares } of mayPack) {
+    for (const hash of declares) {
+      for (const user of users.get(hash) ?? []) mayPack.add(user);
+      users.delete(hash);
+    }
+  }
+  return own.units.filter((unit) => mayPack.has(unit));
+}
