@@ -37,7 +37,7 @@ export function construct(builder: Builder, type: Type, operands: readonly Value
       index < given.length && (length <= MOST_LABELLED || name) && !isNested(partType(type, index), name);
     const storage = type.kind === 'struct' ? { key: `${type.name}.${name}` } : undefined;
     return labels
-      ? builder.labelled(part, site, { how: 'part', name, slot: { group, index }, storage })
+      ? builder.labelled(part, site, { how: 'part', name, slot: name ? { group } : { group, index }, storage })
       : part;
   });
   return { kind: 'aggregate', type, parts };

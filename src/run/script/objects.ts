@@ -300,7 +300,7 @@ export function membersOf(step: Step, operands: readonly Value[]): Members {
         key,
         withAccessor(
           parts.get(key),
-          machine.labelled(value, site, { how: 'part', name: `${key}`, slot: { group, index: at / 2 } }),
+          machine.labelled(value, site, { how: 'part', name: `${key}`, slot: { group } }),
         ),
       );
     else {
