@@ -137,7 +137,10 @@ export class Outliner {
           declares.push(lastName);
           if (typedef) types.push(lastName);
         }
-        if (top && (angles > 0 || (last === -1 && lastWord === Keyword.Template))) {
+        if (
+          top &&
+          (angles > 0 || (last === -1 && (lastWord === Keyword.Template || keyword === Keyword.Class)))
+        ) {
           if (code === Char.Less) angles++;
           else if (code === Char.Greater) angles = Math.max(0, angles - (scanner.end - scanner.start));
         }
@@ -149,7 +152,8 @@ export class Outliner {
         } else if (code === Char.CloseParen || code === Char.CloseBracket) {
           if (braces === 0 && parens > 0) parens--;
         } else if (code === Char.OpenBrace) {
-          done = top && !initialiser && (keyword === Keyword.Container || keyword === Keyword.Class);
+          done =
+            top && !initialiser && !angles && (keyword === Keyword.Container || keyword === Keyword.Class);
           if (done) this.member = script;
           if (done) edge = Edge.Open;
           hasBody ||=
@@ -165,6 +169,7 @@ export class Outliner {
             (braces === 1 &&
               parens === 0 &&
               !initialiser &&
+              !(script && angles) &&
               !scanner.inHole &&
               this.endsAtBrace(keyword, hasBody));
           if (braces > 0) braces--;

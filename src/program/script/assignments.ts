@@ -1,4 +1,5 @@
 import { bare, type Node } from '../../syntax/script/node';
+import { parseTarget } from '../../syntax/script/parse';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement } from '../operations';
 import { boolean, dynamic, get, hold, opaque, sequence, SYNTAX_ERROR } from './build';
@@ -6,7 +7,7 @@ import { functionIn, memberName } from './forms';
 import { lowerFunction } from './functions';
 import { makesView, ownSetter, readOwn } from './members';
 import { binary, isLogical } from './operators';
-import { assign, bindPattern, patternOf } from './patterns';
+import { assign, bindPattern, isPattern } from './patterns';
 import { bindingOf, lowerKey, lowerThis } from './references';
 import type { Scope } from './scope';
 
@@ -53,15 +54,14 @@ function assignedValue(target: Node, value: Node, scope: Scope): Expression {
 
 export function lowerAssignment(node: Node, scope: Scope): Expression {
   const [written, operator, right] = node.children;
-  const target = bare(written);
+  const target = bare(parseTarget(scope.script.source, written));
   const site = scope.site(node, operator);
   const steps: Statement[] = [];
   if (operator.kind === 'Equals') {
     const value = assignedValue(target, right, scope);
-    const pattern = patternOf(target, scope);
-    if (!pattern) return write(target, value, site, scope);
+    if (!isPattern(target)) return write(target, value, site, scope);
     const whole = hold(value, steps);
-    return sequence([...steps, ...bindPattern(pattern, whole, scope, false)], whole, site);
+    return sequence([...steps, ...bindPattern(target, whole, scope, false)], whole, site);
   }
   const place = updated(target, site, steps, scope);
   const name = operator.text.slice(0, -1);

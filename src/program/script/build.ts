@@ -100,7 +100,9 @@ export function opaque(
   effects: OpaqueOperation['effects'] = 'anything',
   name?: string,
 ): Expression {
-  return { op: 'opaque', type: UNKNOWN, site, reason, name, effects, operands };
+  // What could not be read may have done anything, even to a local, so an exact run ends there.
+  const stop = reason === SYNTAX_ERROR ? [dynamic('throw', implicitAt(site), [], 'nothing', reason)] : [];
+  return { op: 'opaque', type: UNKNOWN, site, reason, name, effects, operands: [...operands, ...stop] };
 }
 
 export const SYNTAX_ERROR = 'the code has a syntax error';

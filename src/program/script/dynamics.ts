@@ -21,8 +21,10 @@ export type DynamicName =
   | 'nullish'
   | 'missing'
   | 'isUnknown'
-  /** Whether a `try` block throws. That is false in an exact run, which stops at whatever could. */
+  /** Whether code that calls nothing throws. That is false in an exact run, which stops at whatever would. */
   | 'caught'
+  /** Ends an exact run, for the reason in `text`. A trace goes on. */
+  | 'throw'
   | 'undefined'
   | 'null'
   /** An element that an array literal leaves out. */

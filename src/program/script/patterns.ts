@@ -1,5 +1,4 @@
 import { bare, type Node } from '../../syntax/script/node';
-import { parsePattern } from '../../syntax/script/parse';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement } from '../operations';
 import {
@@ -57,11 +56,8 @@ export function assign(target: Node, value: Expression, site: Site, scope: Scope
   return dynamic('set', site, operands, 'target', memberName(target)?.text);
 }
 
-/** The array or object pattern that a target is, if it is one. */
-export function patternOf(target: Node, scope: Scope): Node | undefined {
-  return /^(?:Array|Object)(?:Pattern|Expression)$/.test(target.kind)
-    ? target
-    : parsePattern(scope.script.source, target);
+export function isPattern({ kind }: Node): boolean {
+  return /^(?:Array|Object)(?:Pattern|Expression)$/.test(kind);
 }
 
 /** Binds `target = default`, which a pattern that was parsed as an expression holds as one assignment. */
@@ -117,9 +113,8 @@ function bindMembers(pattern: Node, value: Expression, scope: Scope, declares: b
 /** Gives a value to a name, a member or the parts of a pattern, by declaring them or else by assigning them. */
 export function bindPattern(written: Node, value: Expression, scope: Scope, declares: boolean): Statement[] {
   const target = bare(written);
-  const pattern = patternOf(target, scope);
-  if (pattern)
-    return (pattern.kind.startsWith('Array') ? bindElements : bindMembers)(pattern, value, scope, declares);
+  if (isPattern(target))
+    return (target.kind.startsWith('Array') ? bindElements : bindMembers)(target, value, scope, declares);
   const site = implicitAt(scope.site(target));
   if (target.kind === 'PropertyDefinition')
     return [store(scope.find(target.text).variable, site, value, site)];

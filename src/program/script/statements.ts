@@ -1,6 +1,6 @@
 import type { Node } from '../../syntax/script/node';
 import { implicitAt } from '../../syntax/source';
-import type { Expression, Statement, SwitchStatement, Variable } from '../operations';
+import type { Expression, Statement, SwitchStatement } from '../operations';
 import {
   declare,
   dynamic,
@@ -16,14 +16,8 @@ import {
   undefinedAt,
 } from './build';
 import { enumerationOf, lowerClass } from './classes';
-import {
-  declaredBy,
-  declareLexicals,
-  declareLocal,
-  declareVars,
-  hoistedVariables,
-  isVar,
-} from './declarations';
+import { declaredBy, declareLexicals, declareVars, hoistedVariables, isVar } from './declarations';
+import { lowerTry } from './exceptions';
 import { lowerExpression, lowerInside } from './expressions';
 import { declaratorsOf, functionIn, namesIn, unexported, type Declarator } from './forms';
 import { lowerFunction } from './functions';
@@ -132,57 +126,6 @@ function lowerSwitch(node: Node, labels: readonly string[], outer: Scope): State
     }
   });
   return blockOf(scope, [...steps, { op: 'switch', label, cases }]);
-}
-
-/** The variables from around a block that it may assign. */
-function assignedIn(block: Node, scope: Scope): Variable[] {
-  const names = new Set(block.text.match(/[$\p{ID_Continue}]+/gu));
-  return [...names].filter((name) => scope.isWritten(name, block)).map((name) => scope.find(name).variable);
-}
-
-function lowerCatch(clause: Node, tried: Node, outer: Scope): Statement[] {
-  const scope = outer.inner();
-  const site = implicitAt(scope.site(clause));
-  // The `try` block may have got any distance before it threw.
-  const unknown = opaque('an exception is caught', site, []);
-  const variables = assignedIn(tried, outer);
-  const held = [...new Set(tried.text.match(/[$\p{ID_Continue}]+/gu))].flatMap(
-    (name) => outer.local(name)?.variable ?? [],
-  );
-  const steps: Statement[] = [
-    opaque(
-      'an exception is caught',
-      site,
-      held.map((variable) => load(variable, site)),
-    ),
-    ...variables.map((variable) => store(variable, site, unknown, site)),
-  ];
-  const pattern = clause.after('(');
-  for (const name of pattern ? namesIn(pattern) : []) declareLocal(name, scope, clause);
-  if (pattern) steps.push(...bindPattern(pattern, unknown, scope, true));
-  return blockOf(scope, [...steps, ...lowerStatement(clause.child('Block') ?? clause, scope)]);
-}
-
-function lowerTry(node: Node, scope: Scope): Statement[] {
-  const site = implicitAt(scope.site(node));
-  const tried = node.child('Block')!;
-  const clause = node.child('CatchClause');
-  const last = node.child('FinallyClause')?.child('Block');
-  const whenFalse = lowerBlock(tried, scope);
-  const steps: Statement[] = clause
-    ? [
-        {
-          op: 'if',
-          test: question('caught', site, []),
-          whenTrue: lowerCatch(clause, tried, scope),
-          whenFalse,
-        },
-      ]
-    : whenFalse;
-  if (!last) return steps;
-  const jumps = /\b(?:return|break|continue)\b/.test(tried.text + clause?.text);
-  const skipped = jumps ? [opaque('a jump out of try … finally is not run', site, [])] : [];
-  return [...skipped, ...steps, ...lowerBlock(last, scope)];
 }
 
 function lowerJump(node: Node, scope: Scope): Statement {

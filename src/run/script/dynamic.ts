@@ -33,6 +33,7 @@ import {
 } from './objects';
 import {
   contentOf,
+  fail,
   globalValue,
   HOLE,
   implicit,
@@ -155,6 +156,8 @@ export function runDynamic(machine: Machine, operation: Dynamic, operands: reado
       return truth(step, a.kind === 'unknown');
     case 'caught':
       return machine.exactSince === undefined ? undecided(step, NOTHING) : truth(step, false);
+    case 'throw':
+      return fail(step, text);
     case 'undefined':
       return NOTHING;
     case 'hole':

@@ -40,7 +40,9 @@ export function isBigInt(value: Value | undefined): boolean {
 }
 
 export function whole({ machine, site }: Step, value: number): Term {
-  return machine.supplied(BigInt(value), ABSTRACT_INT, site);
+  return Number.isSafeInteger(value)
+    ? machine.supplied(BigInt(value), ABSTRACT_INT, site)
+    : machine.supplied(value, DOUBLE, site);
 }
 
 export function truth({ machine, site }: Step, holds: boolean): Term {

@@ -86,9 +86,11 @@ function patchFor(node: SyntaxNode, text: string): Patch | undefined {
       /^\s*[-+<>[/]/.test(text.slice(to, to + 40)) || /\|\||&&/.test(text.slice(lastChild.from, to));
     return compares ? { start: lastChild.from, end: lastChild.from + 1, fill: '>' } : undefined;
   }
-  // A pattern with members for targets, as in `[a[i], a[j]] = …`, becomes a name. See `parsePattern`.
-  const before = node.type.isError && /^\s*=[^=>]/.test(text.slice(from, from + 40)) && node.prevSibling;
-  if (before && /^(?:Array|Object)Expression$/.test(before.name))
+  // A target in brackets, or a pattern with members as in `[a[i], a[j]] = …`, becomes a name. See `parseTarget`.
+  const assigns =
+    node.type.isError && /^\s*(?:[-+*/%&|^?]{0,2}|<<|>>>?)=[^=>]/.test(text.slice(from, from + 40));
+  const before = assigns && node.prevSibling;
+  if (before && /^(?:Array|Object|Parenthesized)Expression$/.test(before.name))
     return { start: before.from, end: before.to, fill: '$' };
   return undefined;
 }
@@ -138,6 +140,8 @@ const misread = parser.nodeSet.types.map(({ name }) => MISREAD.test(name));
 
 function parseText(text: string, dialect: string): Parsed {
   let input = text.replace(/\b0[XBO]/g, (prefix) => prefix.toLowerCase());
+  // The grammar has no type predicate on an arrow function, so each becomes a plain type.
+  input = input.replace(/(?<=\): )\w+ is /g, (predicate) => ' '.repeat(predicate.length));
   for (let round = 0; ; round++) {
     const tree = treeOf(input, dialect);
     const patches: Patch[] = [];
@@ -172,9 +176,9 @@ export function parseUnit(source: Source, unit: Unit, open: boolean): ParsedUnit
   };
 }
 
-/** The array or object that stands where the tree has a name, if an assignment's target was patched. */
-export function parsePattern(source: Source, target: Node): Node | undefined {
-  if (target.kind !== 'VariableName' || !/^[[{]/.test(target.text)) return undefined;
+/** An assignment's target as it is written, where the tree has a name that was patched in. */
+export function parseTarget(source: Source, target: Node): Node {
+  if (target.kind !== 'VariableName' || !/^[[{(]/.test(target.text)) return target;
   const { tree } = parseText(`(${target.text})`, dialectOf(source, ''));
-  return new Node(tree.topNode, source.text, target.start - 1).children[0].children[0].expressions.at(0);
+  return new Node(tree.topNode, source.text, target.start - 1).children[0].children[0];
 }

@@ -70,6 +70,8 @@ describe('running a script stops', () => {
       /not known/,
     ],
     ['function f() { return 1 + ; }', /syntax error/],
+    ['function f() { let n = 1; n n 2; return n; }', /syntax error/],
+    ['function f() { try { parse(1); return 1; } catch { return 2; } }', /not known|may throw/],
   ];
   for (const [source, reason] of cases)
     it(source, () => {
