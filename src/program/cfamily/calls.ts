@@ -1,0 +1,156 @@
+import type { CallNode, Expression as Node, Name, TypeNode } from '../../syntax/cfamily/tree';
+import { implicitAt, type Site } from '../../syntax/source';
+import type { Expression } from '../operations';
+import { sameType, UNKNOWN, type Type } from '../types';
+import { dereference, member, swizzleLanes } from './access';
+import { address, load, pointeeAt, sequence, supplied, zero } from './build';
+import { callBuiltin, callBuiltinMethod, isBuiltin } from './builtins/table';
+import { convert } from './conversions';
+import { argumentOf, constructValue, inferredArray } from './initialisers';
+import { infersElement } from './libraryTypes';
+import { fullName, isLibraryName, isTypeLike, isTypeNode, lookUp } from './lookup';
+import { asQualified, limitNamed } from './names';
+import { constructInferred } from './numberConstructors';
+import { addressOf } from './places';
+import { isFunction, type Scope } from './scope';
+import { isContainer, isNumeric, pointerTo } from './shapes';
+import { findType, isNamed } from './typeNodes';
+import { callOverloaded, methodsOf, unknownCall, valueOf, type Call } from './userCalls';
+
+const NAMED_CAST = /^(?:static|reinterpret|const|dynamic)_cast$/;
+
+/** `(T)x` and the named casts. A cast to a reference reads the same bytes, unless it may convert. */
+export function cast(scope: Scope, written: TypeNode, operand: Node, site: Site): Expression {
+  if (written.kind === 'namedType' && isNamed(written, /^void$/))
+    return sequence([scope.expression(operand)], zero(UNKNOWN, site));
+  const type = scope.type(written);
+  if (operand.kind === 'list' && !operand.type) return scope.initialise(operand, type);
+  const value = scope.expression(operand);
+  if (written.kind !== 'referenceType') return convert(scope, value, type, site);
+  if (sameType(value.type, type)) return value;
+  return load(pointeeAt(convert(scope, addressOf(value), pointerTo(type), site), site));
+}
+
+/** The name that `A.b` or `A.B.c` stands for, where Slang reaches into a type or a namespace with a dot. */
+export function qualifiedName(scope: Scope, node: Node): Name | undefined {
+  if (node.kind !== 'member' || scope.rules.language !== 'slang') return undefined;
+  const { object } = node;
+  const outer =
+    object.kind === 'name'
+      ? object
+      : object.kind === 'member' && object.object.kind === 'name'
+        ? qualifiedName(scope, object)
+        : undefined;
+  return outer && asQualified(scope, outer, node.member, node.site);
+}
+
+function callValue(call: Call, object: Expression): Expression {
+  const { scope } = call;
+  const lambda = scope.lowering.lambdas.get(object.type);
+  const callees = lambda ? [{ entity: lambda, conditions: [] }] : methodsOf(scope, object.type, 'operator()');
+  const made = callOverloaded({ ...call, object }, callees);
+  return made ?? unknownCall({ ...call, object }, `it is not known what ${call.name || 'this'} calls`);
+}
+
+function callMethod(call: Call, object: Expression, name: Name): Expression {
+  const { scope, site } = call;
+  const method = { ...call, object };
+  const made = callOverloaded(method, methodsOf(scope, object.type, name.name)) ?? callBuiltinMethod(method);
+  if (made) return made;
+  // GLM's swizzles may be written as calls.
+  if (object.type.kind === 'vector' && !call.args.length && swizzleLanes(name.name))
+    return member(scope, object, name, site);
+  return unknownCall(method, `${name.name} is not defined`);
+}
+
+function callType(call: Call, name: Name, type: Type): Expression {
+  const { scope, args, site } = call;
+  if (isContainer(type) && type.container !== 'array')
+    return unknownCall(call, `${name.name} is not run`, type);
+  if (infersElement(scope.rules, name) && isNumeric(type))
+    return constructInferred(
+      scope,
+      type,
+      args.map((each) => valueOf(scope, each)),
+      site,
+    );
+  // An alias of unknown type, or a template's parameter, is most likely a cast.
+  if (type === UNKNOWN && args.length === 1) return convert(scope, valueOf(scope, args[0]), type, site);
+  return constructValue(scope, type, args, site);
+}
+
+function callName(call: Call, name: Name): Expression {
+  const { scope, args, site } = call;
+  const meanings = lookUp(scope, name);
+  const functions = meanings.filter(isFunction).filter(({ entity }) => entity.node.form !== 'constructor');
+  const library = isLibraryName(name);
+  const builtin = library && isBuiltin(scope, name.name);
+  if (functions.length) {
+    // A prototype of a standard function only repeats what we know.
+    const defined = builtin
+      ? functions.filter(({ entity }) => entity.node.body || entity.scope.struct)
+      : functions;
+    const made =
+      callOverloaded(call, defined.length ? functions : [], builtin) ??
+      (builtin ? callBuiltin(call) : undefined);
+    return made ?? unknownMethodOrFunction(call, `no ${name.name} takes these arguments`);
+  }
+  if (meanings.some(({ entity }) => !isTypeLike(entity) && entity.kind !== 'function'))
+    return callValue(call, scope.expression(name));
+  if (!meanings.length && name.name === 'array' && !name.templateArguments && args.length) {
+    return inferredArray(
+      scope,
+      args.map((each) => valueOf(scope, each)),
+      site,
+    );
+  }
+  const type = findType(scope, name)?.type;
+  if (type) return callType(call, name, type);
+  const limit = args.length ? undefined : limitNamed(scope, name);
+  if (limit) return supplied(limit.value, limit.type, site);
+  return (
+    (builtin ? callBuiltin(call) : undefined) ??
+    unknownMethodOrFunction(call, `${fullName(name)} is not defined`)
+  );
+}
+
+/** Inside a method, an unknown name may be that of a method of an unknown base. */
+function unknownMethodOrFunction(call: Call, reason: string): Expression {
+  const self = call.scope.self?.(implicitAt(call.site));
+  const inherits =
+    self?.type.kind === 'struct' && self.type.members.some(({ name, type }) => !name && type === UNKNOWN);
+  const own =
+    call.written &&
+    lookUp(call.scope, call.written).some(({ entity }) => entity.kind === 'function' && entity.object);
+  return unknownCall(self && (inherits || own) ? { ...call, object: address(self) } : call, reason);
+}
+
+export function lowerCall(scope: Scope, node: CallNode): Expression {
+  let { callee } = node;
+  // A macro may be another name for a function, and is then what the reader sees.
+  const shown = callee.kind === 'member' ? callee.member.site : callee.site;
+  while (callee.kind === 'macro') callee = callee.value;
+  callee = qualifiedName(scope, callee) ?? callee;
+  const site: Site = node.site.operator ? node.site : { ...node.site, operator: shown };
+  const target =
+    callee.kind === 'name' && NAMED_CAST.test(callee.name) ? callee.templateArguments?.[0] : undefined;
+  if (target && isTypeNode(target) && node.args.length === 1) return cast(scope, target, node.args[0], site);
+  const written = callee.kind === 'name' ? callee : callee.kind === 'member' ? callee.member : undefined;
+  const receiver =
+    callee.kind === 'name' ? undefined : scope.expression(callee.kind === 'member' ? callee.object : callee);
+  const call: Call = {
+    scope,
+    name: written?.name ?? '',
+    written,
+    args: node.args.map((each) => argumentOf(scope, each)),
+    site,
+  };
+  if (!receiver) return callName(call, written!);
+  if (callee.kind !== 'member') return callValue(call, receiver);
+  const pointed = callee.arrow || (receiver.type.kind === 'pointer' && !scope.rules.likeC);
+  return callMethod(
+    call,
+    pointed ? dereference(scope, receiver, implicitAt(receiver.site)) : receiver,
+    callee.member,
+  );
+}

@@ -1,0 +1,180 @@
+import type {
+  Declaration,
+  Name,
+  TopLevel,
+  TypeNode,
+  Expression as ExpressionNode,
+} from '../../syntax/cfamily/tree';
+import { I32 } from '../../syntax/scalarType';
+import type { Site } from '../../syntax/source';
+import type { Scalar, Variable } from '../operations';
+import { isScalar, sameType, UNKNOWN, type Type } from '../types';
+import { flattened, possibleIn } from './alternatives';
+import { supplied } from './build';
+import { convert } from './conversions';
+import type { Entity, Meaning, Scope, TemplateArgument, TypeEntity, VariableEntity } from './scope';
+
+// What a name means where it is written.
+
+export const UNKNOWN_TYPE: TypeEntity = { kind: 'type', type: UNKNOWN };
+
+/** Namespaces whose functions and types are the built-ins of the same names. */
+const LIBRARY = /^(?:|std|glm|metal|simd|fast|precise|hlsl|DirectX|PackedVector|numbers|ranges|cuda)$/;
+
+export function isLibraryName({ qualifiers }: Name): boolean {
+  return qualifiers.every(({ name }) => LIBRARY.test(name));
+}
+
+export function fullName({ qualifiers, name }: Name): string {
+  return [...qualifiers.map((each) => each.name), name].join('::');
+}
+
+export function isTypeNode(node: TypeNode | ExpressionNode): node is TypeNode {
+  return node.kind.endsWith('Type');
+}
+
+export function isDeclaration(node: { kind: string }): node is Declaration {
+  return /^(?:variable|function|struct|enum|alias)$/.test(node.kind);
+}
+
+/** The meanings that one declaration gives to a name: its own, an enumerator's, or a block member's. */
+export function meaningsOf(scope: Scope, node: Declaration, name: string): readonly Meaning[] {
+  const { conditions } = scope;
+  if (node.name?.name === name) {
+    // A member that is defined outside its struct, or a specialisation, is reached by way of another declaration.
+    const foreign =
+      node.kind !== 'function' && (node.name.qualifiers.length > 0 || node.name.templateArguments);
+    return foreign || (node.kind === 'function' && node.form === 'macro')
+      ? []
+      : [{ entity: scope.entity(node), conditions }];
+  }
+  const open = node.kind === 'enum' ? !node.scoped : node.kind === 'struct' && node.keyword === 'block';
+  const entity = open ? scope.entity(node) : undefined;
+  return (entity?.kind === 'type' && entity.scope?.own(name)) || [];
+}
+
+/** The names that a declaration brings into the scope round it. */
+export function namesDeclaredBy(node: Declaration): string[] {
+  const inner = node.kind === 'enum' && !node.scoped ? flattened(node.members) : [];
+  return [node, ...inner.map((each) => each.node)].flatMap((each) =>
+    isDeclaration(each) && each.name ? [each.name.name] : [],
+  );
+}
+
+/** The namespaces of what a top-level statement declares. Anonymous ones are left out. */
+export function pathOf({ namespaces, node }: TopLevel): string[] {
+  const written = node.kind === 'function' ? (node.name?.qualifiers ?? []) : [];
+  return [...namespaces, ...written.map(({ name }) => name)].filter(Boolean);
+}
+
+/** The top-level meanings of a name in the namespaces whose path, joined by `::`, passes the test. */
+export function globalMeanings(scope: Scope, name: string, test: (path: string) => boolean): Meaning[] {
+  const { declaring, scopeOf } = scope.lowering.host;
+  return declaring(name).flatMap((top) =>
+    isDeclaration(top.node) && test(pathOf(top).join('::')) ? meaningsOf(scopeOf(top), top.node, name) : [],
+  );
+}
+
+/** The tree keeps no `using`, so a name that one namespace alone declares is taken to be in use. */
+function inOneNamespace(scope: Scope, name: string, ending: string): readonly Meaning[] {
+  const paths = new Set<string>();
+  const found = globalMeanings(scope, name, (path) => {
+    const fits = !ending || `::${path}`.endsWith(`::${ending}`);
+    if (fits) paths.add(path);
+    return fits;
+  });
+  return paths.size > 1
+    ? []
+    : found.filter(({ entity }) => entity.kind !== 'function' || !entity.scope.struct);
+}
+
+function qualifiedMeanings(scope: Scope, name: Name): readonly Meaning[] {
+  const last = name.qualifiers.at(-1)!;
+  const owner = last.name
+    ? typeNamed(scope, { ...last, qualifiers: name.qualifiers.slice(0, -1) })
+    : undefined;
+  if (owner) return owner.scope?.own(name.name) ?? [];
+  const written = name.qualifiers.map((each) => each.name).filter(Boolean);
+  for (let depth = name.qualifiers[0].name ? scope.namespaces.length : 0; depth >= 0; depth--) {
+    const wanted = [...scope.namespaces.slice(0, depth), ...written].join('::');
+    const found = globalMeanings(scope, name.name, (path) => path === wanted);
+    if (found.length) return found;
+  }
+  return written.length ? inOneNamespace(scope, name.name, written.join('::')) : [];
+}
+
+/** The meanings in the nearest scope that has any of the `wanted` kind. */
+export function lookUp(
+  scope: Scope,
+  name: Name,
+  wanted: (entity: Entity) => boolean = () => true,
+): readonly Meaning[] {
+  const usable = (found: readonly Meaning[]): readonly Meaning[] =>
+    found.length ? possibleIn(scope, found).filter(({ entity }) => wanted(entity)) : found;
+  if (name.qualifiers.length) return usable(qualifiedMeanings(scope, name));
+  for (let outer: Scope | undefined = scope; outer; outer = outer.parent) {
+    const found = usable(outer.own(name.name));
+    if (found.length) return found;
+  }
+  return usable(inOneNamespace(scope, name.name, ''));
+}
+
+export function isTypeLike({ kind }: Entity): boolean {
+  return kind === 'type' || kind === 'template';
+}
+
+/** The type that the code declares under a name. It is unknown where `#if` branches disagree. */
+export function typeNamed(scope: Scope, name: Name): TypeEntity | undefined {
+  const meanings = lookUp(scope, name, isTypeLike);
+  if (!meanings.length) return undefined;
+  const args = templateArguments(scope, name);
+  const types = meanings.map(({ entity }) =>
+    entity.kind === 'template' ? entity.instance(args) : (entity as TypeEntity),
+  );
+  // `typedef struct S S;` names the struct again, and is of unknown type only while it is being resolved.
+  const settled = types.filter((each) => each !== PENDING_TYPE);
+  return settled.length && settled.every(({ type }) => sameType(type, settled[0].type))
+    ? settled[0]
+    : UNKNOWN_TYPE;
+}
+
+/** What an alias means to its own definition. */
+export const PENDING_TYPE: TypeEntity = { kind: 'type', type: UNKNOWN };
+
+/** A template's value parameter. Without a value it is unknown, but fixed. */
+export function valueArgument(
+  name: string,
+  type: Type,
+  known: Scalar | undefined,
+  site: Site,
+): VariableEntity {
+  const value = known !== undefined && isScalar(type) ? supplied(known, type, site) : undefined;
+  const variable: Variable = {
+    name,
+    type,
+    site,
+    storage: value ? 'constant' : 'uniform',
+    fixed: true,
+    initial: () => value,
+  };
+  return { kind: 'variable', variable, known };
+}
+
+export function templateArgument(scope: Scope, node: TypeNode | ExpressionNode): TemplateArgument {
+  const name = node.kind === 'namedType' ? node.name : node.kind === 'name' ? node : undefined;
+  const isValue = name
+    ? /^(?:true|false)$/.test(name.name) ||
+      lookUp(scope, name).some(({ entity }) => entity.kind === 'variable')
+    : !isTypeNode(node);
+  if (!isValue)
+    return scope.typeEntity(
+      isTypeNode(node) ? node : { kind: 'namedType', name: name!, constant: false, site: node.site },
+    );
+  const written = scope.expression(name ?? (node as ExpressionNode));
+  const value = isScalar(written.type) && written.type.abstract ? convert(scope, written, I32) : written;
+  return valueArgument('', value.type, scope.lowering.host.fold(value), node.site);
+}
+
+export function templateArguments(scope: Scope, name: Name): TemplateArgument[] {
+  return name.templateArguments?.map((node) => templateArgument(scope, node)) ?? [];
+}

@@ -1,0 +1,114 @@
+import type { Translation } from '../../syntax/cfamily/translation';
+import type * as Tree from '../../syntax/cfamily/tree';
+import { readLiteral, type Literal } from '../../syntax/literal';
+import type { Unit } from '../../syntax/outline';
+import type { Source } from '../../syntax/source';
+import type { Expression, Routine } from '../operations';
+import type { Folder, Program } from '../program';
+import { bitFieldWords } from './bitFields';
+import { declareEnum } from './enums';
+import { lowerExpression } from './expressions';
+import { declareFunction } from './functions';
+import { convertObject, initialise } from './initialisers';
+import { globalMeanings } from './lookup';
+import { rulesOf } from './rules';
+import { Lowering, Scope, type Entity, type Meaning, type Steps } from './scope';
+import { lowerStatements } from './statements';
+import { declareStruct } from './structs';
+import { functionsIn, structsIn, topLevelRoutine } from './topLevel';
+import { declareAlias, lowerType } from './typeNodes';
+import { declareGlobal } from './variables';
+
+function declare(scope: Scope, node: Tree.Declaration): Entity {
+  switch (node.kind) {
+    case 'variable':
+      return declareGlobal(scope, node);
+    case 'function':
+      return declareFunction(scope, node);
+    case 'struct':
+      return declareStruct(scope, node);
+    case 'enum':
+      return declareEnum(scope, node);
+    case 'alias':
+      return declareAlias(scope, node);
+  }
+}
+
+const STEPS: Steps = {
+  expression: lowerExpression,
+  statements: lowerStatements,
+  type: lowerType,
+  initialise,
+  convertObject,
+  declare,
+};
+
+function remembered<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new Map<Key, Value>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key)!;
+  };
+}
+
+/** The outermost scope, from which the scope of each top-level statement is reached. */
+function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'>): Scope {
+  const namespace: (path: string) => Scope = remembered((path) => {
+    const namespaces = path ? path.split('::') : [];
+    const search = remembered((name: string): readonly Meaning[] =>
+      globalMeanings(root, name, (each) => each === path),
+    );
+    return new Scope(lowering, path ? namespace(namespaces.slice(0, -1).join('::')) : undefined, {
+      namespaces,
+      search,
+    });
+  });
+  const scopeOf = ({ namespaces, conditions }: Tree.TopLevel): Scope =>
+    namespace(namespaces.filter(Boolean).join('::')).child({
+      conditions,
+      anonymous: namespaces.includes(''),
+    });
+  const lowering: Lowering = new Lowering(rulesOf(source), STEPS, { ...host, scopeOf });
+  const root: Scope = namespace('');
+  return root;
+}
+
+export interface LoweringOptions {
+  readonly fold: Folder;
+  /** The value of a `$`-name in a shader that is embedded in a script. */
+  readonly hole?: (name: Tree.Name) => Literal | undefined;
+}
+
+export function lowerTranslation(translation: Translation, options: LoweringOptions): Program {
+  const { source } = translation;
+  const { lowering } = rootScope(source, {
+    ...options,
+    readLiteral: (text) => readLiteral(text, source.language),
+    declaring: remembered((name) => translation.declaring(name)),
+  });
+  const restOf = remembered((top: Tree.TopLevel) => topLevelRoutine(lowering, [top]));
+  const routinesOf = (tops: readonly Tree.TopLevel[]): Routine[] => [
+    ...tops.flatMap((top) => functionsIn(lowering, top)),
+    ...(tops.length === 1 ? restOf(tops[0]) : topLevelRoutine(lowering, tops)),
+  ];
+  return {
+    routinesIn: remembered((unit: Unit) => routinesOf(translation.parse(unit))),
+    *routinesMentioning(name) {
+      for (const top of translation.mentioning(name)) yield* routinesOf([top]);
+    },
+    bitFieldsIn: (unit) =>
+      translation
+        .parse(unit)
+        .flatMap((top) => structsIn(lowering, top))
+        .filter(({ node }) => node.members.some((each) => each.kind === 'variable' && each.bits))
+        .flatMap((struct) => bitFieldWords(struct, struct.contents().entries)),
+  };
+}
+
+/** An expression that stands in no file, as pasted text does. Every name in it is undeclared or the library's. */
+export function lowerLoneExpression(
+  expression: Tree.Expression,
+  options: { readonly fold: Folder; readonly readLiteral: (text: string) => Literal },
+): Expression {
+  return rootScope(expression.site.file, { ...options, declaring: () => [] }).expression(expression);
+}

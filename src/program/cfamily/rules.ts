@@ -1,0 +1,121 @@
+import type { Language } from '../../syntax/language';
+import type { Source } from '../../syntax/source';
+import type { Edge, Primitive, Storage } from '../operations';
+
+/** All that lowering needs to know about a language. */
+export interface Rules {
+  readonly language: Language;
+  readonly signedOverflow: Edge;
+  readonly shift: Edge;
+  readonly divide: Edge;
+  readonly remainder: Edge;
+  readonly floatToInteger: Edge;
+  readonly floatArithmetic: Edge;
+  readonly floatFunctions: Edge;
+  readonly pow: Edge;
+  /** For `extract` and `insert`. */
+  readonly bitRange: Edge;
+  readonly round: readonly [Primitive, Edge];
+  /** Constant expressions have abstract types, and those with no result do not compile. */
+  readonly checksConstants: boolean;
+  /** C's model: narrow integers promote, arrays decay, and a scalar takes the type of the vector that it meets. */
+  readonly likeC: boolean;
+  /** HLSL's model: matrices hold rows and multiply lane by lane, and values spread or are cut to fit a type. */
+  readonly likeHlsl: boolean;
+  /** `==` on vectors gives one boolean. */
+  readonly comparesWhole: boolean;
+  /** A callee can write to an argument that is passed with no `&`. */
+  readonly hiddenWrites: boolean;
+  /** The maths functions take floats as well as doubles. */
+  readonly floatOverloads: boolean;
+  /** Which variables start at zero when they are given no value. */
+  readonly zeroes: 'all' | 'globals' | 'none';
+  /** The storage of a global with no keywords. */
+  readonly globals: Storage;
+  /** In a struct, a vector aligns as its lanes do, to a power of two, or to that and fills it too. */
+  readonly vectors: 'tight' | 'aligned' | 'padded';
+}
+
+const SHADER = {
+  signedOverflow: 'wrap',
+  shift: 'wrap',
+  divide: 'wrap',
+  remainder: 'wrap',
+  floatToInteger: 'undefined',
+  floatArithmetic: 'wrap',
+  floatFunctions: 'undefined',
+  pow: 'nonNegative',
+  bitRange: 'undefined',
+  round: ['roundEven', 'wrap'],
+  checksConstants: false,
+  likeC: false,
+  likeHlsl: false,
+  comparesWhole: false,
+  hiddenWrites: true,
+  floatOverloads: true,
+  zeroes: 'globals',
+  globals: 'private',
+  vectors: 'aligned',
+} as const;
+
+const HLSL = { ...SHADER, likeHlsl: true, globals: 'uniform', vectors: 'tight' } as const;
+
+const CPP: Rules = {
+  ...SHADER,
+  language: 'cpp',
+  signedOverflow: 'undefined',
+  shift: 'undefined',
+  divide: 'undefined',
+  remainder: 'undefined',
+  floatFunctions: 'wrap',
+  pow: 'wrap',
+  round: ['roundAway', 'wrap'],
+  likeC: true,
+  comparesWhole: true,
+  globals: 'shared',
+  vectors: 'tight',
+};
+
+const C: Rules = { ...CPP, hiddenWrites: false, floatOverloads: false };
+
+const RULES: Readonly<Record<Language, Rules>> = {
+  glsl: {
+    ...SHADER,
+    language: 'glsl',
+    shift: 'undefined',
+    remainder: 'nonNegative',
+    round: ['roundEven', 'undefined'],
+    comparesWhole: true,
+    zeroes: 'none',
+  },
+  wgsl: {
+    ...SHADER,
+    language: 'wgsl',
+    divide: 'clamp',
+    remainder: 'clamp',
+    floatToInteger: 'clamp',
+    floatArithmetic: 'undefined',
+    bitRange: 'clamp',
+    checksConstants: true,
+    hiddenWrites: false,
+    zeroes: 'all',
+    globals: 'uniform',
+  },
+  hlsl: { ...HLSL, language: 'hlsl', floatToInteger: 'clamp' },
+  slang: { ...HLSL, language: 'slang' },
+  metal: {
+    ...CPP,
+    language: 'metal',
+    shift: 'wrap',
+    remainder: 'nonNegative',
+    floatFunctions: 'undefined',
+    comparesWhole: false,
+    vectors: 'padded',
+  },
+  cpp: CPP,
+  script: CPP,
+};
+
+export function rulesOf({ id, language }: Source): Rules {
+  return language === 'cpp' && id.endsWith('.c') ? C : RULES[language];
+}

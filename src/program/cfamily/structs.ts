@@ -1,0 +1,188 @@
+import type { Condition, Declaration, FunctionNode, StructNode } from '../../syntax/cfamily/tree';
+import type { StructType } from '../types';
+import { flattened } from './alternatives';
+import {
+  isDeclaration,
+  meaningsOf,
+  namesDeclaredBy,
+  pathOf,
+  templateArguments,
+  UNKNOWN_TYPE,
+} from './lookup';
+import { anonymousIn, contentsOf, isStatic, type Contents } from './members';
+import {
+  isFunction,
+  lazy,
+  type Bindings,
+  type Entity,
+  type FunctionEntity,
+  type Meaning,
+  type Scope,
+  type Struct,
+  type TemplateArgument,
+  type TypeEntity,
+} from './scope';
+import { bindInOrder, forUse, instances, instanceScope, isSettled, sameArgument } from './templates';
+
+const FIELD: Meaning = { entity: { kind: 'field' }, conditions: [] };
+const NOTHING: Contents = { entries: [], members: [], declarators: [], settled: 0 };
+
+interface Declared {
+  readonly node: Declaration;
+  readonly conditions: readonly Condition[];
+}
+
+function indexMembers(node: StructNode): Map<string, Declared[]> {
+  const index = new Map<string, Declared[]>();
+  for (const { node: member, conditions } of flattened(node.members)) {
+    if (!isDeclaration(member)) continue;
+    for (const name of namesDeclaredBy(member))
+      index.set(name, [...(index.get(name) ?? []), { node: member, conditions }]);
+  }
+  return index;
+}
+
+/** The methods of a struct that are defined outside it. */
+function definedOutside(scope: Scope, struct: StructNode, name: string): Meaning[] {
+  const around = scope.namespaces.join('::');
+  return scope.lowering.host.declaring(name).flatMap((top) => {
+    if (top.node.kind !== 'function' || top.node.name?.qualifiers.at(-1)?.name !== struct.name?.name)
+      return [];
+    const ownerPath = pathOf(top).slice(0, -1).join('::');
+    const ours =
+      top.node.name?.qualifiers.length && (around.endsWith(ownerPath) || ownerPath.startsWith(around));
+    return ours ? meaningsOf(scope.under(top.conditions), top.node, name) : [];
+  });
+}
+
+function makeStruct(outer: Scope, node: StructNode): TypeEntity {
+  const { lowering } = outer;
+  const name = node.name?.name ?? '';
+  const contents = lazy(
+    () => {
+      lowering.open.add(type);
+      try {
+        return lowering.deeper(() => contentsOf(scope, node, lowering.open));
+      } finally {
+        lowering.open.delete(type);
+      }
+    },
+    () => NOTHING,
+  );
+  const type: StructType = {
+    kind: 'struct',
+    name,
+    union: node.keyword === 'union',
+    get members() {
+      return contents().members;
+    },
+    get size() {
+      return contents().whole?.size;
+    },
+  };
+  const index = lazy(
+    () => indexMembers(node),
+    () => new Map<string, Declared[]>(),
+  );
+  const bases = lazy(
+    () => [
+      ...node.bases.map((base) => outer.typeEntity(base).scope),
+      ...anonymousIn(node).map((inner) => (scope.entity(inner) as TypeEntity).scope),
+    ],
+    () => [],
+  );
+  const declared = (wanted: string): Meaning[] => {
+    const found = index().get(wanted) ?? [];
+    const meanings = found.flatMap(({ node: member, conditions }) =>
+      member.kind === 'variable' && !isStatic(member) && node.keyword !== 'block'
+        ? [FIELD]
+        : meaningsOf(scope.under(conditions), member, wanted),
+    );
+    const unfinished = found.some(({ node: member }) => member.kind === 'function' && !member.body);
+    return unfinished ? [...meanings, ...definedOutside(scope, node, wanted)] : meanings;
+  };
+  const found = new Map<string, readonly Meaning[]>();
+  const search = (wanted: string): readonly Meaning[] => {
+    if (wanted === name || wanted === 'This') return [{ entity, conditions: [] }];
+    let meanings = found.get(wanted);
+    if (meanings) return meanings;
+    // A struct that is its own base ends here.
+    found.set(wanted, []);
+    try {
+      meanings = declared(wanted);
+      if (!meanings.length)
+        meanings = bases().flatMap((base) => lowering.deeper(() => base?.own(wanted)) ?? []);
+    } finally {
+      found.delete(wanted);
+    }
+    if (meanings.length) found.set(wanted, meanings);
+    return meanings;
+  };
+  const functions = (test: (member: FunctionNode) => boolean): Meaning<FunctionEntity>[] => {
+    const names = [...index()].filter(([, each]) =>
+      each.some(({ node: member }) => member.kind === 'function' && test(member)),
+    );
+    return names.flatMap(([each]) => declared(each).filter(isFunction));
+  };
+  const scope: Scope = outer.child({ search, struct: type, entities: new Map() });
+  const entity: TypeEntity = { kind: 'type', type, scope };
+  const struct: Struct = {
+    type,
+    node,
+    scope,
+    contents,
+    constructors: lazy(
+      () => functions(({ form }) => form === 'constructor'),
+      () => [],
+    ),
+    conversions: lazy(
+      () => functions((member) => /^operator\s+\w/.test(member.name?.name ?? '')),
+      () => [],
+    ),
+  };
+  lowering.structs.set(type, struct);
+  return entity;
+}
+
+/** The explicit specialisation that the arguments select. It is unknown if a partial one might. */
+function specialised(
+  outer: Scope,
+  node: StructNode,
+  args: readonly TemplateArgument[],
+): TypeEntity | undefined {
+  const { declaring, scopeOf } = outer.lowering.host;
+  let uncertain = false;
+  for (const top of declaring(node.name!.name)) {
+    if (top.node.kind !== 'struct' || !top.node.name?.templateArguments) continue;
+    const scope = scopeOf(top);
+    const own = top.node.template?.length ? [] : templateArguments(scope, top.node.name);
+    uncertain ||= !own.length || !own.every(isSettled) || !args.every(isSettled);
+    if (
+      own.length === args.length &&
+      own.every((each, at) => isSettled(each) && sameArgument(each, args[at]))
+    ) {
+      return scope.entity(top.node) as TypeEntity;
+    }
+  }
+  return uncertain ? UNKNOWN_TYPE : undefined;
+}
+
+export function declareStruct(outer: Scope, node: StructNode): Entity {
+  const { template } = node;
+  if (!template?.length || !node.name) return makeStruct(outer, node);
+  const instance = instances((bindings: Bindings) =>
+    makeStruct(instanceScope(outer, template, bindings, node.site), node),
+  );
+  return {
+    kind: 'template',
+    instance: (args) => specialised(outer, node, args) ?? instance(forUse(bindInOrder(template, args))),
+    alone: () => instance(),
+  };
+}
+
+/** The struct as it is written, with any template parameters unknown. */
+export function structAlone(scope: Scope, node: StructNode): Struct {
+  const entity = scope.entity(node);
+  const { type } = entity.kind === 'template' ? entity.alone!() : (entity as TypeEntity);
+  return scope.lowering.structs.get(type)!;
+}
