@@ -19,6 +19,8 @@ const NAME = /^[\p{L}_$][\p{L}\p{M}\p{N}_$]*$/u;
 const NUMBER = String.raw`(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?`;
 const RATIO = `-?${NUMBER}(?:/${NUMBER})?`;
 const SCALING = new RegExp(`^(?:\\*(${RATIO}))?(?:([+-])(${RATIO}))?$`);
+/** It may follow the fields. */
+const ORDER = /(?<![^\s,;])order ?\(([^()]*)\)[\s,;]*$/i;
 const MAX_TEXT_LENGTH = 10_000;
 
 /** The smallest of 8, 16, 32 and 64 that holds so many bits. */
@@ -78,7 +80,7 @@ function readField(name: string, spelling: string, offset: number): Field | stri
 }
 
 /** Channels trade places among themselves, and other fields stay where they are. */
-function inComponentOrder(fields: readonly Field[]): readonly Field[] {
+export function inComponentOrder(fields: readonly Field[]): readonly Field[] {
   // Without an r or a g, `a` and `b` are only the first letters of the alphabet.
   const colour = fields.some((field) => /^[rg]$/i.test(field.name));
   return (colour ? ['rgba', 'xyzw'] : ['xyzw']).reduce((ordered, channels) => {
@@ -91,6 +93,7 @@ function inComponentOrder(fields: readonly Field[]): readonly Field[] {
 /** Adds one `name:kind` to `fields`, unless it is a gap. Gives its width, or what is wrong with it. */
 function addField(text: string, offset: number, fields: Field[]): number | string {
   const colon = text.indexOf(':');
+  if (colon < 0 && /^order\b/i.test(text)) return 'the order goes after the fields, as in order(y, x)';
   if (colon < 1) return 'write it as name:kindWIDTH, such as x:unorm8';
   const name = text.slice(0, colon);
   const spelling = text.slice(colon + 1).toLowerCase();
@@ -103,15 +106,27 @@ function addField(text: string, offset: number, fields: Field[]): number | strin
   return field.width;
 }
 
-/** Reads `name:kindWIDTH …`, from bit 0 upward. */
+/** The fields in the order of a list of their names, or what is wrong with the list. */
+function inListedOrder(fields: readonly Field[], list: string): Field[] | string {
+  const names = list.match(/[^\s,;]+/g) ?? ([] as string[]);
+  const stranger = names.find((name) => !fields.some((field) => field.name === name));
+  if (stranger) return `${quote(stranger)} is not a field`;
+  const missing = fields.find(({ name }) => !names.includes(name));
+  if (missing) return `${quote(missing.name)} is missing`;
+  if (names.length > fields.length) return 'a field is named twice';
+  return fields.toSorted((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
+}
+
+/** Reads `name:kindWIDTH …`, from bit 0 upward, and then any `order(name, …)`. */
 export function parseFields(text: string): Layout | LayoutError {
   const whole = { start: 0, end: text.length };
   if (text.length > MAX_TEXT_LENGTH) {
     return { message: `Layout text is limited to ${MAX_TEXT_LENGTH} characters.`, ...whole };
   }
+  const order = ORDER.exec(text);
   const fields: Field[] = [];
   let offset = 0;
-  for (const { 0: written, index: start } of text.matchAll(FIELD)) {
+  for (const { 0: written, index: start } of text.slice(0, order?.index).matchAll(FIELD)) {
     const fail = (problem: string): LayoutError => ({
       message: `Field ${quote(written)}: ${problem}.`,
       start,
@@ -125,5 +140,12 @@ export function parseFields(text: string): Layout | LayoutError {
       return fail(`it brings the layout to ${offset} bits, and the limit is ${MAX_WIDTH}`);
   }
   if (fields.length === 0) return { message: 'A layout needs at least one named field.', ...whole };
-  return { width: storageWidth(offset), fields: inComponentOrder(fields) };
+  const ordered = order ? inListedOrder(fields, order[1]) : inComponentOrder(fields);
+  return typeof ordered === 'string'
+    ? {
+        message: `The order must name each field once: ${ordered}.`,
+        start: order!.index,
+        end: text.trimEnd().length,
+      }
+    : { width: storageWidth(offset), fields: ordered };
 }

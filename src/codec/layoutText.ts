@@ -1,5 +1,5 @@
 import { findFormats, formatById, matchFormat } from './catalogue';
-import { parseFields, quote, storageWidth, type LayoutError } from './fieldText';
+import { inComponentOrder, parseFields, quote, storageWidth, type LayoutError } from './fieldText';
 import type { Field, Layout } from './layout';
 import { oneChannelLayout } from './oneChannel';
 import { printBitRange, printKind } from './print';
@@ -80,10 +80,11 @@ function inBitOrder(layout: Layout): Field[] {
   return layout.fields.toSorted((a, b) => a.offset - b.offset);
 }
 
-/** Fields from bit 0 upward. Text cannot express a step, or a field that overlaps the one below it. */
+/** Fields from bit 0 upward, and their order if that needs saying. Text cannot express a step, or a field that overlaps the one below it. */
 export function printFields(layout: Layout): string {
   const parts: string[] = [];
   const taken = new Set<string>();
+  const written: Field[] = [];
   let end = 0;
   for (const field of inBitOrder(layout)) {
     if (field.offset < end) continue;
@@ -91,17 +92,25 @@ export function printFields(layout: Layout): string {
     // A name recovered from code may be any expression.
     const words = field.name.match(/[\p{L}\p{M}\p{N}_$]+/gu) ?? [];
     const name = words.join('_').replace(/^(?=[\p{M}\p{N}])|^_?$/u, 'field');
-    parts.push(`${takeUniqueName(name, taken)}:${printKind(field)}`);
+    const unique = takeUniqueName(name, taken);
+    written.push({ ...field, name: unique });
+    parts.push(`${unique}:${printKind(field)}`);
     end = field.offset + field.width;
   }
   if (storageWidth(end) < layout.width) parts.push(`_:${layout.width - end}`);
+  const rank = ({ offset }: Field): number => layout.fields.findIndex((field) => field.offset === offset);
+  const ordered = written.toSorted((a, b) => rank(a) - rank(b));
+  if (inComponentOrder(written).some((field, index) => field !== ordered[index]))
+    parts.push(`order(${ordered.map(({ name }) => name).join(', ')})`);
   return parts.join(' ');
 }
 
-/** Text that `parseLayout` reads back with no named layouts: a catalogue id, or fields. */
+/** Text that `parseLayout` reads back with no named layouts: a catalogue id, or fields if the word is wider. */
 export function printLayout(layout: Layout): string {
   const match = matchFormat(layout);
-  return match && (match.id === layout.id || layout.step) ? match.id : printFields(layout);
+  return match?.width === layout.width && (match.id === layout.id || layout.step)
+    ? match.id
+    : printFields(layout);
 }
 
 /** `r 0–7 · g 8–15`, from bit 0 upward. */

@@ -74,22 +74,62 @@ export function printBitRange({ offset, width }: BitRange): string {
   return width === 1 ? String(offset) : `${offset}–${offset + width - 1}`;
 }
 
-function printScaling(
+/** A decimal of this many characters is easier to read than any fraction. */
+const SHORT_DECIMAL = 6;
+
+/** The numerator and denominator that give exactly this value, if they are shorter than its decimal. */
+function fractionOf(value: number): readonly [number, number] | undefined {
+  const size = Math.abs(value);
+  const { length } = String(size);
+  if (length <= SHORT_DECIMAL || Number.isInteger(size)) return undefined;
+  // The convergents of its continued fraction are the shortest fractions that come near it.
+  let [numerator, denominator, lastNumerator, lastDenominator] = [1, 0, 0, 1];
+  for (let rest = size; Number.isFinite(rest); rest = 1 / (rest - Math.round(rest))) {
+    const whole = Math.round(rest);
+    [numerator, lastNumerator] = [whole * numerator + lastNumerator, numerator];
+    [denominator, lastDenominator] = [whole * denominator + lastDenominator, denominator];
+    const [top, bottom] = [Math.abs(numerator), Math.abs(denominator)];
+    if (`${top}/${bottom}`.length >= length || !Number.isSafeInteger(bottom)) break;
+    if (top / bottom === size) return [Math.sign(value) * top, bottom];
+  }
+  return undefined;
+}
+
+function printRatio(value: number): string {
+  return fractionOf(value)?.join('/') ?? String(value);
+}
+
+function scalingText({ scale = 1, bias = 0 }: IntegerField): string {
+  const scaled = scale === 1 ? '' : `*${printRatio(scale)}`;
+  return bias === 0 ? scaled : scaled + (bias < 0 ? '-' : '+') + printRatio(Math.abs(bias));
+}
+
+/** ` / 511 − 1`. `divisor` is the one that the code has, which need not be the least. */
+function scalingSteps(
   { scale = 1, bias = 0 }: IntegerField,
-  times: string,
-  plus: string,
-  minus: string,
+  divisor: number = fractionOf(scale)?.[1] ?? 1,
 ): string {
-  const scaled = scale === 1 ? '' : times + String(scale);
-  return bias === 0 ? scaled : scaled + (bias < 0 ? minus : plus) + String(Math.abs(bias));
+  const multiplier = divisor === 1 ? scale : Math.round(scale * divisor);
+  return [
+    divisor !== 1 && ` / ${divisor}`,
+    multiplier !== 1 && ` × ${multiplier}`,
+    bias !== 0 && ` ${bias < 0 ? '−' : '+'} ${printRatio(Math.abs(bias))}`,
+  ]
+    .filter(Boolean)
+    .join('');
 }
 
 /** As layout text spells it, with any scale and bias: `unorm10*2-1`. */
 export function printKind(field: Field): string {
-  if (field.kind !== 'float') return `${field.kind}${field.width}${printScaling(field, '*', '+', '-')}`;
+  if (field.kind !== 'float') return `${field.kind}${field.width}${scalingText(field)}`;
   const { signed, exponentBits, fractionBits } = field.float;
   if (field.width === 8) return `fp8e${exponentBits}m${fractionBits}`;
   return `${!signed ? 'u' : fractionBits === BF16.fractionBits ? 'b' : ''}float${field.width}`;
+}
+
+/** For reading, with the scale as code has it: `uint10 / 511 − 1`. */
+export function describeKind(field: Field, divisor?: number): string {
+  return field.kind === 'float' ? printKind(field) : field.kind + field.width + scalingSteps(field, divisor);
 }
 
 function floatArithmetic({ float }: FloatField, bits: bigint): string {
@@ -116,7 +156,7 @@ function integerArithmetic(field: IntegerField, word: bigint): string {
 }
 
 /** How the field's bits become its value. Pass `layout` to have a shared exponent taken into account. */
-export function arithmetic(field: Field, word: bigint, layout?: Layout): string {
+export function arithmetic(field: Field, word: bigint, layout?: Layout, divisor?: number): string {
   const bits = fieldBits(field, word);
   if (field.kind === 'float') return floatArithmetic(field, bits);
   if (layout?.step === 'sharedExponent') {
@@ -124,5 +164,5 @@ export function arithmetic(field: Field, word: bigint, layout?: Layout): string 
     if (field.offset === exponent.offset) return `2^(${bits} - ${SHARED_EXPONENT_BIAS})`;
     return `${bits} × 2^${Number(fieldBits(exponent, word)) - SHARED_EXPONENT_BIAS}`;
   }
-  return integerArithmetic(field, word) + printScaling(field, ' × ', ' + ', ' - ');
+  return integerArithmetic(field, word) + scalingSteps(field, divisor);
 }

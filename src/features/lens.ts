@@ -1,12 +1,15 @@
-import type { Finding, ValueFinding } from '../analysis/findings';
+import type { CallFinding, Finding, ValueFinding } from '../analysis/findings';
 import type { Layout } from '../codec/layout';
 import { layoutLabel } from '../codec/layoutText';
-import { bracketed, hex, printComponents } from '../codec/print';
+import { bracketed, hex } from '../codec/print';
 import { hexDigits } from '../syntax/literal';
-import { BIT_FIELD_CAVEAT } from './hover/layout';
+import { whereInFile } from './hover/context';
+import { bitFieldCaveat } from './hover/layout';
 import { clip, dotted } from './hover/markdown';
 import { maskSummary } from './hover/mask';
+import { notedComponents, unresolvedNote, type Notes } from './hover/notes';
 import { plausibleLayouts } from './hover/readings';
+import { isBestInHex, printResult } from './hover/results';
 
 export type LensMode = 'confident' | 'all' | 'off';
 
@@ -21,8 +24,12 @@ export interface Lens {
   readonly finding: Finding;
 }
 
-/** Which finding gets a line's lens: the lowest rank. Only the first three are confident. */
+/** Counts from 0. */
+type LineFinder = (offset: number) => number;
+
+/** Which finding gets a line's lens: the lowest rank. Only a literal is not confident. */
 enum Rank {
+  Call,
   Known,
   Layout,
   Guess,
@@ -31,6 +38,7 @@ enum Rank {
 
 function rankOf(finding: Finding, source: string): Rank | undefined {
   if (finding.role === 'layout') return finding.notable ? Rank.Layout : undefined;
+  if (finding.role === 'call') return finding.notable ? Rank.Call : undefined;
   if (!('on' in finding) || finding.on === 'name' || finding.on === 'operator') return undefined;
   if (finding.role !== 'value') return Rank.Literal;
   if (finding.evidence.kind !== 'name') return Rank.Known;
@@ -44,29 +52,51 @@ function abbreviate(component: string): string {
   return Number.isInteger(short) ? component : `${short}`;
 }
 
-function reading(layout: Layout, word: bigint): string {
-  const components = printComponents(layout, word);
+function reading(layout: Layout, word: bigint, notes?: Notes): string {
+  const components = notedComponents(layout, word, notes);
   return `${layoutLabel(layout)} ${bracketed(components.length > 1 ? components.map(abbreviate) : components)}`;
 }
 
-function valueTitle({ layout, word, input, evidence }: ValueFinding): string {
+function valueTitle({ layout, word, input, evidence, notes }: ValueFinding): string {
   return dotted(
-    reading(layout, word) + (input ? ` = ${hex(word, layout.width)}` : ''),
+    reading(layout, word, notes) + (input ? ` = ${hex(word, layout.width)}` : ''),
     evidence.kind === 'name' && 'a guess',
   );
 }
 
-function titleOf(finding: Finding, source: string): string | undefined {
+function callTitle({ name, outputs, packed, stop }: CallFinding, lineAt: LineFinder): string {
+  const called = clip(name, 40);
+  if (stop) return `${called} · running stops ${whereInFile(stop.at, (at) => lineAt(at) + 1)}`;
+  const results = outputs.map((output) => {
+    const inHex = isBestInHex(output.value, packed?.direction);
+    const text = printResult(output.value, inHex, output.value.kind === 'list' ? abbreviate : undefined);
+    return output.name ? `${output.name} = ${text}` : text;
+  });
+  const layout =
+    packed?.direction === 'encode'
+      ? reading(packed.layout, packed.word, packed.notes)
+      : packed && `from ${layoutLabel(packed.layout)}`;
+  return dotted(
+    `${called} → ${clip(results.join(', ') || 'nothing', MAX_TITLE_LENGTH / 2)}`,
+    layout && clip(layout, MAX_TITLE_LENGTH / 2),
+  );
+}
+
+function titleOf(finding: Finding, source: string, lineAt: LineFinder): string | undefined {
+  const quote = (text: string): string => clip(text, 40);
   switch (finding.role) {
+    case 'call':
+      return callTitle(finding, lineAt);
     case 'value':
       return valueTitle(finding);
     case 'layout':
       return dotted(
         clip(layoutLabel(finding.layout), MAX_TITLE_LENGTH),
-        finding.origin === 'bitFields' && BIT_FIELD_CAVEAT,
+        unresolvedNote(finding.unresolved, quote),
+        finding.origin === 'bitFields' && bitFieldCaveat(finding, quote),
       );
     case 'mask':
-      return maskSummary(finding, (text) => clip(text, 40));
+      return maskSummary(finding, quote);
     case 'number': {
       const [layout] = finding.use ? [] : plausibleLayouts(finding.word, source);
       return dotted(`${finding.value}`, finding.use, layout && `${reading(layout, finding.word)} · a guess`);
@@ -93,12 +123,12 @@ interface Line {
   readonly findings: Map<string | number, Finding>;
 }
 
-/** At most one lens for a line, and one for a whole table. `lineAt` counts from 0. */
+/** At most one lens for a line, and one for a whole table. */
 export function lensesFor(
   findings: readonly Finding[],
   mode: Exclude<LensMode, 'off'>,
   text: string,
-  lineAt: (offset: number) => number,
+  lineAt: LineFinder,
 ): Lens[] {
   const sourceOf = ({ start, end }: Finding): string => text.slice(start, end);
   const byLine = new Map<number, Line>();
@@ -116,7 +146,7 @@ export function lensesFor(
   return [...byLine].slice(0, MAX_LENSES).map(([line, held], index) => {
     const [finding, ...more] = held.findings.values();
     const title = dotted(
-      titleOf(finding, sourceOf(finding)),
+      titleOf(finding, sourceOf(finding), lineAt),
       more.length > 0 && `${more.length} more`,
       leftOut > 0 &&
         index === MAX_LENSES - 1 &&

@@ -176,7 +176,7 @@ export function routesFor(layout: Layout, direction: Direction): Route[] {
     run: (gpu, input) => runKernel(gpu, generatedKernel(gpu, layout, direction), input),
   };
   // A user's own layout is checked with its own code, even where it happens to equal a format.
-  if (!format || format.id !== layout.id) return [generated];
+  if (!format || format.id !== layout.id || format.width !== layout.width) return [generated];
   return [...builtinRoutes(format, direction), ...hardwareRoutes(format, direction), generated];
 }
 

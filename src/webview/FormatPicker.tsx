@@ -32,7 +32,10 @@ export function FormatPicker(): VNode {
     ),
     [],
   );
-  const listed = all.some(({ id }) => id === layout.id);
+  // A layout from code may be a format in a wider word.
+  const namesake = all.find(({ id }) => id === layout.id);
+  const listed = namesake?.width === layout.width;
+  const unlisted = namesake ? `${layout.id} in ${layout.width} bits` : (layout.id ?? 'custom');
 
   function pick(id: string): void {
     const picked = all.find((candidate) => candidate.id === id);
@@ -48,7 +51,7 @@ export function FormatPicker(): VNode {
           value={listed ? layout.id : ''}
           onChange={(event) => pick(event.currentTarget.value)}
         >
-          {!listed && <option value="">{layout.id ?? 'custom'}</option>}
+          {!listed && <option value="">{unlisted}</option>}
           {groups.map(
             ({ label, layouts }) =>
               layouts.length > 0 && (

@@ -1,4 +1,4 @@
-import { stretchesOf } from '../../analysis/values/bits';
+import { stretchesOf } from '../../codec/bits';
 import type { BitRange, Field, Layout } from '../../codec/layout';
 import { printBitRange } from '../../codec/print';
 

@@ -11,7 +11,12 @@ export interface HoverContext {
   /** A link that opens the inspector on the finding. */
   readonly inspectLink: string;
   /** Counted from 1. */
-  lineOf(offset: number): number;
+  readonly lineOf: (offset: number) => number;
+}
+
+/** A place has no offset when it is not in this document. */
+export function whereInFile(at: number | undefined, lineOf: HoverContext['lineOf']): string {
+  return at === undefined ? 'in an included file' : `on line ${lineOf(at)}`;
 }
 
 export function copyLink(label: string, text: string): string {

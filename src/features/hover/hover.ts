@@ -1,4 +1,5 @@
 import type { Finding } from '../../analysis/findings';
+import { callHover } from './call';
 import type { HoverContext } from './context';
 import { builtinHover, layoutHover } from './layout';
 import { plain } from './markdown';
@@ -21,6 +22,8 @@ export function hoverText(finding: Finding, context: HoverContext): string {
       return builtinHover(finding, context);
     case 'layout':
       return layoutHover(finding, context);
+    case 'call':
+      return callHover(finding, context);
     case 'invalid':
       return `Shader Bits: ${plain(finding.message, 300)}`;
   }

@@ -1,13 +1,12 @@
 import type { BuiltinFinding, LayoutFinding } from '../../analysis/findings';
 import type { Layout } from '../../codec/layout';
-import { layoutLabel, printLayout } from '../../codec/layoutText';
-import { printKind } from '../../codec/print';
+import { layoutLabel, printBitRanges, printLayout } from '../../codec/layoutText';
+import { describeKind } from '../../codec/print';
 import { type HoverContext, copyLink } from './context';
 import { type Row, fieldTable, printValueRange } from './fieldTable';
 import { dotted, lines, paragraphs, plain } from './markdown';
+import { describeNotes, unresolvedNote } from './notes';
 import { layoutDiagram } from './pictures';
-
-export const BIT_FIELD_CAVEAT = 'assuming lowest bit first';
 
 const STEPS = {
   sharedExponent: 'Each channel is its field × 2^(exponent − 24).',
@@ -18,36 +17,56 @@ export function layoutTitle(layout: Layout): string {
   return `**${plain(layoutLabel(layout), 100)}**`;
 }
 
-function describeLayout(layout: Layout, about: string, context: HoverContext): string {
-  const rows: Row[] = [['kind', (field) => plain(printKind(field))]];
-  if (layout.fields.some((field) => field.kind !== 'float')) rows.push(['range', printValueRange]);
-  return paragraphs(
-    lines(layoutTitle(layout), about, layout.step && STEPS[layout.step]),
-    layoutDiagram(layout),
-    fieldTable(layout, rows),
-    dotted(context.inspectLink, copyLink('Copy layout', printLayout(layout))),
-  );
-}
-
-export function builtinHover({ name, direction, layout }: BuiltinFinding, context: HoverContext): string {
-  const verb = direction === 'encode' ? 'writes' : 'reads';
-  return describeLayout(layout, `${plain(name)} ${verb} ${layout.width} bits in this layout.`, context);
-}
-
-export function layoutHover(
-  { layout, origin, subject, rounds }: LayoutFinding,
+function describeLayout(
+  { layout, notes, unresolved }: Pick<LayoutFinding, 'layout' | 'notes' | 'unresolved'>,
+  about: string,
   context: HoverContext,
 ): string {
+  const rows: Row[] = [['kind', (field, { divisor }) => plain(describeKind(field, divisor))]];
+  if (layout.fields.some((field) => field.kind !== 'float')) rows.push(['range', printValueRange]);
+  return paragraphs(
+    lines(
+      dotted(layoutTitle(layout), unresolvedNote(unresolved, plain)),
+      about,
+      layout.step && STEPS[layout.step],
+      describeNotes(layout, notes),
+    ),
+    layoutDiagram(layout),
+    fieldTable(layout, rows, notes),
+    // Layout text would pass the bits of an unresolved field off as padding.
+    dotted(context.inspectLink, !unresolved?.length && copyLink('Copy layout', printLayout(layout))),
+  );
+}
+
+export function builtinHover(finding: BuiltinFinding, context: HoverContext): string {
+  const { name, direction, layout } = finding;
+  const verb = direction === 'encode' ? 'writes' : 'reads';
+  return describeLayout(finding, `${plain(name)} ${verb} ${layout.width} bits in this layout.`, context);
+}
+
+/** What the places of bit-fields rest on. Text that is not ours goes through `quote`. */
+export function bitFieldCaveat({ abis }: LayoutFinding, quote: (text: string) => string): string {
+  return `${abis ? `as in ${quote(abis.shown)}, ` : ''}assuming lowest bit first`;
+}
+
+function otherAbi({ other, layouts }: NonNullable<LayoutFinding['abis']>): string {
+  const words = layouts.map(printBitRanges).join('; then ');
+  return `In ${plain(other)}${layouts.length > 1 ? `, ${layouts.length} words` : ''}: ${plain(words, 160)}`;
+}
+
+export function layoutHover(finding: LayoutFinding, context: HoverContext): string {
+  const { layout, origin, subject, rounds, unresolved, abis } = finding;
   const word = subject ? plain(subject) : `${layout.width} bits`;
-  const about = {
+  const what = {
     pack: `Packed by hand into ${word}.`,
     unpack: `Unpacked by hand from ${word}.`,
-    bitFields: `Bit-fields, ${BIT_FIELD_CAVEAT}.`,
+    bitFields: `Bit-fields, ${bitFieldCaveat(finding, plain)}.`,
     comment: `Set by a ${plain('@bits')} comment.`,
   }[origin];
-  return describeLayout(
-    layout,
-    rounds ? `${about} Rounding differs from the format's: this code ${plain(rounds)}.` : about,
-    context,
-  );
+  const about = [
+    what,
+    rounds && `Rounding differs from the format's: this code ${plain(rounds)}.`,
+    unresolved?.length && 'A shift is not known here, so the gaps may be in use.',
+  ];
+  return describeLayout(finding, lines(about.filter(Boolean).join(' '), abis && otherAbi(abis)), context);
 }

@@ -34,6 +34,11 @@ export function dotted(...parts: Optional[]): string {
   return parts.filter(Boolean).join(' · ');
 }
 
+/** `a, b and c`. */
+export function listed(items: readonly string[]): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('');
+}
+
 export function table([header, ...rows]: readonly (readonly string[])[]): string {
   // A hover's cells have no padding of their own.
   const row = (cells: readonly string[]): string => `|${cells.join('&emsp;|')}|`;

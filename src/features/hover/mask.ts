@@ -1,11 +1,11 @@
 import type { MaskFinding } from '../../analysis/findings';
-import { rangeBits, stretchesOf } from '../../analysis/values/bits';
+import { rangeBits, stretchesOf } from '../../codec/bits';
 import type { Field, Layout } from '../../codec/layout';
-import { hex, printKind } from '../../codec/print';
+import { describeKind, hex } from '../../codec/print';
 import { type NamedRange, partsOfField, printBits } from './bitRanges';
 import { type HoverContext, copyLink } from './context';
 import { printValueRange } from './fieldTable';
-import { code, dotted, paragraphs, plain } from './markdown';
+import { code, dotted, listed, paragraphs, plain } from './markdown';
 import { maskDiagram } from './pictures';
 
 const ACTIONS = { select: '', clear: 'cleared', set: 'set', flip: 'flipped', test: 'tested' };
@@ -23,7 +23,7 @@ function nameBits(bits: bigint, { fields }: Layout): string {
     const owner = fields.length > 1 ? `${field.name}'s` : 'the';
     return partsOfField(field).flatMap((part) => describe(part, `${owner} ${part.name}`));
   });
-  return names.length > MAX_NAMED_PARTS ? '' : names.join(', ').replace(/, (?=[^,]*$)/, ' and ');
+  return names.length > MAX_NAMED_PARTS ? '' : listed(names);
 }
 
 /** `bits 10–19 of p`, `bit 31 of x: the sign`. Text from the source goes through `quote`. */
@@ -37,19 +37,21 @@ export function maskSummary(
 
 function describeMeaning(field: Field): string {
   const range = printValueRange(field);
-  return `read as **${plain(printKind(field))}**${range && `, ${range}`}`;
+  return `read as **${plain(describeKind(field))}**${range && `, ${range}`}`;
 }
 
 export function maskHover(finding: MaskFinding, context: HoverContext): string {
   const { bits, lanes = [bits] } = finding;
   const runs = stretchesOf(lanes[0]);
   const count = runs.reduce((sum, run) => sum + run.width, 0);
-  const extent =
-    runs.length === 1 && count > 1
+  const values = finding.values?.map(([min, max]) => (min === max ? `${min}` : `${min} to ${max}`));
+  const extent = values
+    ? `with copies of the sign bit, so ${listed(values)}`
+    : runs.length === 1 && count > 1
       ? `${count} bits wide, ${printValueRange({ ...runs[0], name: '', kind: 'uint' })}`
       : `${count} of ${finding.subjectWidth} bits`;
   const inPlace = hex(finding.bits, finding.subjectWidth);
-  const meaning = finding.meaning?.fields[0];
+  const meaning = values ? undefined : finding.meaning?.fields[0];
   return paragraphs(
     dotted(`**${maskSummary(finding, plain)}**`, ACTIONS[finding.action]),
     dotted((lanes.length > 1 ? 'each lane: ' : '') + extent, meaning && describeMeaning(meaning)),

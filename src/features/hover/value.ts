@@ -3,12 +3,13 @@ import { decode, fieldBits } from '../../codec/decode';
 import { floatParts } from '../../codec/floats';
 import type { Field, Layout } from '../../codec/layout';
 import { otherResultNote, spareCodeNote } from '../../codec/notes';
-import { arithmetic, bracketed, hex, hexHalves, printVector } from '../../codec/print';
+import { arithmetic, bracketed, hex, hexHalves } from '../../codec/print';
 import { partsOfField } from './bitRanges';
-import { type HoverContext, copyLink } from './context';
+import { type HoverContext, copyLink, whereInFile } from './context';
 import { type Row, fieldTable } from './fieldTable';
 import { layoutTitle } from './layout';
 import { code, dotted, lines, paragraphs, plain } from './markdown';
+import { clampedValue, describeNotes, notedComponents, type Notes } from './notes';
 import { layoutDiagram, swatch } from './pictures';
 import { readingLine } from './readings';
 
@@ -24,7 +25,7 @@ function printFloatParts(field: Field, word: bigint, named: boolean): string {
   return dotted(...parts, floatParts(fieldBits(field, word), field.float).class.replace('nan', 'NaN'));
 }
 
-function describeFields(layout: Layout, word: bigint): string {
+export function describeFields(layout: Layout, word: bigint, notes?: Notes): string {
   const floats = layout.fields.filter((field) => field.kind === 'float');
   const float = floats.find((field) => field.float.signed) ?? floats.at(0);
   if (float && layout.fields.length === 1) {
@@ -32,13 +33,18 @@ function describeFields(layout: Layout, word: bigint): string {
   }
   const rows: Row[] = [
     ['raw', (field) => hex(fieldBits(field, word), field.width)],
-    ['value', (field) => arithmetic(field, word, layout)],
+    [
+      'value',
+      (field, note) =>
+        arithmetic(field, word, layout, note.divisor) +
+        (clampedValue(field, word, note) === undefined ? '' : ', clamped'),
+    ],
   ];
   if (float) {
     const label = dotted(...partsOfField(float).map((part) => part.name));
     rows.push([label, (field) => printFloatParts(field, word, false)]);
   }
-  return fieldTable(layout, rows);
+  return fieldTable(layout, rows, notes);
 }
 
 function roundingError({ layout, word, input }: ValueFinding): string | undefined {
@@ -68,15 +74,15 @@ function describeEvidence(
     comment: `set by ${plain('@bits')}`,
     name: `guessed from the name ${quoted}`,
   }[kind];
-  return `${what} ${at === undefined ? 'in an included file' : `on line ${context.lineOf(at)}`}`;
+  return `${what} ${whereInFile(at, context.lineOf)}`;
 }
 
 export function valueHover(finding: ValueFinding, context: HoverContext): string {
-  const { word, layout, input, evidence, alternatives = [] } = finding;
+  const { word, layout, input, evidence, notes, alternatives = [] } = finding;
   const spare = word >> BigInt(layout.width) > 0n;
   const width = spare ? finding.width : layout.width;
   const digits = hex(word, width);
-  const vector = printVector(layout, word);
+  const vector = bracketed(notedComponents(layout, word, notes));
   const signed = BigInt.asIntN(Math.max(width, finding.width), word);
   const guess = evidence.kind === 'name';
   const others = alternatives
@@ -90,8 +96,9 @@ export function valueHover(finding: ValueFinding, context: HoverContext): string
       spareCodeNote(layout.fields, word),
       spare && `Only the low ${layout.width} bits are read.`,
       (finding.half || layout.id === 'float64') && halves(finding),
+      describeNotes(layout, notes),
     ),
-    describeFields(layout, word),
+    describeFields(layout, word, notes),
     lines(
       ...others,
       signed === word ? `unsigned and signed ${word}` : `unsigned ${word} · signed ${signed}`,

@@ -50,18 +50,12 @@ export function swapBytes(value: Value): Value {
 }
 
 export function toSavedState({ layout, word, vector }: Value): SavedState {
-  const text = printLayout(layout);
-  // Text lists fields in bit order, so a recovered layout's components may come back in another order.
-  const parsed = parseLayout(text);
-  const sameOrder =
-    'layouts' in parsed &&
-    parsed.layouts[0].fields.every(({ offset }, at) => offset === layout.fields[at].offset);
   return {
     version: 1,
-    layout: text,
+    layout: printLayout(layout),
     layoutName: layout.id,
     word: word === undefined ? undefined : hex(word, layout.width),
-    vector: vector && sameOrder ? [...vector] : undefined,
+    vector: vector && [...vector],
   };
 }
 

@@ -1,13 +1,19 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { formats } from '../../../src/codec/catalogue';
-import type { Layout } from '../../../src/codec/layout';
+import type { Field, Layout } from '../../../src/codec/layout';
 import { layoutLabel, ownLayouts, parseLayout, printLayout } from '../../../src/codec/layoutText';
 import { printKind } from '../../../src/codec/print';
 import { layoutOf, layoutText, SEED } from './samples';
 
+function kindOf(field: Field) {
+  if (field.kind === 'float') return printKind(field);
+  const { kind, width, scale, bias } = field;
+  return `${kind}${width}${scale ? `*${scale}` : ''}${bias && bias > 0 ? '+' : ''}${bias ?? ''}`;
+}
+
 const summary = ({ width, fields }: Layout) =>
-  [width, ...fields.map((field) => `${field.name}@${field.offset}:${printKind(field)}`)].join(' ');
+  [width, ...fields.map((field) => `${field.name}@${field.offset}:${kindOf(field)}`)].join(' ');
 
 function errorOf(text: string, named?: Record<string, unknown>) {
   const parsed = parseLayout(text, named);
@@ -36,6 +42,9 @@ describe('layout text', () => {
     ' n : UNorm10 * 2 − 1,\tm: uint6; ': '16 n@0:unorm10*2-1 m@10:uint6',
     'höhe:uint4 $1:uint4': '8 höhe@0:uint4 $1@4:uint4',
     'b:unorm5 g:unorm6 r:unorm5': '16 r@11:unorm5 g@5:unorm6 b@0:unorm5',
+    'lo:uint4 hi:uint4 order(hi, lo)': '8 hi@4:uint4 lo@0:uint4',
+    'g:uint2 r:uint2 _:12, Order (g r) ': '16 g@0:uint2 r@2:uint2',
+    'order:uint4 n:uint4': '8 order@0:uint4 n@4:uint4',
     'A:unorm2 R:unorm2': '8 R@2:unorm2 A@0:unorm2',
     'id:uint2 w:uint2 y:uint2 x:uint2': '8 id@0:uint2 x@6:uint2 y@4:uint2 w@2:uint2',
     'a:uint2 b:uint2 c:uint2': '8 a@0:uint2 b@2:uint2 c@4:uint2',
@@ -126,9 +135,53 @@ describe('layout text', () => {
       (name, at) => ({ name, kind: 'uint', offset: 11 - at * 2, width: 2 }) as const,
     );
     const text = printLayout({ width: 32, fields });
-    assert.equal(text, '_:1 field:uint2 field2:uint2 field0:uint2 v_x:uint2 v_0:uint2 v_x2:uint2 _:19');
+    assert.equal(
+      text,
+      '_:1 field:uint2 field2:uint2 field0:uint2 v_x:uint2 v_0:uint2 v_x2:uint2 _:19 order(v_x2, v_0, v_x, field0, field2, field)',
+    );
     assert.equal(layoutOf(text).width, 32);
     assert.equal(layoutLabel(layoutOf('mesh:uint17 bone:uint8 on:uint1')), 'mesh 0–16 · bone 17–24 · on 25');
+  });
+
+  it('keeps any order of components', () => {
+    const shuffled = layoutText
+      .map(layoutOf)
+      .chain((layout) =>
+        fc
+          .shuffledSubarray([...layout.fields], { minLength: layout.fields.length })
+          .map((fields) => ({ width: layout.width, fields })),
+      );
+    const property = fc.property(shuffled, (layout) => {
+      assert.equal(summary(layoutOf(printLayout(layout))), summary(layout));
+    });
+    fc.assert(property, { seed: SEED, numRuns: 300 });
+  });
+
+  it('says what is wrong with an order', () => {
+    for (const [order, problem] of [
+      ['order(b)', '"a" is missing'],
+      ['order(b, c)', '"c" is not a field'],
+      ['order(b, a, b)', 'a field is named twice'],
+    ])
+      assert.deepEqual(errorOf(`a:uint4 b:uint4 ${order} `), {
+        message: `The order must name each field once: ${problem}.`,
+        at: order,
+      });
+    assert.match(errorOf('order(b, a) a:uint4 b:uint4').message, /the order goes after the fields/);
+  });
+
+  it('prints a scale as a fraction where that is exact and shorter', () => {
+    const property = fc.property(
+      fc.integer({ min: 1, max: 999 }),
+      fc.integer({ min: 2, max: 65535 }),
+      (top, bottom) => {
+        const layout = layoutOf(`n:uint16*${top}/${bottom}`);
+        const text = printLayout(layout);
+        assert.deepEqual(layoutOf(text), layout);
+        assert.ok(text.length <= 'n:uint16*999/65535'.length, text);
+      },
+    );
+    fc.assert(property, { seed: SEED, numRuns: 500 });
   });
 
   it('answers any text with a layout or an error inside it', () => {

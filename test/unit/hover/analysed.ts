@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { analyse } from '../../../src/analysis/analyse';
+import { analyse } from '../../../src/analysis/document';
 import { hoverText } from '../../../src/features/hover/hover';
 import { lensesFor } from '../../../src/features/lens';
 import { languageOf } from '../../../src/syntax/language';

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { hoverText } from '../../../src/features/hover/hover';
+import { lensesFor } from '../../../src/features/lens';
 import type {
   Finding,
   LayoutFinding,
@@ -72,4 +73,9 @@ export function visible(text: string): string[] {
 
 export function pictures(text: string): string[] {
   return [...text.matchAll(/base64,([^)]*)\)/g)].map(([, data]) => atob(data));
+}
+
+/** Each line is ten characters long. */
+export function lensTitles(findings: Finding[]): string[] {
+  return lensesFor(findings, 'confident', '', (at) => Math.floor(at / 10)).map(({ title }) => title);
 }

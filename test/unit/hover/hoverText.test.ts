@@ -206,7 +206,7 @@ describe('the hover of a layout', () => {
       'Packed by hand into id.',
       '▣',
       '|bits|mesh 0–16|bone 17–24|fade 25–31|',
-      '|kind|uint17|sint8|unorm7*-2+1|',
+      '|kind|uint17|sint8|unorm7 × -2 + 1|',
       '|range|0 to 131071|-128 to 127|-1 to 1|',
       'Inspect · Copy layout',
     ]);

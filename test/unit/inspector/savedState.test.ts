@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { formats } from '../../../src/codec/catalogue';
+import { format, formats } from '../../../src/codec/catalogue';
 import type { Layout } from '../../../src/codec/layout';
 import { printVector } from '../../../src/codec/print';
 import { checksum } from '../../../src/editor/inspector/tracking';
 import { readMessage } from '../../../src/protocol/messages';
 import { readSavedState } from '../../../src/protocol/savedState';
-import { fromSavedState, toSavedState, type Value } from '../../../src/webview/value/value';
+import { wholeReader } from '../../../src/webview/value/entry';
+import { emptyValue, fromSavedState, toSavedState, type Value } from '../../../src/webview/value/value';
 
 // Editors out there hold this text. Never change it: add a sample for each new version.
 const VERSION_1 = `{
@@ -64,11 +65,27 @@ describe('saved state', () => {
     }
   });
 
-  it('drops a vector whose components would come back in another order', () => {
+  it('keeps the order of components, whatever their names', () => {
     const fields = [8, 0].map((offset) => ({ name: `at${offset}`, kind: 'uint' as const, offset, width: 8 }));
     const layout: Layout = { width: 16, fields };
     const value = afterReload({ layout, word: 0x0102n, vector: ['1', '2'] });
-    assert.deepEqual([value.word, value.vector], [0x0102n, undefined]);
+    assert.deepEqual([printVector(value.layout, value.word!), value.vector], ['(1, 2)', ['1', '2']]);
+  });
+
+  it('keeps the width of a format in a wider word, which a whole word can be pasted into', () => {
+    for (const id of ['rgb24', 'rgb565'] as const) {
+      const { fields, width } = format(id);
+      const restored = afterReload({ layout: { id, width: 32, fields } });
+      assert.deepEqual(restored.layout, { id, width: 32, fields });
+      const [{ value }] = wholeReader()('0xFF336699', restored, {}).choices;
+      assert.deepEqual([value.layout, value.word], [restored.layout, 0xff336699n]);
+      assert.equal(afterReload({ layout: format(id) }).layout.width, width);
+    }
+  });
+
+  it('reads fields and their order that are pasted beside a value', () => {
+    const [{ value }] = wholeReader()('lo:uint8 hi:uint8 order(hi, lo) (1, 2)', emptyValue(), {}).choices;
+    assert.equal(value.word, 0x0102n);
   });
 });
 
