@@ -5,8 +5,9 @@ import { isOwn, type Graph } from './graph';
 import { linearStep, scaleOf } from './linear';
 import type { Stage } from './meaning';
 import { isCompared, isMixed } from './mixing';
-import type { FieldRead } from './reads';
+import { chainFrom, type FieldRead } from './reads';
 import { familyOf } from './unpacked';
+import { wholeWord } from './windows';
 
 /** A field that is divided by 2ⁿ − 1. */
 export interface ScaledRead {
@@ -39,7 +40,9 @@ export function fittingWidth({ read, stage }: ScaledRead): number {
 }
 
 function scaledRead(facts: Facts, read: FieldRead): ScaledRead | undefined {
-  const stages = (read.position === 0 && facts.meaningOf(read)?.stages) || [];
+  // A whole word is often random, and a constant has no other values to go wrong on.
+  if (read.position !== 0 || read.width >= 32 || read.word.value !== undefined) return undefined;
+  const stages = facts.meaningOf(read)?.stages ?? [];
   const stage = stages.find(({ form }) => Math.abs(scaleOf(form)) !== 1);
   const scaleWidth = stage ? fullScaleWidth(1 / Math.abs(scaleOf(stage.form))) : 0;
   return stage && scaleWidth > 1 ? { read, stage, stages, scaleWidth } : undefined;
@@ -131,7 +134,12 @@ function misfitOf(
   // A shift of a word of unknown type may extend the sign.
   if (!stage.signed && scaleWidth === width - 1 && width >= 4 && !amongUnsigned)
     return open && word.plain.guessed && word.type.kind === 'int' ? undefined : { ...misfit, kind: 'sign' };
-  if (term.op === 'decode' || (stage.signed && scaleWidth === width) || (open && scaleWidth < width))
+  if (
+    !read.operations.length ||
+    term.op === 'decode' ||
+    (stage.signed && scaleWidth === width) ||
+    (open && scaleWidth < width)
+  )
     return undefined;
   return isEvident(scaled, others, fellows) ? { ...misfit, kind: 'width' } : undefined;
 }
@@ -161,6 +169,31 @@ function misfitsIn(facts: Facts, all: readonly FieldRead[]): Misfit[] {
     );
 }
 
+/** The methods of a `DataView` and a `Buffer` that pick a small unsigned field out of bytes of no type. */
+const UNSIGNED_ACCESSOR = /^(?:get|read)U[Ii]nt(?:8|16)/;
+
+/** Each is a field that fills a word of its own. */
+function accessorReads({ graph, trace }: Facts): FieldRead[][] {
+  return trace.terms
+    .filter(
+      ({ label, plain }) =>
+        label?.how === 'result' && plain.op === 'input' && UNSIGNED_ACCESSOR.test(label.name ?? ''),
+    )
+    .map((term) => [
+      {
+        word: term,
+        term,
+        window: wholeWord(term),
+        operations: [],
+        offset: 0,
+        width: term.type.width,
+        position: 0,
+        open: false,
+        chain: chainFrom(graph, term.plain),
+      },
+    ]);
+}
+
 const found = new WeakMap<Facts, readonly Misfit[]>();
 
 /** Each has one kind, so that the rules which share them agree on the cause. */
@@ -168,7 +201,7 @@ export function misfitsOf(facts: Facts): readonly Misfit[] {
   if (!found.has(facts))
     found.set(
       facts,
-      facts.reads.flatMap((reads) => misfitsIn(facts, reads)),
+      [...facts.reads, ...accessorReads(facts)].flatMap((reads) => misfitsIn(facts, reads)),
     );
   return found.get(facts)!;
 }

@@ -6,7 +6,7 @@ import { fittingWidth, misfitsOf, type Misfit, type ScaledRead } from '../infer/
 import type { Term } from '../run/terms';
 import { BIGINT } from '../syntax/scalarType';
 import type { Example, Repair, Report } from './rule';
-import { literalBehind, rewriteNumber } from './text';
+import { literalBehind, quoted, rewriteNumber } from './text';
 
 // What the rules about the fields of a word share.
 
@@ -14,6 +14,11 @@ import { literalBehind, rewriteNumber } from './text';
 export function reportFor(operand: Term, message: string, repairs?: () => readonly Repair[]): Report {
   const { start, end } = ownSite(operand);
   return { start, end, message, repairs };
+}
+
+/** What a message calls a packed value: its name, or else its code. */
+export function nameOf(name: string | undefined, value: Term): string {
+  return name && name !== 'field' && /^[\p{L}_$][\p{L}\d_$]*$/u.test(name) ? name : quoted(ownSite(value));
 }
 
 /** A mask as a literal that suits the type of its operand. */

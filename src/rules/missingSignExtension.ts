@@ -3,9 +3,9 @@ import { isOwn } from '../infer/graph';
 import { misfitsOf, type Misfit } from '../infer/scales';
 import { moveOf, wordWidth } from '../infer/windows';
 import type { Term } from '../run/terms';
-import { contains, type Site } from '../syntax/source';
+import { contains, textOf, type Site } from '../syntax/source';
 import { readExample, reportFor, rescaling, valueAt } from './lanes';
-import type { Check, Repair, Report } from './rule';
+import type { Check, Repair, Report, TextEdit } from './rule';
 import { operandText, replacing, rounded, spelled } from './text';
 
 /** The word as one expression names it, under the shifts and masks that are written in that expression. */
@@ -38,25 +38,50 @@ function standsAlone({ file: { text }, start, end }: Site): boolean {
   );
 }
 
-function extending({ graph, windowOf }: Facts, misfit: Misfit, code: number): Repair[] {
-  const { read, others } = misfit;
-  const { term, width } = read;
+/** The built-ins, casts and methods that give unsigned fields, with their signed twins. */
+const SIGNED_TWINS: readonly (readonly [RegExp, string])[] = [
+  [/(?<=^unpack4x)U(?=8)/, 'I'],
+  [/(?<=^unpack_)u8u/, 's8s'],
+  [/(?<=^as_type\s*<\s*)u(?=char|short)/, ''],
+  [/(?<=\.(?:get|read))U[Ii](?=nt\d+\w*\([^()]*\)$)/, 'I'],
+];
+
+function signedTwin({ site }: Term): TextEdit | undefined {
+  for (const [unsigned, signed] of SIGNED_TWINS) {
+    const found = unsigned.exec(textOf(site));
+    const start = site.start + (found?.index ?? 0);
+    if (found) return replacing({ start, end: start + found[0].length }, signed);
+  }
+  return undefined;
+}
+
+function signedField({ windowOf }: Facts, { read, others }: Misfit): TextEdit | undefined {
+  const { term, offset, width } = read;
   const word = wordIn(term);
-  // An unsigned variable or lane would turn the signed value back, or refuse it.
-  const takesSigned =
-    term.type.signed || term.site.file.language === 'script' || !graph.labelsOn(term).length;
-  const isLane = others.some((other) => other.term.site === term.site);
-  const left = 32 - width - (read.offset - windowOf(word).shift);
-  if (!isOwn(term) || word === term || !takesSigned || isLane || left < 0) return [];
+  if (word === term) return signedTwin(term);
+  const left = 32 - width - (offset - windowOf(word).shift);
+  // One expression may give each lane of a vector, or serve each pass of a loop.
+  if (left < 0 || others.some((other) => other.term.site === term.site)) return undefined;
   const text = signedText(word, left, 32 - width);
+  return replacing(term.site, standsAlone(term.site) ? text : `(${text})`);
+}
+
+/** The field may as well be unsigned with the wrong scale, but that is never the only repair on offer. */
+function repairsOf(facts: Facts, misfit: Misfit, code: number): Repair[] {
+  const { term, width } = misfit.read;
+  // An unsigned variable or lane would turn the signed value back, or refuse it.
+  const isHeld = facts.graph
+    .labelsOn(term)
+    .some(({ label, site }) => label!.how !== 'result' && !contains(term.site, site));
+  const takesSigned = term.type.signed || term.site.file.language === 'script' || !isHeld;
+  const edit = isOwn(term) && takesSigned && signedField(facts, misfit);
+  if (!edit) return [];
   const largest = 2 ** (width - 1) - 1;
-  return [
-    {
-      title: 'Extend the sign',
-      edits: [replacing(term.site, standsAlone(term.site) ? text : `(${text})`)],
-      examples: [readExample(misfit, code, (code - 2 ** width) / largest), readExample(misfit, largest, 1)],
-    },
+  const examples = [
+    readExample(misfit, code, (code - 2 ** width) / largest),
+    readExample(misfit, largest, 1),
   ];
+  return [{ title: 'Extend the sign', edits: [edit], examples }, ...rescaling(facts, misfit)];
 }
 
 function checkField(facts: Facts, misfit: Misfit): Report[] {
@@ -70,7 +95,7 @@ function checkField(facts: Facts, misfit: Misfit): Report[] {
   const actual = valueAt(misfit, code);
   if (Number.isNaN(actual)) return [];
   const message = `This ${width}-bit field is unsigned, but ${2 ** scaleWidth - 1} is the scale of a signed one: the code ${code} gives ${rounded(actual)} where ${rounded((actual * (code - 2 ** width)) / code)} was meant.`;
-  return [reportFor(term, message, () => [...extending(facts, misfit, code), ...rescaling(facts, misfit)])];
+  return [reportFor(term, message, () => repairsOf(facts, misfit, code))];
 }
 
 export const missingSignExtension: Check = (facts) =>

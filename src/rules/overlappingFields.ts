@@ -8,7 +8,7 @@ import type { FieldRead } from '../infer/reads';
 import { mayBeFields, misfitsOf } from '../infer/scales';
 import { familyOf } from '../infer/unpacked';
 import type { FieldWrite } from '../infer/writes';
-import { reportFor } from './lanes';
+import { nameOf, reportFor } from './lanes';
 import type { Check, Report } from './rule';
 import { hexWord, isReachable } from './text';
 
@@ -20,13 +20,14 @@ function checkWrites(clash: Clash): Report[] {
   const [byLower, byUpper, empty] = [setting(lower), setting(upper), wordWith(word, lower, 0n)];
   const lost = join.op === 'insert';
   if (byLower === undefined || byUpper === empty || byLower !== (lost ? empty : byUpper)) return [];
-  const names = `${lower.name} (bits ${printBitRange(lower)}) and ${upper.name} (bits ${printBitRange(upper)})`;
+  const [low, high] = [lower, upper].map((write) => nameOf(write.name, write.word));
+  const names = `${low} (bits ${printBitRange(lower)}) and ${high} (bits ${printBitRange(upper)})`;
   const same = hexWord(byLower, word.width);
-  const other = lost ? `${lower.name} = 0` : `${upper.name} = ${2 ** upper.from}`;
+  const other = lost ? `${low} = 0` : `${high} = ${2 ** upper.from}`;
   const message =
     kind === 'duplicate'
       ? `${names} share their bits, so ${2 ** upper.from} in either gives the same word, ${same}.`
-      : `${names} overlap: ${other} and ${lower.name} = ${2 ** (room + lower.from)} give the same word, ${same}.`;
+      : `${names} overlap: ${other} and ${low} = ${2 ** (room + lower.from)} give the same word, ${same}.`;
   return [reportFor(upper.operand ?? join, message)];
 }
 

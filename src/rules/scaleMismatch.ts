@@ -9,7 +9,7 @@ import { wordAndMask } from '../infer/windows';
 import { nameBehind, quantisingOf, type Quantising } from '../infer/writes';
 import type { Term } from '../run/terms';
 import { textOf } from '../syntax/source';
-import { maskText, readExample, reportFor, rescaling, servesOnly, valueAt } from './lanes';
+import { maskText, nameOf, readExample, reportFor, rescaling, servesOnly, valueAt } from './lanes';
 import type { Check, Repair, Report } from './rule';
 import {
   bracketed,
@@ -93,14 +93,14 @@ function reportScale(
   facts: Facts,
   { integer, quantising, room }: Lane,
   at: Term,
-  name: string,
+  name: string | undefined,
   fellows: readonly Quantising[],
 ): Report {
   const { min } = facts.graph.boundsOf(integer);
   const { form, factor, input } = quantising;
   const top = codeAtOne(integer, quantising);
   const largest = 2 ** (min < 0 && min >= -top ? room - 1 : room) - 1;
-  const message = `At 1.0, ${name} becomes ${top}, which does not fit its ${room} bits. The largest code is ${largest}.`;
+  const message = `At 1.0, ${nameOf(name, integer)} becomes ${top}, which does not fit its ${room} bits. The largest code is ${largest}.`;
   return reportFor(at, message, () => {
     const literal = factor && literalBehind(factor);
     if (!literal || form.bias || Number(literal.value) !== scaleOf(form)) return [];
@@ -150,7 +150,7 @@ function checkCast(facts: Facts, cast: Term): Report[] {
   if (Math.trunc(max) !== 2 ** (type.signed && min < 0 ? room - 1 : room)) return [];
   const quantising = quantisingOf(integer);
   if (scaleOf(quantising.form) < 2 || !reachesOne(graph, integer, quantising)) return [];
-  return [reportScale(facts, { integer, quantising, room }, cast, nameBehind(quantising.path) ?? 'this', [])];
+  return [reportScale(facts, { integer, quantising, room }, cast, nameBehind(quantising.path), [])];
 }
 
 export const scaleMismatch: Check = (facts) => [

@@ -5,7 +5,7 @@ import { isOwn } from '../infer/graph';
 import { asType } from '../run/compute';
 import type { Term } from '../run/terms';
 import { textOf } from '../syntax/source';
-import { maskText, reportFor } from './lanes';
+import { maskText, nameOf, reportFor } from './lanes';
 import type { Check, Report, TextEdit } from './rule';
 import { bracketed, hexWord, operandText, operatorText, replacing, spelled } from './text';
 
@@ -40,7 +40,7 @@ function checkLane(facts: Facts, clash: Clash): Report[] {
   const meant = empty | (lowBits(width) << BigInt(offset));
   if (flooded === meant) return [];
   const lane = laneIn(operand);
-  const message = `${name} can be negative, and its sign bits flood the lanes above it: −1 gives ${hexWord(flooded, word.width)} where ${hexWord(meant, word.width)} was meant.`;
+  const message = `${nameOf(name, lower.word)} can be negative, and its sign bits flood the lanes above it: −1 gives ${hexWord(flooded, word.width)} where ${hexWord(meant, word.width)} was meant.`;
   return [
     reportFor(lane, message, () => {
       const edit = isOwn(lane) && isOwn(join) && masking(facts, lane, join, width);
