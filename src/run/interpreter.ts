@@ -1,8 +1,8 @@
 import { variablesOf } from '../program/effects';
 import type { Expression, Routine, Statement, Variable } from '../program/operations';
-import { UNKNOWN, type Type } from '../program/types';
+import { isScalar, UNKNOWN, type Type } from '../program/types';
 import { tooDeep } from '../syntax/limits';
-import { BOOL } from '../syntax/scalarType';
+import { BOOL, intType } from '../syntax/scalarType';
 import { implicitAt, type Site } from '../syntax/source';
 import { newCell, runCall, runOpaque } from './calls';
 import type { Globals } from './globals';
@@ -11,7 +11,7 @@ import { RUN_LIMITS } from './limits';
 import { runLoop, runSwitch } from './loops';
 import { findCell, Machine } from './machine';
 import { labelAt } from './naming';
-import { addressOf, copyBytes, load, locate, store } from './places';
+import { addressOf, copyBytes, load, locate, pointerRanks, store } from './places';
 import { runDynamic } from './script/dynamic';
 import { assume, construct, runCoding, reinterpret } from './shapes';
 import type { Label, Term } from './terms';
@@ -70,6 +70,7 @@ export class Interpreter extends Machine {
       const operands = link.operands.map((operand, at) => (at === 0 && first) || this.evaluate(operand));
       this.step();
       if (link.op === 'dynamic') value = runDynamic(this, link, operands);
+      else if (link.operands[0].type.kind === 'pointer') value = this.onPointers(link, operands);
       else {
         const { name, type, site, edge } = link;
         const typed = operands.map((operand, at) =>
@@ -81,6 +82,14 @@ export class Interpreter extends Machine {
       }
     }
     return value!;
+  }
+
+  /** A comparison or a difference of two pointers. */
+  private onPointers({ name, type, site, operands }: Chained & { op: 'primitive' }, [a, b]: Value[]): Value {
+    const ranks = a.kind === 'pointer' && operands[1].op === 'zero' ? [1n, 0n] : pointerRanks(a, b);
+    if (!ranks || !isScalar(type)) return this.unknown(type, { reason: 'the addresses are not known', site });
+    const terms = ranks.map((rank) => this.supplied(rank, intType(64, true), site));
+    return this.apply(name, type, terms, site);
   }
 
   private test(expression: Expression): Term {

@@ -217,6 +217,18 @@ export function addressOf(machine: Machine, location: Location, type: Type, site
   return lanes || view?.bits || (view && view.offset === undefined) ? { ...pointer, offset: NaN } : pointer;
 }
 
+/** Numbers that compare and subtract as two pointers do, if both are in one array. */
+export function pointerRanks(a: Value, b: Value): [bigint, bigint] | undefined {
+  if (a.kind !== 'pointer' || b.kind !== 'pointer' || a.cell !== b.cell) return undefined;
+  const [first, second] = [a, b].map(({ path }) => path.map(plainKey));
+  const [from, to] = [first.pop(), second.pop()];
+  const siblings = first.length === second.length && first.every((key, at) => key === second[at]);
+  const indexed = a.offset === undefined && b.offset === undefined && a.container?.kind === 'array';
+  return siblings && indexed && typeof from === 'number' && typeof to === 'number'
+    ? [BigInt(from), BigInt(to)]
+    : undefined;
+}
+
 /** `memcpy`. */
 export function copyBytes(
   machine: Machine,

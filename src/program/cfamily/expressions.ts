@@ -96,7 +96,7 @@ export function lowerExpression(scope: Scope, node: Node): Expression {
   const { site } = node;
   switch (node.kind) {
     case 'number':
-      return literalValue(scope.lowering.host.readLiteral(node.text), site);
+      return literalValue(scope.lowering.host.readLiteral(node.text), site, scope.rules.checksConstants);
     case 'character':
       return characterValue(node.text, site);
     case 'string':

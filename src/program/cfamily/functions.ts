@@ -46,8 +46,9 @@ function parameterOf(scope: Scope, { node, type, mode }: Formal): Parameter {
     fixed: reference || (type.kind !== 'pointer' && isFixed(node)) || scope.rules.language === 'wgsl',
   };
   if (variable.type.kind === 'pointer' && saysConstant(node)) scope.lowering.readOnly.add(variable);
+  const fallback = node.value && !reference ? scope.initialise(node.value, type) : undefined;
   scope.names!.set(variable.name, [{ entity: { kind: 'variable', variable, reference }, conditions: [] }]);
-  return { variable, passing: reference ? (mode === 'reference' ? 'inout' : mode) : undefined };
+  return { variable, fallback, passing: reference ? (mode === 'reference' ? 'inout' : mode) : undefined };
 }
 
 function kindOf({ rules }: Scope, node: FunctionNode): Routine['kind'] {
@@ -197,6 +198,10 @@ export function lowerLambda(
   const steps: Statement[] = [];
   const copies = new Map<string, readonly Meaning[]>();
   const copied = (name: string): readonly Meaning[] => {
+    if (captures.some((each) => each.replace('&', '').startsWith(`${name}=`))) {
+      const variable: Variable = { name, type: UNKNOWN, site, storage: 'shared', fixed: false };
+      return [{ entity: { kind: 'variable', variable }, conditions: [] }];
+    }
     const byValue = captures.includes(name) || (captures.includes('=') && !captures.includes(`&${name}`));
     const [meaning] = byValue ? lookUp(outer, { kind: 'name', name, qualifiers: [], site }) : [];
     if (meaning?.entity.kind !== 'variable') return [];

@@ -18,8 +18,14 @@ import { findType } from './typeNodes';
 
 const ESCAPES = '\\a\x07\\b\b\\f\f\\n\n\\r\r\\t\t\\v\v';
 
-export function literalValue(literal: Literal, site: Site): Expression {
-  if ('error' in literal) return unknownValue(literal.error, [], UNKNOWN, site);
+/** Where constants are `checked`, a literal that is too wide for its type is a conversion that does not compile. */
+export function literalValue(literal: Literal, site: Site, checked: boolean = false): Expression {
+  if ('error' in literal) {
+    const { error, tooWide } = literal;
+    if (!checked || !tooWide) return unknownValue(error, [], UNKNOWN, site);
+    const written: Expression = { op: 'constant', value: tooWide.value, type: BIGINT, site: implicitAt(site) };
+    return { op: 'primitive', name: 'convert', edge: 'rejected', operands: [written], type: tooWide.type, site };
+  }
   const { type } = literal;
   const value = type === HALF ? decodeFloat(encodeFloat(Number(literal.value), F16), F16) : literal.value;
   return { op: 'constant', value, type, site };

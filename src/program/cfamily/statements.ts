@@ -43,7 +43,7 @@ function lowerLoop(outer: Scope, node: NodeOf<'loop'>): Statement[] {
   const first = outer.statements(node.first);
   const scope = outer.child({ breaks: label, continues: label });
   // WGSL's `continuing` block and `break if` see the locals of the body.
-  const open = scope.rules.language === 'wgsl' && !node.first.length && (node.testsLast || !node.test);
+  const open = scope.rules.language === 'wgsl' && node.testsLast;
   const inner = open ? scope.child({ names: new Map() }) : scope;
   const body = open ? inner.statements(node.body) : block(scope, node.body);
   const last = inner.child({ names: new Map() });
@@ -82,12 +82,14 @@ function lowerSwitch(outer: Scope, node: NodeOf<'switch'>): Statement[] {
   const steps: Statement[] = [];
   const value = load(keep(concrete(outer, guessWord(outer, outer.expression(node.value))), steps));
   const scope = outer.child({ breaks: label, names: outer.names });
+  const leave: Statement = { op: 'break', label };
   const cases = node.cases.map(({ labels, isDefault, body }) => ({
     tests: labels.map((each) =>
       truth(scope, binary(scope, '==', value, scope.expression(each), implicitAt(each.site))),
     ),
     isDefault,
-    body: scope.statements(body),
+    // WGSL's cases never fall through.
+    body: scope.rules.language === 'wgsl' ? [...block(scope, body), leave] : scope.statements(body),
   }));
   return [...steps, { op: 'switch', label, cases }];
 }

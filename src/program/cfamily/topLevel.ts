@@ -76,7 +76,8 @@ function defaultArguments(scope: Scope, node: FunctionNode): Statement[] {
 }
 
 function hasCode(node: Node): boolean {
-  if (node.kind === 'function') return node.parameters.some(({ value }) => value);
+  // A definition's default values are traced with its body.
+  if (node.kind === 'function') return !node.body && node.parameters.some(({ value }) => value);
   return node.kind === 'variable'
     ? node.value !== undefined
     : node.kind !== 'alias' && node.kind !== 'struct';

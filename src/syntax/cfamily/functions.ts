@@ -113,8 +113,10 @@ export function parseFunction(
       parseAttributes(cursor, attributes, false);
       returns = parseType(cursor);
     } else if (cursor.accept(':')) initialisers = parseInitialisers(cursor);
-    else if (text === '=' || text === 'where' || text === 'requires') skipUntil(cursor, /^\{$/);
-    else if (TRAILING.test(text) || (kind === Kind.Name && (!newline || cursor.peek(1).text === '{'))) {
+    else if (text === '=' || text === 'where' || text === 'requires') {
+      if (/^de(?:fault|lete)$/.test(cursor.peek(1).text)) specifiers.push(cursor.peek(1).text);
+      skipUntil(cursor, /^\{$/);
+    } else if (TRAILING.test(text) || (kind === Kind.Name && (!newline || cursor.peek(1).text === '{'))) {
       specifiers.push(cursor.take().text);
       if (cursor.at('(')) cursor.skipBrackets();
     } else break;
