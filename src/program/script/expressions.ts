@@ -1,5 +1,5 @@
 import { readLiteral } from '../../syntax/literal';
-import { bare, type Node } from '../../syntax/script/node';
+import { bare, isBinary, type Node } from '../../syntax/script/node';
 import { implicitAt } from '../../syntax/source';
 import type { Expression } from '../operations';
 import { lowerAssignment, lowerDelete, lowerStep } from './assignments';
@@ -115,7 +115,7 @@ export function lowerExpression(written: Node, scope: Scope, used = true): Expre
     case 'this':
       return lowerThis(site, scope);
     case 'BinaryExpression':
-      return lowerBinary(node, scope);
+      return isBinary(node) ? lowerBinary(node, scope) : unlowered(SYNTAX_ERROR);
     case 'UnaryExpression':
       return lowerPrefixed(node, scope, used);
     case 'PostfixExpression':

@@ -1,6 +1,6 @@
 import { LIMITS, tooDeep } from '../../syntax/limits';
 import { BOOL } from '../../syntax/scalarType';
-import { bare, type Node } from '../../syntax/script/node';
+import { bare, isBinary, type Node } from '../../syntax/script/node';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement } from '../operations';
 import {
@@ -52,10 +52,6 @@ export function binary(operator: string, left: Expression, right: Expression, si
     left,
     right,
   ]);
-}
-
-function isBinary(node: Node): boolean {
-  return node.kind === 'BinaryExpression' && node.children.length === 3 && !node.broken;
 }
 
 /** A chain of operators is as deep as it is long, so a loop walks it. */

@@ -6,6 +6,7 @@ import type { Machine } from '../machine';
 import type { Snapshot } from '../trace';
 import { NOTHING, type Handle, type Value } from '../values';
 import { callConstructor, callMethod, callValue, construct, makeClass } from './calls';
+import { entriesOf, hasMember, keysOf, membersOf } from './entries';
 import { lanesAs, vectorOfLanes } from './globals';
 import { argumentsOf, elementsOf, listed } from './lists';
 import {
@@ -21,16 +22,7 @@ import {
   typeOf,
   undecided,
 } from './numbers';
-import {
-  deleteMember,
-  entriesOf,
-  getMember,
-  hasMember,
-  keyOf,
-  keysOf,
-  membersOf,
-  setMember,
-} from './objects';
+import { deleteMember, getMember, keyOf, setMember } from './objects';
 import {
   contentOf,
   fail,

@@ -3,10 +3,11 @@ import { isScalar, vectorOf, type Type } from '../../program/types';
 import { BIGINT, DOUBLE, intType } from '../../syntax/scalarType';
 import { RUN_LIMITS } from '../limits';
 import { NOTHING, type Value } from '../values';
+import { entriesOf, keysOf } from './entries';
 import { constructView, elementsOf, listed, viewOf, withoutHoles } from './lists';
 import { conversion, NUMBER_FUNCTIONS } from './math';
 import { constantOf, numberAs, numeric, truth, undecided, whole } from './numbers';
-import { entriesOf, keysOf, memberOf, setMember } from './objects';
+import { memberOf, setMember } from './objects';
 import { contentOf, HOLE, implicit, is, newArray, textValue, type Step } from './step';
 
 // Built-in functions, and those of libraries that are known by name. One that gives undefined is not followed.

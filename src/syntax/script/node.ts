@@ -26,8 +26,9 @@ export class Node implements Span {
     private readonly links = 0,
   ) {
     this.kind = syntax.name;
-    this.start = base + syntax.from;
-    this.end = base + syntax.to;
+    // An open class is parsed with a brace added, which may lie past the file's end.
+    this.start = Math.min(base + syntax.from, fileText.length);
+    this.end = Math.min(base + syntax.to, fileText.length);
   }
 
   get text(): string {
@@ -110,6 +111,14 @@ export class Node implements Span {
   }
 }
 
+export function isBinary(node: Node): boolean {
+  return node.kind === 'BinaryExpression' && node.children.length === 3 && !node.broken;
+}
+
+function isPower(node: Node): boolean {
+  return isBinary(node) && node.children[1].text === '**';
+}
+
 /** Lezer groups `a ** b ** c` from the left, and reads `-a++` as `(-a)++`. */
 function regrouped(node: Node): Node {
   const [first, operator, last] = node.children;
@@ -117,10 +126,10 @@ function regrouped(node: Node): Node {
   let result = node;
   if (node.kind === 'PostfixExpression' && first.kind === 'UnaryExpression' && !first.broken) {
     result = first.with([first.children[0], node.with([first.children[1], operator])]);
-  } else if (operator.text === '**' && first.kind === node.kind && first.children[1].text === '**') {
+  } else if (isPower(node) && isPower(first)) {
     const terms = [node.children[1], last];
     let base = first;
-    for (; base.kind === node.kind && base.children[1].text === '**'; base = base.children[0]) {
+    for (; isPower(base); base = base.children[0]) {
       if (terms.length > LIMITS.nesting) throw tooDeep();
       terms.unshift(...base.children.slice(1));
     }
