@@ -37,7 +37,7 @@ export function writtenValue({ value, type }: Term): number {
 function ratioOf(constant: Term): Linear {
   let { plain } = constant;
   while (plain.op === 'convert' && plain.args[0].type.kind === 'float') plain = plain.args[0].plain;
-  if (plain.op === 'divide' && plain.type.kind === 'float')
+  if (plain.op === 'divide' && plain.type.kind === 'float' && Number.isInteger(Number(plain.args[1].value)))
     return { multiplier: writtenValue(plain.args[0]), divisor: writtenValue(plain.args[1]), bias: 0 };
   const value = writtenValue(constant);
   const divisor = Math.round(1 / value);

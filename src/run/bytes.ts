@@ -104,7 +104,7 @@ function pieceOver({ pieces }: Bytes, offset: number): readonly [number, Piece] 
 function unwritten({ builder, site }: Access, bytes: Bytes, offset: number | string, type: ScalarType): Term {
   const known = typeof offset === 'number';
   if (known && !bytes.rest) return builder.supplied(0n, type, site);
-  const key = `${offset}:${type.kind}${type.signed ? 's' : 'u'}${type.width}`;
+  const key = `${known ? offset / bytesIn(type) : offset}:${type.kind}${type.signed ? 's' : 'u'}${type.width}`;
   const part = known
     ? partOf(builder, bytes.rest!, key, site)
     : partOf(builder, anyOf(bytes, type, site), key, site);

@@ -32,13 +32,15 @@ function secretPart(builder: Builder, whole: Unknown, key: number | string): Val
   let part = secret.parts?.get(key);
   if (part) return part;
   const { origin } = secret;
+  // A scalar in unknown bytes has its index and its type as its key.
+  const at = typeof key === 'string' && /^[\d.]+:/.test(key) ? parseInt(key) : key;
   const name =
-    type.kind === 'struct' && typeof key === 'number'
-      ? type.members.at(key)?.name
-      : isUnknownKey(key)
+    type.kind === 'struct' && typeof at === 'number'
+      ? type.members.at(at)?.name
+      : isUnknownKey(at)
         ? ''
-        : `${key}`;
-  const index = typeof key === 'number' && type.kind !== 'struct' ? key : undefined;
+        : `${at}`;
+  const index = typeof at === 'number' && type.kind !== 'struct' ? at : undefined;
   const named = name && index === undefined;
   const own = {
     ...origin,
