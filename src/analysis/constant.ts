@@ -1,24 +1,16 @@
-import { tokenize } from '../syntax/cursor';
+import { lowerLoneExpression } from '../program/cfamily/program';
+import { evaluateAlone, foldConstant } from '../run/run';
+import { isUndefined } from '../run/terms';
+import { tokenizeText } from '../syntax/cfamily/tokens';
+import { parseLoneExpression } from '../syntax/cfamily/translate';
 import { LimitError } from '../syntax/limits';
 import { readLiteral, type Literal } from '../syntax/literal';
-import { parse } from '../syntax/parse';
-import { ABSTRACT_FLOAT, intType } from '../syntax/scalarType';
+import { DOUBLE, FLOAT, intType, type ScalarType } from '../syntax/scalarType';
 import { Kind } from '../syntax/scanner';
-import type { Expression, Statement } from '../syntax/tree';
-import { Budget } from './document/context';
-import { signOf } from './document/hot';
-import { Module } from './document/module';
-import { Evaluation } from './evaluator/evaluation';
-import { evaluate } from './evaluator/expressions';
-import { Scope } from './evaluator/scope';
 
 export type Constant = { word: bigint; width: 32 | 64 } | { number: number } | { error: string };
 
-const STATEMENT = /^(?:declare|block|if|loop|return|break|struct|enum|alias|function|unknown|assign)$/;
-
-function isExpression(node: Statement | undefined): node is Expression {
-  return node !== undefined && !STATEMENT.test(node.kind);
-}
+const NO_VALUE = 'It has no value: it is incomplete, divides by zero or calls an unknown function.';
 
 /** A literal in any language's spelling. */
 function readAnyLiteral(text: string): Literal {
@@ -34,7 +26,7 @@ function readAnyLiteral(text: string): Literal {
 function evaluateText(text: string): Constant {
   // Everything is unsigned here, so a script's `>>>` is `>>`. Its separators would end a C number early.
   const source = text.replaceAll('>>>', '>> ').replace(/(?<=\b\d[\da-fx_]*)_/gi, '');
-  const tokens = tokenize(source, 'cpp', { start: 0, end: source.length }, signOf);
+  const tokens = tokenizeText(source, 'cpp');
   const literals = tokens
     .filter(({ kind }) => kind === Kind.Number)
     .map((token) => [token.text, readAnyLiteral(token.text)] as const);
@@ -50,45 +42,54 @@ function evaluateText(text: string): Constant {
   }
   const count = (bracket: string): number => tokens.filter((token) => token.text === bracket).length;
   if (count('(') !== count(')')) return { error: 'Its brackets do not match.' };
-  const statements = parse(tokens, 'cpp', false);
-  const [node] = statements;
+  const tree = parseLoneExpression({ id: '', text: source, language: 'cpp' });
+  if (!tree && /[-+*/%&|^~<>!?:]$/.test(tokens.at(-1)?.text ?? '')) return { error: NO_VALUE };
   if (
-    statements.length !== 1 ||
-    !isExpression(node) ||
-    node.end < tokens[tokens.length - 2].end ||
-    node.start > tokens[0].start
+    !tree ||
+    tree.kind === 'assign' ||
+    tree.kind === 'list' ||
+    (tree.kind === 'binary' && tree.operator === ',')
   )
     return { error: 'This is not one constant expression.' };
 
-  const typed = (written: string): Literal => {
-    const literal = readAnyLiteral(written);
-    return 'error' in literal
-      ? literal
-      : { ...literal, type: typeof literal.value === 'bigint' ? intType(width, false) : ABSTRACT_FLOAT };
+  // Nobody means the -1 of `-1 * 0.5` to wrap round.
+  const negatesFloats =
+    source.includes('-') &&
+    literals.some(([, literal]) => 'value' in literal && typeof literal.value === 'number');
+  const run = (float: ScalarType): ReturnType<typeof evaluateAlone> => {
+    const typed = (written: string): Literal => {
+      const literal = readAnyLiteral(written);
+      if ('error' in literal) return literal;
+      const signed = negatesFloats && /^\d{1,9}$/.test(written);
+      return { ...literal, type: typeof literal.value === 'bigint' ? intType(width, signed) : float };
+    };
+    return evaluateAlone(lowerLoneExpression(tree, { fold: foldConstant, readLiteral: typed }));
   };
-  const module = new Module(
-    { layouts: {}, budget: new Budget(), readLiteral: typed },
-    { text: source, language: 'cpp' },
-  );
-  const run = new Evaluation(module, new Scope());
-  const value = evaluate(run, node);
-  if (value.kind === 'scalar' && typeof value.known === 'number') return { number: value.known };
-  if (value.kind === 'scalar' && typeof value.known === 'bigint') {
+  const precise = run(DOUBLE);
+  // A cast of a float's bits to 32 has no value for a double.
+  const { value, trace } =
+    precise.value.kind === 'term' && precise.value.value !== undefined ? precise : run(FLOAT);
+  if (value.kind === 'term' && typeof value.value === 'number') return { number: value.value };
+  if (value.kind === 'term' && typeof value.value === 'bigint') {
     const bits = value.type.width === 64 ? 64 : 32;
-    return { word: BigInt.asUintN(bits, value.known), width: bits };
+    return { word: BigInt.asUintN(bits, value.value), width: bits };
   }
-  const shift = module.reports.find(({ kind }) => kind === 'shift-out-of-range');
+  const shift = trace.terms.some((term) => term.op.startsWith('shift') && isUndefined(term));
   if (shift)
     return {
       error: `The shift is too long for ${width} bits.${width === 32 ? ' Write 1ull for a 64-bit literal.' : ''}`,
     };
-  const [name] = [...run.shared.keys()];
-  return {
-    error:
-      typeof name === 'string'
-        ? `"${name.slice(0, 40)}" is not a number.`
-        : 'It has no value: it is incomplete, divides by zero or calls an unknown function.',
-  };
+  const starts = new Set(
+    [value, ...trace.terms.flatMap(({ args }) => args)].map((each) =>
+      each.kind === 'unknown'
+        ? each.secret.origin.site.start
+        : each.kind === 'term' && each.origin?.site.start,
+    ),
+  );
+  const name = tokens.find(
+    ({ kind, start }, index) => kind === Kind.Name && starts.has(start) && tokens.at(index + 1)?.text !== '(',
+  );
+  return { error: name ? `"${name.text.slice(0, 40)}" is not a number.` : NO_VALUE };
 }
 
 /** A pasted constant expression. Its integers are unsigned, and 32 bits wide unless a literal needs 64. */

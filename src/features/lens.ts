@@ -3,7 +3,6 @@ import type { Layout } from '../codec/layout';
 import { layoutLabel } from '../codec/layoutText';
 import { bracketed, hex } from '../codec/print';
 import { hexDigits } from '../syntax/literal';
-import { whereInFile } from './hover/context';
 import { bitFieldCaveat } from './hover/layout';
 import { clip, dotted } from './hover/markdown';
 import { maskSummary } from './hover/mask';
@@ -24,9 +23,6 @@ export interface Lens {
   readonly finding: Finding;
 }
 
-/** Counts from 0. */
-type LineFinder = (offset: number) => number;
-
 /** Which finding gets a line's lens: the lowest rank. Only a literal is not confident. */
 enum Rank {
   Call,
@@ -38,7 +34,7 @@ enum Rank {
 
 function rankOf(finding: Finding, source: string): Rank | undefined {
   if (finding.role === 'layout') return finding.notable ? Rank.Layout : undefined;
-  if (finding.role === 'call') return finding.notable ? Rank.Call : undefined;
+  if (finding.role === 'call') return finding.notable && !finding.stop ? Rank.Call : undefined;
   if (!('on' in finding) || finding.on === 'name' || finding.on === 'operator') return undefined;
   if (finding.role !== 'value') return Rank.Literal;
   if (finding.evidence.kind !== 'name') return Rank.Known;
@@ -64,9 +60,7 @@ function valueTitle({ layout, word, input, evidence, notes }: ValueFinding): str
   );
 }
 
-function callTitle({ name, outputs, packed, stop }: CallFinding, lineAt: LineFinder): string {
-  const called = clip(name, 40);
-  if (stop) return `${called} · running stops ${whereInFile(stop.at, (at) => lineAt(at) + 1)}`;
+function callTitle({ name, outputs, packed }: CallFinding): string {
   const results = outputs.map((output) => {
     const inHex = isBestInHex(output.value, packed?.direction);
     const text = printResult(output.value, inHex, output.value.kind === 'list' ? abbreviate : undefined);
@@ -77,16 +71,16 @@ function callTitle({ name, outputs, packed, stop }: CallFinding, lineAt: LineFin
       ? reading(packed.layout, packed.word, packed.notes)
       : packed && `from ${layoutLabel(packed.layout)}`;
   return dotted(
-    `${called} → ${clip(results.join(', ') || 'nothing', MAX_TITLE_LENGTH / 2)}`,
+    `${clip(name, 40)} → ${clip(results.join(', ') || 'nothing', MAX_TITLE_LENGTH / 2)}`,
     layout && clip(layout, MAX_TITLE_LENGTH / 2),
   );
 }
 
-function titleOf(finding: Finding, source: string, lineAt: LineFinder): string | undefined {
+function titleOf(finding: Finding, source: string): string | undefined {
   const quote = (text: string): string => clip(text, 40);
   switch (finding.role) {
     case 'call':
-      return callTitle(finding, lineAt);
+      return callTitle(finding);
     case 'value':
       return valueTitle(finding);
     case 'layout':
@@ -123,12 +117,12 @@ interface Line {
   readonly findings: Map<string | number, Finding>;
 }
 
-/** At most one lens for a line, and one for a whole table. */
+/** At most one lens for a line, and one for a whole table. `lineAt` counts from 0. */
 export function lensesFor(
   findings: readonly Finding[],
   mode: Exclude<LensMode, 'off'>,
   text: string,
-  lineAt: LineFinder,
+  lineAt: (offset: number) => number,
 ): Lens[] {
   const sourceOf = ({ start, end }: Finding): string => text.slice(start, end);
   const byLine = new Map<number, Line>();
@@ -146,7 +140,7 @@ export function lensesFor(
   return [...byLine].slice(0, MAX_LENSES).map(([line, held], index) => {
     const [finding, ...more] = held.findings.values();
     const title = dotted(
-      titleOf(finding, sourceOf(finding), lineAt),
+      titleOf(finding, sourceOf(finding)),
       more.length > 0 && `${more.length} more`,
       leftOut > 0 &&
         index === MAX_LENSES - 1 &&

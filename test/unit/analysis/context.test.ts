@@ -107,6 +107,9 @@ describe('a pasted constant expression', () => {
     ['0x100000000 | 1', { word: 0x100000001n, width: 64 }],
     ['1ull << 40', { word: 1n << 40n, width: 64 }],
     ['1.0 / 4', { number: 0.25 }],
+    ['1.0 / 3.0', { number: 1 / 3 }],
+    ['-1 * 0.5', { number: -0.5 }],
+    ['bitcast<u32>(1.0)', { word: 0x3f800000n, width: 32 }],
   ] as const) {
     it(text, () => assert.deepEqual(evaluateConstant(text), expected));
   }
@@ -117,6 +120,7 @@ describe('a pasted constant expression', () => {
     ['(1 | 2', /brackets/],
     ['RED | 1', /"RED"/],
     ['0377 | 1', /octal/],
+    ['1, 2', /not one constant/],
     ['2**8', /no value/],
     ['--1', /no value/],
   ] as const) {

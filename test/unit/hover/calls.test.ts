@@ -86,9 +86,7 @@ describe('a call with constant arguments', () => {
     const stopped = { ...OCT, outputs: [], stop: { reason: 'the value of k is not known here', at: 30 } };
     assert.deepEqual(see(stopped), ['Running stops on line 3: the value of k is not known here.']);
     assert.deepEqual(see({ ...stopped, stop: { reason: 'x' } }), ['Running stops in an included file: x.']);
-    assert.deepEqual(lensTitles([value('snorm2x16', 0x20002000n), stopped]), [
-      'oct · running stops on line 4',
-    ]);
+    assert.deepEqual(lensTitles([stopped]), []);
   });
 
   it('stays small, and keeps names as text', () => {
