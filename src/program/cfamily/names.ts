@@ -1,7 +1,7 @@
 import { decodeFloat, encodeFloat, F16 } from '../../codec/floats';
 import type { Name } from '../../syntax/cfamily/tree';
 import type { Literal } from '../../syntax/literal';
-import { BOOL, HALF, I32, intType, wrap } from '../../syntax/scalarType';
+import { BIGINT, BOOL, HALF, I32, intType, wrap } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Variable } from '../operations';
 import { isScalar, UNKNOWN } from '../types';
@@ -23,8 +23,20 @@ export function literalValue(literal: Literal, site: Site, checked: boolean = fa
   if ('error' in literal) {
     const { error, tooWide } = literal;
     if (!checked || !tooWide) return unknownValue(error, [], UNKNOWN, site);
-    const written: Expression = { op: 'constant', value: tooWide.value, type: BIGINT, site: implicitAt(site) };
-    return { op: 'primitive', name: 'convert', edge: 'rejected', operands: [written], type: tooWide.type, site };
+    const written: Expression = {
+      op: 'constant',
+      value: tooWide.value,
+      type: BIGINT,
+      site: implicitAt(site),
+    };
+    return {
+      op: 'primitive',
+      name: 'convert',
+      edge: 'rejected',
+      operands: [written],
+      type: tooWide.type,
+      site,
+    };
   }
   const { type } = literal;
   const value = type === HALF ? decodeFloat(encodeFloat(Number(literal.value), F16), F16) : literal.value;
