@@ -1,3 +1,4 @@
+import { rulesOf } from '../program/cfamily/rules';
 import type { Term } from '../run/terms';
 import { ancestorsOf, isOwn, type Graph } from './graph';
 
@@ -29,6 +30,11 @@ function typedBy({ op, args, site, type }: Term): readonly Term[] {
 /** The source does not show its type, which may be wider than was guessed. */
 export function restsOnGuess(term: Term): boolean {
   return someBehind(term, ({ guessed }) => guessed === true, typedBy);
+}
+
+/** Its type is a guess, in a language where 64-bit integers are as usual as 32-bit ones. */
+export function mayBeWider(term: Term): boolean {
+  return someBehind(term, ({ guessed, site }) => guessed === true && rulesOf(site.file).likeC, typedBy);
 }
 
 /** The traced routine's own code has a part in it. */

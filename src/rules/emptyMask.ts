@@ -1,7 +1,7 @@
 import { bitLength, lowBits, stretchesOf } from '../codec/bits';
 import type { Facts } from '../infer/facts';
 import { copyChain, isOwn } from '../infer/graph';
-import { restsOnGuess } from '../infer/provenance';
+import { mayBeWider } from '../infer/provenance';
 import { moved, moveOf, wordWidth, type Move, type Opened, type Window } from '../infer/windows';
 import { completed, inputsGiving } from '../infer/witness';
 import { replay } from '../run/compute';
@@ -23,7 +23,7 @@ function heldBy({ windowOf, graph }: Facts, value: Term): Window | undefined {
   const window = windowOf(value);
   const { word } = window;
   if (word.value !== undefined || word.type.kind === 'bool') return undefined;
-  if (restsOnGuess(value)) return window.term && unbounded(window);
+  if (mayBeWider(value)) return window.term && unbounded(window);
   if (word.plain.op !== 'encode') return window.term || word.type.width < 32 ? window : undefined;
   const { zeros } = graph.boundsOf(word).bits!;
   const width = word.plain.coding!.layout.width;
@@ -73,7 +73,7 @@ function checkShift(facts: Facts, term: Term, move: Move, held: Window): Report 
   const masked = lastStepIsMask(facts.windowOf(move.operand));
   // `x >> 16 >> 16` is how portable code shifts by a whole word.
   if (!masked && (held.word.type.width >= 32 || held.shift !== 0)) return undefined;
-  const after = moved(held, restsOnGuess(move.operand) ? { ...move, width: undefined } : move);
+  const after = moved(held, mayBeWider(move.operand) ? { ...move, width: undefined } : move);
   if (after.data || after.sign || !givesZero(facts, term, move.operand)) return undefined;
   const example = hexWord(held.data, Math.max(wordWidth(term.type), bitLength(held.data)));
   return reportAt(
@@ -139,4 +139,9 @@ function concerns(term: Term): boolean {
   );
 }
 
-export const emptyMask: Check = (facts) => onEveryPass(facts.graph, concerns, (term) => check(facts, term));
+export const emptyMask: Check = (facts) =>
+  onEveryPass(facts.graph, concerns, (term, lanes) => {
+    const report = check(facts, term);
+    // One vector of counts may serve words that lack some of its fields.
+    return report && (term.op === 'and' || lanes.every((lane) => check(facts, lane))) ? report : undefined;
+  });

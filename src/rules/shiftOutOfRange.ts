@@ -45,6 +45,12 @@ function repairsOf(graph: Graph, term: Term, count: bigint): Repair[] {
   }
   // Their 64-bit integers are extensions.
   if (language === 'wgsl' || language === 'glsl') return [];
+  // A result or a parameter of 32 bits would drop the field again.
+  const { observed } = example;
+  const leaves = graph
+    .labelsOn(observed)
+    .some(({ label }) => label!.how === 'returned' || label!.how === 'argument');
+  if (leaves && observed.type.width < 64) return [];
   const type = language === 'metal' ? 'ulong' : 'uint64_t';
   const text = language === 'cpp' ? `(${type})${operandText(left)}` : `${type}(${textOf(left)})`;
   return [

@@ -2,6 +2,7 @@ import { bitLength, fullScaleWidth, stretchesOf } from '../codec/bits';
 import type { Facts } from '../infer/facts';
 import { isOwn } from '../infer/graph';
 import { linearStep, scaleOf } from '../infer/linear';
+import { isMixed } from '../infer/mixing';
 import { consumersOf, isCutFromNumber } from '../infer/provenance';
 import { completed, inputsGiving, isAvoided, type Inputs } from '../infer/witness';
 import { replay } from '../run/compute';
@@ -9,6 +10,7 @@ import type { Term } from '../run/terms';
 import { I32, U32 } from '../syntax/scalarType';
 import type { Check, Repair, Report } from './rule';
 import {
+  bracketed,
   hexWord,
   isReachable,
   operandText,
@@ -19,7 +21,6 @@ import {
   rounded,
   spelled,
 } from './text';
-import { textOf } from '../syntax/source';
 
 const SIGN_BIT = 1n << 31n;
 /** Words that are tried for a negative result. Their bytes differ, so that an example is easy to follow. */
@@ -67,7 +68,7 @@ function fieldInPlace({ facts, value }: Use): number {
 /** The code itself puts something in bit 31, as opposed to passing on a value that may well be small. */
 function setsTopBit(use: Use): boolean {
   const { facts, value } = use;
-  if (facts.graph.boundsOf(value).max < 0) return value.plain.op !== 'not';
+  if (facts.graph.boundsOf(value).bits!.ones < 0n) return value.plain.op !== 'not';
   if (signedFieldWidth(use) === 8 || fieldInPlace(use) >= 16) return true;
   const pieces = facts.shapeOf(value)?.pieces ?? [];
   return pieces.some(({ data, proven }) => data & SIGN_BIT && (proven || stretchesOf(data)[0].offset >= 24));
@@ -76,7 +77,7 @@ function setsTopBit(use: Use): boolean {
 function negativeRun(use: Use, wanted: readonly bigint[] = []): Run | undefined {
   const { facts, user, value } = use;
   for (const sample of [...wanted, ...SAMPLES]) {
-    const inputs = inputsGiving(facts, value, sample);
+    const inputs = isMixed(value) ? completed(value, [], sample) : inputsGiving(facts, value, sample);
     const signed = replay(value, inputs);
     if (typeof signed === 'bigint' && signed < 0n && !isAvoided(user, inputs))
       return { inputs, signed, unsigned: BigInt.asUintN(signedFieldWidth(use) || 32, signed) };
@@ -101,9 +102,7 @@ function repairsOf(use: Use, { inputs: given, unsigned }: Run): Repair[] {
   if (plain === value && operatorText(site) === '>>')
     return [{ title: 'Shift with >>>', edits: [replacing(site.operator!, '>>>')], examples }];
   if (signedFieldWidth(use)) return [];
-  const edit = site.brackets
-    ? replacing(site.brackets, `((${textOf(site)}) >>> 0)`)
-    : replacing(site, `(${operandText(site)} >>> 0)`);
+  const edit = replacing(bracketed(site), `(${operandText(site)} >>> 0)`);
   return [{ title: 'Make it unsigned with >>> 0', edits: [edit], examples }];
 }
 
@@ -151,11 +150,11 @@ function checkQuotient(use: Use): Report | undefined {
   const step = linearStep(user);
   if (step?.operand !== operand) return undefined;
   const by = 1 / scaleOf(step);
-  const mixed = value.plain.op === 'xor' || value.plain.op === 'multiply';
+
   // Adding to the quotient next, or taking its magnitude, shows that its sign was expected.
   const wholeWord =
     Math.abs(by - 2 ** 32) < 1.5 &&
-    (mixed || setsTopBit(use)) &&
+    (isMixed(value) || setsTopBit(use)) &&
     !consumersOf(facts.graph, user).some(({ op }) => op === 'add' || op === 'abs');
   const topField = signedFieldWidth(use) > 1 && fullScaleWidth(by) === signedFieldWidth(use);
   const inPlace = fieldInPlace(use) >= 16 && by >= 2 ** fieldInPlace(use) && by !== 2 ** 31;

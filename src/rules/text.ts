@@ -55,7 +55,7 @@ export function operandText(site: Site): string {
   for (const character of text) {
     if ('(['.includes(character)) depth++;
     else if (')]'.includes(character)) depth--;
-    else if (!depth && !/[\w.$]/.test(character)) return `(${text})`;
+    else if (!depth && !/[\w.$:]/.test(character)) return `(${text})`;
   }
   return text;
 }

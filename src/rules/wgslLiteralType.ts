@@ -1,9 +1,9 @@
-import type { Graph } from '../infer/graph';
-import { isOwn } from '../infer/graph';
+import { isOwn, type Graph } from '../infer/graph';
 import { consumersOf } from '../infer/provenance';
 import { tryOut } from '../infer/witness';
 import { isUndefined, type Term } from '../run/terms';
 import { I32, type ScalarType } from '../syntax/scalarType';
+import { lineAt } from '../syntax/source';
 import type { Check, Repair, Report } from './rule';
 import { hexWord, inserting, isReachable, reportAt, spelled, wrapping } from './text';
 
@@ -21,6 +21,10 @@ function destinationOf(graph: Graph, term: Term): Term | undefined {
 }
 
 function repairsOf(graph: Graph, term: Term, value: bigint): Repair[] {
+  const { file, start } = term.site;
+  // A bit cast to i32 leaves no term behind, and takes a u32 as well.
+  if (/bitcast\s*<\s*i32\s*>\s*\(\s*$/.test(file.text.slice(lineAt(file.text, start).start, start)))
+    return suffixRepair(term, term, value);
   const observed = destinationOf(graph, term);
   if (!observed || observed.args.length > 1) return observed ? suffixRepair(term, term, value) : [];
   // Where the code spells out i32, the value that arrives is still not the one meant, and the repair is dropped.
@@ -44,7 +48,7 @@ function checkConversion(graph: Graph, term: Term): Report {
   return reportAt(
     term,
     `${value} does not fit ${typeName(term.type)}, the type that it must take here, so the shader does not compile.${fitsUnsigned ? ` As a u32 it is ${hexWord(value)}.` : ''}`,
-    () => (fitsUnsigned ? repairsOf(graph, term, value) : []),
+    () => (fitsUnsigned && term.site.implicit ? repairsOf(graph, term, value) : []),
   );
 }
 

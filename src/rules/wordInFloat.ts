@@ -1,11 +1,12 @@
 import { bitLength, endOf, lowBits, stretchesOf } from '../codec/bits';
 import type { Facts } from '../infer/facts';
 import { ancestorsOf, callOf, isOwn, type Graph } from '../infer/graph';
+import { isMixed } from '../infer/mixing';
 import { halfNamed, namesColourChannel } from '../infer/names';
 import { isAdrift, sourceOf } from '../infer/packed';
 import { consumersOf, restsOnGuess, unconverted } from '../infer/provenance';
 import { tryOut } from '../infer/witness';
-import { writeOf, type FieldWrite } from '../infer/writes';
+import { labelsBehind, writeOf, type FieldWrite } from '../infer/writes';
 import type { Term } from '../run/terms';
 import { FLOAT } from '../syntax/scalarType';
 import type { Check, Report } from './rule';
@@ -37,7 +38,7 @@ function packedIn(facts: Facts, value: Term): Packed | undefined {
   const distinct = [sourceOf, ({ offset }: FieldWrite) => offset].every(
     (keyOf) => new Set<unknown>(writes.map((write) => keyOf(write))).size === writes.length,
   );
-  return writes.length > 1 && distinct && !writes.some(isAdrift)
+  return writes.length > 1 && distinct && !writes.some((write) => isAdrift(write) || isMixed(write.word))
     ? { writes, made: shape.joins[shape.joins.length - 1], byBuiltin: false }
     : undefined;
 }
@@ -57,6 +58,10 @@ function isRaw({ quantising, encoded }: FieldWrite): boolean {
   return !quantising.rounding && !encoded;
 }
 
+function namesOf({ quantising }: FieldWrite): string[] {
+  return labelsBehind(quantising.path).flatMap(({ name }) => name ?? []);
+}
+
 /** The sign, exponent and fraction of a float are being put together, or its bytes or halves put back. */
 function buildsFloat(writes: readonly FieldWrite[]): boolean {
   if (writes.some(({ offset }) => offset === 23 || offset === 31)) return true;
@@ -65,8 +70,8 @@ function buildsFloat(writes: readonly FieldWrite[]): boolean {
   if (writes.some(({ word }) => ancestorsOf(word).some(isFloatBits))) return true;
   const step = 32 / writes.length;
   if (!writes.every((write, index) => write.offset === index * step && isRaw(write))) return false;
-  if (step === 8) return writes.filter(({ name }) => namesColourChannel(name)).length < 3;
-  return step === 16 && writes.every(({ name }) => halfNamed(name));
+  if (step === 8) return writes.filter((write) => namesOf(write).some(namesColourChannel)).length < 3;
+  return step === 16 && writes.every((write) => namesOf(write).some(halfNamed));
 }
 
 /** The bits that a word can have, and those that it always has. */

@@ -166,7 +166,11 @@ export abstract class Builder {
   /** Records what the code does with a scalar, or with each lane of a vector. */
   labelled(value: Value, site: Site, label: Label): Value {
     if (value.kind === 'term') return this.copy(value, site, label);
-    if (value.kind === 'unknown') return { ...value, trail: { site, label, earlier: value.trail } };
+    if (value.kind === 'unknown') {
+      // A field that is stored as an unknown type still goes by the name of where it is stored.
+      if (value.secret.converted && label.how !== 'read') this.labelled(value.secret.converted, site, label);
+      return { ...value, trail: { site, label, earlier: value.trail } };
+    }
     if (value.kind !== 'aggregate' || value.type.kind !== 'vector' || this.forgetful) return value;
     const { how, name, storage, fixed } = label;
     const group = {};
@@ -221,6 +225,12 @@ export abstract class Builder {
       term = this.input(type, secret.origin, scalarCandidates(secret.candidates), guessed);
       (secret.scalars ??= new Map()).set(type, term);
     }
+    // An earlier cast to this type says nothing of the type that the value has here.
+    if (guessed && !term.guessed)
+      term = this.make('copy', type, [term], term.value, implicitAt(term.site), 'wrap', {
+        label: { how: 'part' },
+        guessed,
+      });
     const labels: Trail[] = [];
     for (let each = trail; each && labels.length < TRAIL_LENGTH; each = each.earlier) labels.push(each);
     return labels.reduceRight((inner, { site, label }) => this.copy(inner, site, label), term);

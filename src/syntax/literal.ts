@@ -16,7 +16,7 @@ import {
 
 export type Literal =
   | { readonly value: bigint | number; readonly type: ScalarType }
-  | { readonly error: string; readonly tooWide?: true };
+  | { readonly error: string; readonly tooWide?: { readonly value: bigint; readonly type: ScalarType } };
 
 const INTEGER =
   /^(0[xX](?=[\da-fA-F])|0[bB](?=[01])|0[oO](?=\d)|)((?<=[xX])[\da-fA-F_']+|\d[\d_']*)([a-zA-Z]*)$/;
@@ -71,7 +71,10 @@ function readInteger(prefix: string, written: string, suffix: string, language: 
   const type = types.find((each) => fits(value, each === ABSTRACT_INT ? intType(64, true) : each));
   if (type) return { value, type };
   const room = `${widest.signed && language !== 'glsl' ? 'a signed' : 'a'} ${widest.width}-bit integer`;
-  return { error: `It needs ${value.toString(2).length} bits, too wide for ${room}.`, tooWide: true };
+  return {
+    error: `It needs ${value.toString(2).length} bits, too wide for ${room}.`,
+    tooWide: { value, type: widest },
+  };
 }
 
 /** A script's number, as an integer where it is one. */
@@ -96,7 +99,7 @@ function floatLiteral(value: number, suffix: string, language: Language): Litera
 
 /** Reads a number token by its language's rules. */
 export function readLiteral(text: string, language: Language): Literal {
-  if (text.length > 400) return { error: 'It is too long.', tooWide: true };
+  if (text.length > 400) return { error: 'It is too long.' };
   const integer = INTEGER.exec(text);
   if (integer && INTEGER_SUFFIX[language].test(integer[3])) {
     return readInteger(integer[1], integer[2], integer[3], language);
