@@ -2,7 +2,7 @@ import { bitLength, endOf, fullScaleWidth, stretchesOf } from '../codec/bits';
 import type { Scalar } from '../program/operations';
 import { replay } from '../run/compute';
 import type { Term } from '../run/terms';
-import type { Facts } from './facts';
+import { remembered, type Facts } from './facts';
 import { ancestorsOf, copyChain, isOwn, type Graph } from './graph';
 import { scaleOf } from './linear';
 import { isCompared, isMixed, mixes, usersOfForms } from './mixing';
@@ -23,17 +23,31 @@ export type Clash = {
   | { readonly kind: 'scale' }
 );
 
-/** Inputs that leave every field of a word empty but one, whose integer is given a value. */
-export function inputsWith(word: PackedWord, write: FieldWrite, value: bigint): Map<Term, Scalar> {
+/** Inputs that give one field's integer a value, and every other field the code `rest`. */
+export function inputsWith(
+  word: PackedWord,
+  write: FieldWrite,
+  value: bigint,
+  rest: bigint = 0n,
+): Map<Term, Scalar> {
   const inputs = new Map<Term, Scalar>();
   for (const term of ancestorsOf(word.term)) if (term.op === 'input') inputs.set(term, 0n);
-  for (const other of word.writes) inputs.set(other.word.plain, other.flag?.when === false ? 1n : 0n);
+  for (const other of word.writes)
+    inputs.set(
+      other.word.plain,
+      other.flag?.when === false ? 1n - rest : rest << BigInt(Math.max(other.from, 0)),
+    );
   for (const [test, answer] of write.needs ?? []) inputs.set(test, answer ? 1n : 0n);
   return inputs.set(write.word.plain, value);
 }
 
-export function wordWith(word: PackedWord, write: FieldWrite, value: bigint): bigint | undefined {
-  const result = replay(word.term, inputsWith(word, write, value));
+export function wordWith(
+  word: PackedWord,
+  write: FieldWrite,
+  value: bigint,
+  rest: bigint = 0n,
+): bigint | undefined {
+  const result = replay(word.term, inputsWith(word, write, value, rest));
   return Number.isInteger(Number(result)) ? BigInt.asUintN(word.width, BigInt(result!)) : undefined;
 }
 
@@ -42,10 +56,15 @@ export function codeAtOne(integer: Term, { input }: Quantising): number {
   return Math.trunc(Number(replay(integer, new Map([[input.plain, 1]]))));
 }
 
+/** It is kept below a constant by `min`, or above one by `max`. */
+function isClamped({ path }: Quantising, by: 'min' | 'max'): boolean {
+  return path.slice(0, -1).some(({ plain }) => plain.op === by);
+}
+
 /** A clamp, or the length of a unit vector, lets the value be 1.0 and no more. `fract` and `random` stay below it. */
 export function reachesOne(graph: Graph, integer: Term, quantising: Quantising): boolean {
   const { min, max } = graph.boundsOf(integer);
-  const closed = min < 0 || quantising.path.some(({ plain }) => plain.op === 'min');
+  const closed = min < 0 || isClamped(quantising, 'min');
   return closed && Math.trunc(max) === codeAtOne(integer, quantising);
 }
 
@@ -66,23 +85,17 @@ function isMasked(write: FieldWrite): boolean {
 
 /** The code states the width, by a mask, a clamp or a built-in. Bounds that arithmetic happens to have are loose. */
 function hasStatedWidth(write: FieldWrite, room: number): boolean {
-  const { proven, encoded, from, width, quantising } = write;
-  // Code that trims a half, or puts something in its sign, knows its range better than we do.
-  if (encoded)
-    return (from === 0 && quantising.input.plain === write.word.plain) || write.lane !== undefined
-      ? encoded.kind !== 'float' || width - room > 1
-      : false;
-  if (
-    ancestorsOf(quantising.input)
-      .slice(0, 8)
-      .some(({ op }) => op === 'encode')
-  )
-    return false;
-  const clamped =
-    quantising.path.some(({ plain }) => plain.op === 'min') ||
-    quantising.path.some((term) => quantising.rounding && copyChain(term).some(({ label }) => label?.bounds));
+  const { proven, encoded, from, width, quantising, word, lane } = write;
+  const { input, rounding, form, path } = quantising;
+  // Code that trims a float, or puts something in its sign, knows its range better than we do.
+  if (encoded && encoded.width < 32) {
+    const whole = lane !== undefined || (from === 0 && input.plain === word.plain);
+    return whole && (encoded.kind !== 'float' || width - room > 1);
+  }
+  if (!proven || ancestorsOf(input).some(({ op }, distance) => distance < 8 && op === 'encode')) return false;
+  const isUnit = rounding && path.some((term) => copyChain(term).some(({ label }) => label?.bounds));
   return (
-    proven && (isMasked(write) || (clamped && (quantising.rounding !== undefined || !quantising.form.bias)))
+    isMasked(write) || isUnit || (isClamped(quantising, 'min') && (rounding !== undefined || !form.bias))
   );
 }
 
@@ -93,14 +106,19 @@ function isGuarded(graph: Graph, write: FieldWrite): boolean {
 }
 
 /** Whether a value is plainly meant to be negative at times, and to fit `room` bits with its sign. */
-function isSignedCode(graph: Graph, { word, from, proven, quantising }: FieldWrite, room: number): boolean {
+function isSignedCode(graph: Graph, { writes }: PackedWord, write: FieldWrite, room: number): boolean {
+  const { word, from, proven, quantising } = write;
   const { min, max } = graph.boundsOf(word);
   const { type, guessed } = word.plain;
   if (from !== 0 || proven || min >= 0 || guessed) return false;
-  if (min > rangeOfType(type).min && Number.isFinite(min))
-    return -min <= 2 ** room && -min * 2 >= max && max < 2 ** room;
-  if (type.kind === 'int' && type.width === room && room < 32) return true;
   const { form, rounding } = quantising;
+  // A unit vector that is given an unsigned scale is known to point the positive way.
+  const reach = 2 ** (isClamped(quantising, 'max') ? room : room - 1);
+  if (min > rangeOfType(type).min && Number.isFinite(min))
+    return -min <= reach && -min * 2 >= max && max < 2 ** room;
+  // Three or more bytes with no mask among them are letters, as in a four-character code.
+  const isText = room === 8 && !rounding && writes.length > 2 && !writes.some((each) => each.proven);
+  if (type.kind === 'int' && type.width === room && room < 32) return !isText;
   return rounding !== undefined && !form.bias && room > 3 && scaleOf(form) === 2 ** (room - 1) - 1;
 }
 
@@ -168,7 +186,9 @@ function isOverscaled(graph: Graph, write: FieldWrite, room: number): boolean {
   const top = codeAtOne(word, quantising);
   const cut = write.proven && write.width <= room && bitLength(BigInt(top || 0)) > write.width;
   if (min < 0 && !unbounded && top === scale)
-    return top === 2 ** (room - 1) || (write.proven && fullScaleWidth(top) >= room);
+    return (
+      top === 2 ** (room - 1) || (write.proven && isClamped(quantising, 'max') && fullScaleWidth(top) >= room)
+    );
   return top === 2 ** room || (cut && fullScaleWidth(scale) > room);
 }
 
@@ -202,7 +222,7 @@ function kindOfClash(
     return join.op === 'or' && !isGuarded(graph, upper) && isDuplicate(word, lower, upper)
       ? 'duplicate'
       : undefined;
-  if (join.op === 'or' && isSignedCode(graph, lower, room)) return 'sign';
+  if (join.op === 'or' && isSignedCode(graph, word, lower, room)) return 'sign';
   // Bits that stay where they were are flags, or are being merged. So is one part of a field that is overwritten.
   if (upper.flag || upper.shift === 0 || (join.op === 'insert' && endOf(upper) <= endOf(lower)))
     return undefined;
@@ -237,14 +257,7 @@ function clashesIn(facts: Facts, word: PackedWord): Clash[] {
   });
 }
 
-const found = new WeakMap<Facts, readonly Clash[]>();
-
 /** Each has one kind, so that the rules which share them agree on the cause. */
-export function clashesOf(facts: Facts): readonly Clash[] {
-  if (!found.has(facts))
-    found.set(
-      facts,
-      facts.packed.flatMap((word) => clashesIn(facts, word)),
-    );
-  return found.get(facts)!;
-}
+export const clashesOf = remembered((facts): readonly Clash[] =>
+  facts.packed.flatMap((word) => clashesIn(facts, word)),
+);

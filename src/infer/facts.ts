@@ -40,3 +40,12 @@ export class Facts {
     return (this.found.packed ??= findPacked(this.graph, this.shapeOf));
   }
 }
+
+/** Remembers the answer to a question about each routine's facts. */
+export function remembered<Answer>(ask: (facts: Facts) => Answer): (facts: Facts) => Answer {
+  const answers = new WeakMap<Facts, Answer>();
+  return (facts) => {
+    if (!answers.has(facts)) answers.set(facts, ask(facts));
+    return answers.get(facts)!;
+  };
+}

@@ -2,7 +2,7 @@ import type { Layout } from '../codec/layout';
 import type { StorageKey, Term } from '../run/terms';
 import { termsIn } from '../run/values';
 import { contains } from '../syntax/source';
-import type { Facts } from './facts';
+import { remembered, type Facts } from './facts';
 import { addTo, copyChain, groupBy } from './graph';
 import { pairOf } from './names';
 import { siblingsOf } from './unpacked';
@@ -69,8 +69,7 @@ export function packedFormat(facts: Facts, word: Term): Format | undefined {
   return undefined;
 }
 
-/** The words that a routine unpacks, with a built-in or by hand. */
-export function formatReads(facts: Facts): FormatRead[] {
+function findFormatReads(facts: Facts): FormatRead[] {
   const { graph } = facts;
   const decodes = graph.operations.filter(
     ({ op, coding }) => op === 'decode' && coding!.layout.fields.length > 1,
@@ -94,6 +93,9 @@ export function formatReads(facts: Facts): FormatRead[] {
   }));
   return [...builtins, ...byHand].filter(({ term }) => !term.guard?.unreachable);
 }
+
+/** The words that a routine unpacks, with a built-in or by hand. */
+export const formatReads = remembered<readonly FormatRead[]>(findFormatReads);
 
 /** Stands for any one unknown index. */
 const ANY_INDEX = '_';
@@ -141,8 +143,6 @@ export function channelOf(facts: Facts, { word, term }: FormatRead): Channel | u
   return origin.parameter === undefined ? undefined : pairChannel(facts, true);
 }
 
-const stores = new WeakMap<Facts, Map<string, Store[]>>();
-
 function findStores(facts: Facts): Map<string, Store[]> {
   const byKey = new Map<string, Store[]>();
   const note = (channel: Channel, word: Term): void => {
@@ -159,12 +159,11 @@ function findStores(facts: Facts): Map<string, Store[]> {
   return byKey;
 }
 
+const storesOf = remembered(findStores);
+
 /** What the routines of a file put in a channel. */
 export function storesInto({ key, pattern }: Channel, routines: readonly Facts[]): Store[] {
-  const all = routines.flatMap((facts) => {
-    if (!stores.has(facts)) stores.set(facts, findStores(facts));
-    return stores.get(facts)!.get(key) ?? [];
-  });
+  const all = routines.flatMap((facts) => storesOf(facts).get(key) ?? []);
   // An element at a constant index may have been written by any index.
   const uniform = /^\d+$/.test(pattern) && all.every((store) => store.pattern === ANY_INDEX);
   return uniform

@@ -1,6 +1,6 @@
 import { endOf, fullScaleWidth } from '../codec/bits';
 import type { Term } from '../run/terms';
-import type { Facts } from './facts';
+import { remembered, type Facts } from './facts';
 import { isOwn, type Graph } from './graph';
 import { linearStep, scaleOf } from './linear';
 import type { Stage } from './meaning';
@@ -77,6 +77,15 @@ function isAdjusted(
     earlier.some(({ most }) => most < 2 ** read.width - 1) ||
     others.some((other) => other.width === 1 && endOf(other) === endOf(read)) ||
     isMovedLater(graph, stages[stages.length - 1].term)
+  );
+}
+
+/** A routine that calls the one with the field goes on to bias it. */
+export function isAdjustedByCaller({ stage }: ScaledRead, { trace }: Facts, caller: Facts): boolean {
+  const { graph } = caller;
+  return (
+    caller.trace.calls.some(({ callee }) => callee === trace.routine) &&
+    graph.operations.some((term) => term.site === stage.term.site && isMovedLater(graph, term))
   );
 }
 
@@ -194,14 +203,7 @@ function accessorReads({ graph, trace }: Facts): FieldRead[][] {
     ]);
 }
 
-const found = new WeakMap<Facts, readonly Misfit[]>();
-
 /** Each has one kind, so that the rules which share them agree on the cause. */
-export function misfitsOf(facts: Facts): readonly Misfit[] {
-  if (!found.has(facts))
-    found.set(
-      facts,
-      [...facts.reads, ...accessorReads(facts)].flatMap((reads) => misfitsIn(facts, reads)),
-    );
-  return found.get(facts)!;
-}
+export const misfitsOf = remembered((facts): readonly Misfit[] =>
+  [...facts.reads, ...accessorReads(facts)].flatMap((reads) => misfitsIn(facts, reads)),
+);

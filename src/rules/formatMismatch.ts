@@ -14,8 +14,9 @@ import {
   storesInto,
   type Format,
   type FormatRead,
+  type Store,
 } from '../infer/formats';
-import { callOf } from '../infer/graph';
+import { ancestorsOf, callOf } from '../infer/graph';
 import { reportFor } from './lanes';
 import type { Check, Report, Surroundings } from './rule';
 import { rounded } from './text';
@@ -91,26 +92,42 @@ function isConvertedBack(stored: Format, read: Format, { all }: Surroundings): b
 }
 
 /** Every format that a word may have been packed in. One that can't be told is undefined. */
-function sourcesOf(facts: Facts, read: FormatRead, surroundings: Surroundings): (Format | undefined)[] {
+function sourcesOf(facts: Facts, read: FormatRead, { all }: Surroundings): (Format | undefined)[] {
   const direct = packedFormat(facts, read.word);
   // What one call both packs and unpacks is checked in the function itself.
   if (direct)
     return callOf(read.term) !== undefined && callOf(read.term) === callOf(direct.term) ? [] : [direct];
   const channel = channelOf(facts, read);
-  return channel
-    ? storesInto(channel, surroundings.all).map((store) => packedFormat(store.facts, store.word))
-    : [];
+  // A store that is made from the word converts it in place, and says nothing of what was there before.
+  const converts = ({ facts: storer, word }: Store): boolean =>
+    storer === facts && ancestorsOf(word).includes(read.word.plain);
+  return (channel ? storesInto(channel, all) : []).map((store) =>
+    converts(store) ? undefined : packedFormat(store.facts, store.word),
+  );
+}
+
+/** The routine also reads the format that was stored: on another path, or from another of its parameters. */
+function hasAlternative(facts: Facts, read: FormatRead, stored: Format): boolean {
+  const { word, term } = read;
+  const key = channelOf(facts, read)?.key;
+  return formatReads(facts).some(
+    (other) =>
+      (key ? channelOf(facts, other)?.key === key : other.word.plain === word.plain) &&
+      (other.term.guard !== term.guard ||
+        other.word.plain.origin?.parameter !== word.plain.origin?.parameter) &&
+      shapeOf(other) === shapeOf(stored) &&
+      !differenceOf(stored, other),
+  );
+}
+
+function checkRead(facts: Facts, read: FormatRead, surroundings: Surroundings): Report[] {
+  const sources = sourcesOf(facts, read, surroundings);
+  const differences = sources.map((stored) => stored && differenceOf(stored, read));
+  const [[stored], [difference]] = [sources, differences];
+  if (!stored || !difference || differences.includes(undefined)) return [];
+  if (hasAlternative(facts, read, stored) || isConvertedBack(stored, read, surroundings)) return [];
+  return [reportFor(read.term, describe(stored.layout, read.layout, difference))];
 }
 
 export const formatMismatch: Check = (facts, surroundings) =>
-  formatReads(facts).flatMap((read): Report[] => {
-    const sources = sourcesOf(facts, read, surroundings);
-    const differences = sources.map((stored) => stored && differenceOf(stored, read));
-    if (
-      !sources.length ||
-      differences.includes(undefined) ||
-      isConvertedBack(sources[0]!, read, surroundings)
-    )
-      return [];
-    return [reportFor(read.term, describe(sources[0]!.layout, read.layout, differences[0]!))];
-  });
+  formatReads(facts).flatMap((read) => checkRead(facts, read, surroundings));

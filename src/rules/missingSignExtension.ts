@@ -1,6 +1,6 @@
 import type { Facts } from '../infer/facts';
 import { isOwn } from '../infer/graph';
-import { misfitsOf, type Misfit } from '../infer/scales';
+import { isAdjustedByCaller, misfitsOf, type Misfit } from '../infer/scales';
 import { moveOf, wordWidth } from '../infer/windows';
 import type { Term } from '../run/terms';
 import { contains, textOf, type Site } from '../syntax/source';
@@ -55,8 +55,8 @@ function signedTwin({ site }: Term): TextEdit | undefined {
   return undefined;
 }
 
-function signedField({ windowOf }: Facts, { read, others }: Misfit): TextEdit | undefined {
-  const { term, offset, width } = read;
+function signedField({ windowOf }: Facts, { read, others }: Misfit, term: Term): TextEdit | undefined {
+  const { offset, width } = read;
   const word = wordIn(term);
   if (word === term) return signedTwin(term);
   const left = 32 - width - (offset - windowOf(word).shift);
@@ -68,13 +68,19 @@ function signedField({ windowOf }: Facts, { read, others }: Misfit): TextEdit | 
 
 /** The field may as well be unsigned with the wrong scale, but that is never the only repair on offer. */
 function repairsOf(facts: Facts, misfit: Misfit, code: number): Repair[] {
-  const { term, width } = misfit.read;
+  const { term: field, width, chain } = misfit.read;
+  // A cast round the field would undo the repair, and so is replaced with it.
+  const term =
+    chain.findLast(
+      ({ op, type, site }) =>
+        op === 'convert' && type.kind === 'int' && !site.implicit && contains(site, field.site),
+    ) ?? field;
   // An unsigned variable or lane would turn the signed value back, or refuse it.
   const isHeld = facts.graph
     .labelsOn(term)
     .some(({ label, site }) => label!.how !== 'result' && !contains(term.site, site));
   const takesSigned = term.type.signed || term.site.file.language === 'script' || !isHeld;
-  const edit = isOwn(term) && takesSigned && signedField(facts, misfit);
+  const edit = isOwn(term) && takesSigned && signedField(facts, misfit, term);
   if (!edit) return [];
   const largest = 2 ** (width - 1) - 1;
   const examples = [
@@ -86,11 +92,9 @@ function repairsOf(facts: Facts, misfit: Misfit, code: number): Repair[] {
 
 function checkField(facts: Facts, misfit: Misfit): Report[] {
   const {
-    kind,
     read: { term, width },
     scaleWidth,
   } = misfit;
-  if (kind !== 'sign') return [];
   const code = 3 * 2 ** (width - 2);
   const actual = valueAt(misfit, code);
   if (Number.isNaN(actual)) return [];
@@ -98,5 +102,9 @@ function checkField(facts: Facts, misfit: Misfit): Report[] {
   return [reportFor(term, message, () => repairsOf(facts, misfit, code))];
 }
 
-export const missingSignExtension: Check = (facts) =>
-  misfitsOf(facts).flatMap((misfit) => checkField(facts, misfit));
+export const missingSignExtension: Check = (facts, { all }) =>
+  misfitsOf(facts)
+    .filter(
+      (misfit) => misfit.kind === 'sign' && !all.some((caller) => isAdjustedByCaller(misfit, facts, caller)),
+    )
+    .flatMap((misfit) => checkField(facts, misfit));

@@ -62,7 +62,7 @@ function checkRead(facts: Facts, misfit: Misfit): Report[] {
   const actual = rounded(valueAt(misfit, code) - valueAt(misfit, 0));
   if (Number.isNaN(actual)) return [];
   if (!above) {
-    const message = `A ${width}-bit field is divided by ${2 ** scaleWidth - 1}, so its largest code gives ${Math.abs(actual)} where 1 was meant.`;
+    const message = `${[8, 11, 18].includes(width) ? 'An' : 'A'} ${width}-bit field is divided by ${2 ** scaleWidth - 1}, so its largest code gives ${Math.abs(actual)} where 1 was meant.`;
     return [reportFor(term, message, () => refitting(facts, misfit))];
   }
   const message = `This lane has no mask, so it also holds the field at bits ${printBitRange(above)}: ${hexWord(1n << BigInt(above.offset), above.offset < 32 ? 32 : 64)} gives ${actual} where 0 was meant.`;

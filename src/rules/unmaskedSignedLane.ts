@@ -44,12 +44,13 @@ function checkLane(facts: Facts, clash: Clash): Report[] {
   return [
     reportFor(lane, message, () => {
       const edit = isOwn(lane) && isOwn(join) && masking(facts, lane, join, width);
-      const example = {
-        inputs: inputsWith(word, lower, -1n),
+      // The other lanes must survive the mask.
+      const examples = [0n, 1n].map((rest) => ({
+        inputs: inputsWith(word, lower, -1n, rest),
         observed: word.term,
-        meant: asType(meant, word.term.type)!,
-      };
-      return edit ? [{ title: 'Mask the lane', edits: [edit], examples: [example] }] : [];
+        meant: asType((wordWith(word, lower, 0n, rest) ?? 0n) | meant, word.term.type)!,
+      }));
+      return edit ? [{ title: 'Mask the lane', edits: [edit], examples }] : [];
     }),
   ];
 }
