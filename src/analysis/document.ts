@@ -9,8 +9,9 @@ import { declarationIn } from './declarations';
 import type { Reported } from './faults';
 import type { Analysis, Change, Fault, Finding, Snapshot, TextEdit } from './findings';
 import { findingAt } from './hover';
+import { bitFieldsIn } from './layouts';
 import { inOrder, moved, movedChange, movedFinding } from './places';
-import { refactoringsAt } from './refactorings';
+import { commentsAt, refactoringsAt } from './refactorings';
 import { shaderAt } from './shaders';
 import { WholeDocument, type Steps } from './whole';
 
@@ -150,13 +151,17 @@ class DocumentAnalysis implements Analysis {
     const [module, inner] = this.enter(offset) ?? [];
     const routine = module?.routinesAround({ start: inner!, end: inner! }).at(0);
     const facts = routine && module!.factsOf(routine);
-    if (!module || !facts) return [];
+    if (!module) return [];
     const { source } = module;
-    const changes = refactoringsAt(facts, inner!, {
-      hasComment: (at) => module.annotationsOf().layoutFor(at) !== undefined,
+    const context = {
+      hasComment: (at: number): boolean => module.annotationsOf().layoutFor(at) !== undefined,
       inString: source.offset === undefined ? undefined : this.snapshot.text[source.offset],
-      retrace: (edits) => this.retraced(module, facts, edits),
-    });
+      retrace: (edits: readonly TextEdit[]): Facts | undefined => this.retraced(module, facts!, edits),
+    };
+    const changes = [
+      ...(facts ? refactoringsAt(facts, inner!, context) : []),
+      ...commentsAt(bitFieldsIn(module, module.unitAt(inner!)), source.text, inner!, context),
+    ];
     return changes.map((change) => movedChange(change, source));
   }
 

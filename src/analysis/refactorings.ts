@@ -1,14 +1,12 @@
-import type { Layout } from '../codec/layout';
 import { printLayout } from '../codec/layoutText';
 import type { Facts } from '../infer/facts';
 import { inserting } from '../rules/text';
 import { covers, lineAt, type Site } from '../syntax/source';
 import type { Change } from './findings';
+import { layoutsIn, type PlacedLayout } from './layouts';
 import type { RefactoringContext } from './refactor/context';
 import { packWithBuiltin } from './refactor/pack';
 import { unpackWithBuiltin } from './refactor/unpack';
-
-export type { RefactoringContext };
 
 /** A comment needs a line of its own, which a quoted string, or a macro's later lines, can't give. */
 function canCommentAbove(text: string, lineStart: number, inString: string | undefined): boolean {
@@ -18,21 +16,27 @@ function canCommentAbove(text: string, lineStart: number, inString: string | und
   );
 }
 
-/** Writes a layout above the first of its sites. */
-export function describeInComment(
-  layout: Layout,
-  sites: readonly Site[],
+/** Writes each layout that stands on the line of `offset` above its first line. */
+export function commentsAt(
+  layouts: readonly PlacedLayout[],
+  text: string,
+  offset: number,
   { hasComment, inString }: Omit<RefactoringContext, 'retrace'>,
-): Change | undefined {
-  const { start, file } = sites.reduce((first, site) => (site.start < first.start ? site : first));
-  const lineStart = lineAt(file.text, start).start;
-  if (hasComment(start) || !canCommentAbove(file.text, lineStart, inString)) return undefined;
-  const indent = /^[ \t]*/.exec(file.text.slice(lineStart, start))![0];
-  const lineBreak = file.text[lineStart - 2] === '\r' ? '\r\n' : '\n';
-  return {
-    title: 'Describe this layout in a @bits comment',
-    edits: [inserting(lineStart, `${indent}// @bits ${printLayout(layout)}${lineBreak}`)],
-  };
+): Change[] {
+  const line = lineAt(text, offset);
+  return layouts.flatMap(({ details: { layout, notable, unresolved }, spans }) => {
+    // A comment would pass the bits of an unresolved field off as padding.
+    if (!notable || unresolved || !spans.some(({ start }) => covers(line, start))) return [];
+    const [{ start }] = spans;
+    const lineStart = lineAt(text, start).start;
+    if (hasComment(start) || !canCommentAbove(text, lineStart, inString)) return [];
+    const indent = /^[ \t]*/.exec(text.slice(lineStart, start))![0];
+    const lineBreak = text[lineStart - 2] === '\r' ? '\r\n' : '\n';
+    return {
+      title: 'Describe this layout in a @bits comment',
+      edits: [inserting(lineStart, `${indent}// @bits ${printLayout(layout)}${lineBreak}`)],
+    };
+  });
 }
 
 /** The refactorings of the layouts on the line of `offset`. Offsets are in the traced routine's file. */
@@ -43,23 +47,9 @@ export function refactoringsAt(facts: Facts, offset: number, context: Refactorin
   const isHere = ({ sites, delegated }: { sites: readonly Site[]; delegated: boolean }): boolean =>
     !delegated && sites.every(({ file }) => file === home) && sites.some(({ start }) => covers(line, start));
   const changes = [
-    ...facts.packed
-      .filter(isHere)
-      .flatMap((word) =>
-        word.recovered
-          ? [
-              packWithBuiltin(facts, word, context),
-              describeInComment(word.recovered.layout, word.sites, context),
-            ]
-          : [],
-      ),
-    // A comment would pass the bits of an unresolved field off as padding.
-    ...facts.unpacked
-      .filter((word) => isHere(word) && !word.slight && !word.unresolved.length)
-      .flatMap((word) => [
-        unpackWithBuiltin(facts, word, context),
-        describeInComment(word.layout, word.sites, context),
-      ]),
+    ...facts.packed.filter(isHere).map((word) => word.recovered && packWithBuiltin(facts, word, context)),
+    ...facts.unpacked.filter(isHere).map((word) => unpackWithBuiltin(facts, word, context)),
+    ...commentsAt(layoutsIn(facts, home), home.text, offset, context),
   ].filter((change) => change !== undefined);
   // Each pass of a loop finds the same word again.
   return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()];

@@ -18,12 +18,19 @@ import { areSameValues, isReplaceable, namesOf, rewritten } from './rewrite';
 /** None is near a rounding tie of a 2-, 8-, 10- or 16-bit field. */
 const SAMPLES = [0, 1, 0.0131, 0.2718, 0.6173, 0.9871, -0.0131, -0.4141, -0.9871, -1, 1.37, -1.37, 300.1];
 
-/** How many lanes the read at a span gives. */
-function lanesReadAt({ trace }: Facts, { start, end }: Span): number {
-  const reads = trace.terms.filter(
+function readsAt({ trace }: Facts, { start, end }: Span): Term[] {
+  return trace.terms.filter(
     (term) => term.label?.how === 'read' && isOwn(term) && term.site.start === start && term.site.end === end,
   );
+}
+
+function countLanes(reads: readonly Term[]): number {
   return new Set(reads.map(({ label }) => label!.slot?.index)).size;
+}
+
+/** The analysis cuts a longer vector to size, but a compiler would refuse it. */
+function isWholeVector(facts: Facts, span: Span, length: number): boolean {
+  return countLanes(readsAt(facts, span).filter(({ site }) => !site.implicit)) === length;
 }
 
 /** Ways to write the built-in's argument: one vector that holds all the values, or one built from them. */
@@ -31,7 +38,7 @@ function argumentsFor(facts: Facts, inputs: readonly Term[]): { text: string; wh
   const reads = inputs.map((input) => namesOf(input).at(0));
   if (!reads.every((read) => read !== undefined)) return [];
   const paths = reads.map(({ site, label }) =>
-    lanesReadAt(facts, site) > 1 ? `${textOf(site)}.${label!.name}` : textOf(site),
+    countLanes(readsAt(facts, site)) > 1 ? `${textOf(site)}.${label!.name}` : textOf(site),
   );
   const owners = new Set(paths.map((path) => /^(.*)\.[xyzwrgba]$/.exec(path)?.[1]));
   const [owner] = owners;
@@ -84,6 +91,7 @@ export function packWithBuiltin(
   const inputs = layout.fields.map(({ offset }) =>
     writes.find((write) => write.offset === offset)!.quantising.path.at(-1)!,
   );
+  if (inputs.some(({ plain }) => plain.guessed)) return undefined;
   for (const { text, whole } of argumentsFor(facts, inputs)) {
     const edit = replacing(term.site, `${name}(${text})`);
     const { after, calls } = rewritten(edit, context) ?? {};
@@ -92,8 +100,8 @@ export function packWithBuiltin(
     const given = call.args.map(spelled);
     const start = edit.start + name.length + 1;
     if (
-      given.some(({ type, plain }) => type !== FLOAT || plain.guessed) ||
-      (whole && lanesReadAt(after, { start, end: start + text.length }) !== inputs.length) ||
+      given.some(({ type }) => type !== FLOAT) ||
+      (whole && !isWholeVector(after, { start, end: start + text.length }, inputs.length)) ||
       !areSameValues(edit, inputs, given)
     )
       continue;

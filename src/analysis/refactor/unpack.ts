@@ -70,7 +70,7 @@ export function unpackWithBuiltin(
     const calls = rewritten(edit, context)?.calls;
     if (calls?.length !== lanes.length) continue;
     const given = spelled(calls[0].args[0]);
-    if (given.type !== U32 || given.plain.guessed || !areSameValues(edit, [word.word], [given])) continue;
+    if (given.type !== U32 || word.word.plain.guessed || !areSameValues(edit, [word.word], [given])) continue;
     const difference = differenceOf(word, lanes, calls);
     if (difference === 'more') return undefined;
     return {

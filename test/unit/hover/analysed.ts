@@ -7,7 +7,7 @@ import { visible } from './findings';
 
 /** Source text as a user meets it, through the real analysis. Lines count from 0. */
 export function analysed(languageId: string, text: string) {
-  const language = languageOf(languageId, 'Untitled-1');
+  const language = languageOf(languageId, `file.${languageId}`);
   assert.ok(language, languageId);
   const analysis = analyse({ text, language, includes: new Map(), layouts: {} });
   const lineAt = (offset: number) => text.slice(0, offset).split('\n').length - 1;
