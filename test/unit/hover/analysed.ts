@@ -15,7 +15,7 @@ export function analysed(languageId: string, text: string) {
     analysis,
     lineAt,
     lenses: () => lensesFor(analysis.findings(), 'confident', text, lineAt),
-    hover(offset: number): string[] {
+    hover: (offset: number): string[] => {
       const finding = analysis.at(offset);
       if (!finding) return [];
       const source = text.slice(finding.start, finding.end);
