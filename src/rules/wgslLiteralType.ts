@@ -3,39 +3,48 @@ import { consumersOf } from '../infer/provenance';
 import { tryOut } from '../infer/witness';
 import { isUndefined, type Term } from '../run/terms';
 import { I32, type ScalarType } from '../syntax/scalarType';
-import { lineAt } from '../syntax/source';
-import type { Check, Repair, Report } from './rule';
+import { lineAt, textOf } from '../syntax/source';
+import type { Check, Example, Repair, Report } from './rule';
 import { hexWord, inserting, isReachable, reportAt, spelled, wrapping } from './text';
 
 function typeName({ abstract, signed, width }: ScalarType): string {
   return abstract ? 'an abstract integer' : `${signed ? 'an i' : 'a u'}${width}`;
 }
 
-/** Where the value goes next, unless it meets another operand there, which asks for an i32 too. */
-function destinationOf(graph: Graph, term: Term): Term | undefined {
-  const [user] = consumersOf(graph, term).filter(({ id }) => id > term.id);
-  const copy = graph.labelsOn(term).find(({ label }) => label!.how !== 'part');
-  const next = copy && (!user || copy.id < user.id) ? copy : (user ?? term);
-  const shifted = next.op.startsWith('shift') && next.args[0].plain === term;
-  return next.args.length > 1 && !shifted ? undefined : next;
+/** The code asks for an i32 here, so that a suffix would only move the error. */
+function wantsSigned(graph: Graph, term: Term): boolean {
+  const meetsOther = consumersOf(graph, term).some(
+    ({ op, args }) =>
+      args.length > 1 && op !== 'encode' && !(op.startsWith('shift') && args[0].plain === term),
+  );
+  const { label, site } = graph.labelsOn(term).at(0) ?? term;
+  if (label?.how === 'write') return false;
+  const typed = label?.how === 'part' ? /^(?:vec\di|\w+<\s*i32)/.test(textOf(site)) : label !== undefined;
+  return meetsOther || typed;
 }
 
-function repairsOf(graph: Graph, term: Term, value: bigint): Repair[] {
+/** What must come of the value. Where it is stored as an i32 it is still wrong, and the repair is dropped. */
+function exampleOf(graph: Graph, term: Term, value: bigint): Example | undefined {
+  const inputs = new Map<Term, bigint>();
   const { file, start } = term.site;
   // A bit cast to i32 leaves no term behind, and takes a u32 as well.
   if (/bitcast\s*<\s*i32\s*>\s*\(\s*$/.test(file.text.slice(lineAt(file.text, start).start, start)))
-    return suffixRepair(term, term, value);
-  const observed = destinationOf(graph, term);
-  if (!observed || observed.args.length > 1) return observed ? suffixRepair(term, term, value) : [];
-  // Where the code spells out i32, the value that arrives is still not the one meant, and the repair is dropped.
+    return { inputs, observed: term, meant: value };
+  if (wantsSigned(graph, term)) return undefined;
+  const observed =
+    graph.labelsOn(term).find(({ label }) => label!.how === 'write') ??
+    consumersOf(graph, term).find(({ args }) => args.length === 1) ??
+    term;
   const meant = observed.type === I32 ? value : tryOut(observed, [[term, value]]);
-  return meant === undefined ? [] : suffixRepair(term, observed, meant);
+  return meant === undefined ? undefined : { inputs, observed, meant };
 }
 
-function suffixRepair(term: Term, observed: Term, meant: bigint | number): Repair[] {
+function repairsOf(graph: Graph, term: Term, value: bigint): Repair[] {
+  const example = exampleOf(graph, term, value);
+  if (!example) return [];
+  const examples = [example];
   const written = spelled(term.args[0]);
   const first = written.op === 'shiftLeft' ? spelled(written.args[0]) : written;
-  const examples = [{ inputs: new Map(), observed, meant }];
   // A named constant may have other uses, so it is left as it is.
   return first.op === 'constant' && isOwn(first)
     ? [{ title: 'Add the suffix u', edits: [inserting(first.site.end, 'u')], examples }]
