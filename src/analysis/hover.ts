@@ -42,14 +42,11 @@ function followed(survey: Survey, token: Span, term: Term | undefined): Survey {
   const outer = declarations.filter(
     ({ label, frame }) => label?.how === 'macro' || (frame && !frame.callee && label?.how === 'write'),
   );
-  // A parameter's default value is met only in the calls that leave it out.
-  const owners = [...survey.facts.keys()].filter(
-    ({ kind }) => kind === 'function' && ![...survey.facts.values()][0].trace.terms.includes(term!),
+  return follow(
+    survey,
+    starts,
+    outer.flatMap(({ label }) => label!.name ?? []),
   );
-  return follow(survey, starts, [
-    ...outer.flatMap(({ label }) => label!.name ?? []),
-    ...owners.map(({ name }) => name),
-  ]);
 }
 
 function literalAt(survey: Survey, token: Token): Finding | undefined {
@@ -83,12 +80,14 @@ function constantAt(survey: Survey, facts: Facts, token: Token): Finding | undef
   const terms = all.some(({ label }) => label?.how === 'read')
     ? all.filter(({ label }) => label?.how === 'read')
     : all;
-  const [term] = terms;
+  const [term] = terms.map(
+    (each) => (each.plain.origin?.overridable && each.plain.candidates!.at(0)) || each,
+  );
   if (
     !term ||
     term.value === undefined ||
     term.type.kind === 'bool' ||
-    terms.some(({ value }) => value !== term.value)
+    terms.some(({ value }) => value !== terms[0].value)
   )
     return undefined;
   const { value, type } = term;

@@ -30,7 +30,7 @@ function spansOf(source: Source, sites: readonly Site[]): Span[] {
   const spans = sites
     .filter(({ file }) => file === source)
     .map(({ operator, start, end }) => operator ?? { start, end });
-  return spans.sort((a, b) => a.start - b.start);
+  return spans;
 }
 
 function formsOf({ graph }: Facts, word: Term): Term[] {

@@ -1,6 +1,7 @@
 import type { Facts } from '../infer/facts';
 import type { Term } from '../run/terms';
 import type { Trace } from '../run/trace';
+import type { Value } from '../run/values';
 import { embeddedShader } from '../syntax/embedded';
 import type { Span } from '../syntax/language';
 import { readLiteral, type Literal } from '../syntax/literal';
@@ -19,16 +20,28 @@ export interface Shader {
 
 const shaders = new WeakMap<Text['operation'], Shader | undefined>();
 
+/** The number in `0x${n.toString(16)}`. */
+function printedInHex(text: Value, { terms }: Trace): Term | undefined {
+  const [number] = text.kind === 'unknown' ? text.secret.candidates : [];
+  const prints = ({ args, label }: Term): boolean =>
+    args[0] === number && label?.name === 'toString' && Number(label.fellows?.[0]?.value) === 16;
+  return number?.kind === 'term' && terms.some(prints) ? number : undefined;
+}
+
 function constantHoles({ operation }: Text, { trace }: Facts): Map<number, Term> {
   // In a loop the string is made several times, and a hole counts only if it is the same each time.
   const all = trace.texts.filter((text) => text.operation === operation);
   const holes = new Map<number, Term>();
   operation.holes.forEach(({ start }, index) => {
-    const [first, ...others] = all.map((text) => text.holes[index]);
+    const inHex = trace.routine!.site.file.text.endsWith('0x', start);
+    const [first, ...others] = all.map(({ holes: values }) =>
+      inHex ? printedInHex(values[index], trace) : values[index],
+    );
     const same =
-      first.kind === 'term' && others.every((other) => other.kind === 'term' && other.value === first.value);
+      first?.kind === 'term' &&
+      others.every((other) => other?.kind === 'term' && other.value === first.value);
     if (same && first.value !== undefined && first.type.kind !== 'bool')
-      holes.set(start - operation.site.start, first);
+      holes.set(start - (inHex ? 2 : 0) - operation.site.start, first);
   });
   return holes;
 }
@@ -49,7 +62,7 @@ function open(host: Module, text: Text, facts: Facts): Shader | undefined {
     const value = holes.get(start)?.value;
     const suffix =
       value !== undefined &&
-      found.text.slice(spans.find((span) => span.start === site.start + start)!.end - site.start, end);
+      found.text.slice(spans.find((span) => span.start >= site.start + start)!.end - site.start, end);
     const literal =
       suffix !== false && /^[a-z]{0,2}$/i.test(suffix)
         ? readLiteral(`${value}${suffix}`, found.language)

@@ -60,7 +60,11 @@ export class Survey {
     const roles = new Roles();
     for (const facts of this.facts.values()) {
       for (const text of facts.trace.texts) {
-        const shader = text.holes.some((hole) => hole.kind === 'term' && hole.value !== undefined)
+        const shader = text.holes.some((hole) =>
+          hole.kind === 'term'
+            ? hole.value !== undefined
+            : hole.kind === 'unknown' && hole.secret.candidates.length > 0,
+        )
           ? shaderIn(this.module, text, facts)
           : undefined;
         for (const [start, constant] of shader?.holes ?? []) {

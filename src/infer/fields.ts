@@ -40,6 +40,13 @@ function tidy(value: number): number {
     : short;
 }
 
+/** k if a factor is 2ᵏ − 1, or that times a power of two, as in `x / 255 / 2`. Otherwise 0. */
+export function scaleWidthOf(factor: number): number {
+  let odd = Math.abs(factor);
+  while (odd > 1 && odd % 2 === 0) odd /= 2;
+  return fullScaleWidth(odd);
+}
+
 /** The field whose value is `form` of its code. It is a norm if the code divides by its largest code. */
 export function scaledField(
   name: string,
@@ -52,7 +59,7 @@ export function scaledField(
   const fullScale = scale * largest;
   const dividesByLargest =
     largest > 1 &&
-    (fullScaleWidth(Math.abs(form.divisor)) === width - Number(signed) ||
+    (scaleWidthOf(form.divisor) === width - Number(signed) ||
       [1, 2].some((whole) => Math.abs(Math.abs(fullScale) / whole - 1) < 1e-6));
   const norm = dividesByLargest && !Number.isInteger(scale);
   const fraction = Number.isInteger(form.multiplier) && Number.isInteger(form.divisor);

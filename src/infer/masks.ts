@@ -208,14 +208,9 @@ export function markMasks(roles: Roles, facts: Facts, declared: Declared): void 
     const [word, mask] =
       wordAndMask(term) ?? (isMask(args[1]) ? args : isMask(args[0]) ? args.toReversed() : []);
     if (!mask) continue;
-    // Two constants are a word and its mask only if the word is a variable, or has been shifted.
+    // Two constants are a word and its mask only if the word is a variable, or is more than a literal that is ANDed.
     const variable = copyChain(word).some(({ label }) => label?.how === 'read' && !label.fixed);
-    if (
-      word.value !== undefined &&
-      !variable &&
-      (op !== 'and' || (!word.label && !facts.windowOf(word).term))
-    )
-      continue;
+    if (word.value !== undefined && !variable && (op !== 'and' || word.op === 'constant')) continue;
     if (
       op === 'xor' &&
       typeof mask.value === 'bigint' &&

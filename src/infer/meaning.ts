@@ -1,11 +1,11 @@
-import { endOf, fullScaleWidth, rangeBits } from '../codec/bits';
+import { endOf, rangeBits } from '../codec/bits';
 import { decodeField } from '../codec/decode';
 import { floatFormatOf } from '../codec/floats';
 import { isNormalised } from '../codec/integers';
 import type { BitRange, Field } from '../codec/layout';
 import { replayer } from '../run/compute';
-import { identityOf, type Term } from '../run/terms';
-import { hasMeaning, sampleCodes, scaledField, type NotedField } from './fields';
+import { identityOf, placeOf, type Term } from '../run/terms';
+import { hasMeaning, sampleCodes, scaledField, scaleWidthOf, type NotedField } from './fields';
 import type { Graph } from './graph';
 import { applied, composed, IDENTITY, linearStep, scaleOf, type Linear } from './linear';
 import type { FieldRead } from './reads';
@@ -37,7 +37,9 @@ export function runOnWord({ word }: Pick<FieldRead, 'word'>, value: bigint): (te
     term === plain ||
     (term.op === plain.op &&
       term.type === plain.type &&
-      (identity ? identityOf(term) === identity : term.value !== undefined && term.site === plain.site));
+      (identity
+        ? identityOf(term) === identity
+        : term.value !== undefined && term.value === plain.value && placeOf(term) === placeOf(plain)));
   const run = replayer((term) => (isWord(term) ? value : undefined));
   return (term) => Number(run(term) ?? NaN);
 }
@@ -68,7 +70,7 @@ function codeStage(
   samples: readonly Sample[],
 ): Stage | undefined {
   for (const multiplier of new Set([2 ** position, 1])) {
-    for (const signed of [false, true]) {
+    for (const signed of width > 1 ? [false, true] : [false]) {
       const holds = samples.every(
         ({ code, valueOf }) =>
           valueOf(term) === Number(signed ? BigInt.asIntN(width, code) : code) * multiplier,
@@ -112,13 +114,14 @@ function stagesOf(read: FieldRead, samples: readonly Sample[]): Stage[] {
   return stages;
 }
 
+/** The value is stored, returned or handed on, and is not just a step in an expression. */
 function isKept(graph: Graph, term: Term): boolean {
-  return graph
-    .labelsOn(term)
-    .some(
-      ({ label }) =>
-        label!.how !== 'read' && label!.how !== 'argument' && label!.how !== 'index' && label!.how !== 'test',
-    );
+  return graph.labelsOn(term).some(({ label }) => {
+    const { how, name, bounds } = label!;
+    return how === 'write'
+      ? name !== undefined
+      : !bounds && ['part', 'result', 'returned', 'passed'].includes(how);
+  });
 }
 
 function close(actual: number, expected: number, reach: number, { type }: Term): boolean {
@@ -162,7 +165,7 @@ function limitsOf(
 function fieldAt(read: FieldRead, stage: Stage, samples: readonly Sample[]): NotedField | undefined {
   const { form, signed } = stage;
   // `rgb >> 16` over 255 is a byte, on the assumption that the word holds no more.
-  const scaleWidth = read.open ? fullScaleWidth(Math.abs(form.divisor)) : 0;
+  const scaleWidth = read.open ? scaleWidthOf(form.divisor) : 0;
   const range =
     scaleWidth > 1 && scaleWidth < read.width - 1 ? { offset: read.offset, width: scaleWidth } : read;
   const { field, note } = scaledField('', range, signed && range === read, form);
@@ -195,6 +198,15 @@ function goesOn(graph: Graph, term: Term): boolean {
   return false;
 }
 
+/** From 0 or −1 to 1. */
+function isPlainNorm(field: Field): boolean {
+  return (
+    field.kind !== 'float' &&
+    isNormalised(field) &&
+    ['1,0', '2,-1'].includes(`${field.scale ?? 1},${field.bias ?? 0}`)
+  );
+}
+
 export function meaningOf(graph: Graph, read: FieldRead): Meaning | undefined {
   const samples = samplesOf(read, read);
   const { term, offset, width, position } = read;
@@ -211,37 +223,24 @@ export function meaningOf(graph: Graph, read: FieldRead): Meaning | undefined {
     stages,
   });
   if (!stages.length) return builtin ? raw(false, term) : undefined;
-  // The value that the code keeps is the field. If it keeps none, a scale to 0…1 still shows what the field is.
-  const lastKept = stages.findLastIndex((stage) => isKept(graph, stage.term));
-  for (let index = stages.length - 1; index > 0; index--) {
-    const stage = stages[index];
-    const inPlace =
-      scaleOf(stage.form) === 2 ** position &&
-      !stage.form.bias &&
-      stage.least === -Infinity &&
-      stage.most === Infinity;
-    const noted = inPlace ? undefined : fieldAt(read, stage, samples);
-    if (!noted) continue;
-    const plainNorm =
-      isNormalised(noted.field) &&
-      noted.field.kind !== 'float' &&
-      (noted.field.scale ?? 1) === (noted.field.bias === -1 ? 2 : 1) &&
-      [undefined, -1].includes(noted.field.bias);
-    const keptIsRaw = lastKept < 0 || Number.isInteger(scaleOf(stages[lastKept].form));
-    if (
-      index === lastKept ||
-      (index > lastKept &&
-        keptIsRaw &&
-        (plainNorm ||
-          (hasMeaning(noted.field) &&
-            index === 1 + stages.findLastIndex(({ form }) => Number.isInteger(scaleOf(form))))))
-    )
-      return {
-        field: noted.field,
-        note: { ...noted.note, continues: goesOn(graph, stage.term) },
-        term: stage.term,
-        stages,
-      };
-  }
-  return raw(stages[0].signed, stages[0].term);
+  const fields = stages.map((stage, index) => {
+    const clamped = stage.least > -Infinity || stage.most < Infinity;
+    const inPlace = scaleOf(stage.form) === 2 ** position && !stage.form.bias && !clamped;
+    return index === 0 || inPlace ? undefined : fieldAt(read, stage, samples);
+  });
+  // The value that the code keeps is the field. If that is a bare integer, a later scale still shows what it means.
+  const kept = stages.findLastIndex((stage) => isKept(graph, stage.term));
+  const later = (test: (field: Field) => boolean): number =>
+    fields.findLastIndex((each, index) => index > kept && each && test(each.field));
+  const scaled = fields[kept] && hasMeaning(fields[kept].field);
+  const chosen = (scaled ? [] : [later(isPlainNorm), later(hasMeaning)]).find((index) => index >= 0) ?? kept;
+  const noted = fields[chosen];
+  if (!noted) return raw(stages[0].signed, stages[0].term);
+  const { term: value } = stages[chosen];
+  return {
+    field: noted.field,
+    note: { ...noted.note, continues: goesOn(graph, value) },
+    term: value,
+    stages,
+  };
 }

@@ -1,5 +1,5 @@
-import { endOf, rangeBits, stretchesOf } from '../codec/bits';
-import { decodeField, fieldBits, fieldCode } from '../codec/decode';
+import { endOf, fullScaleWidth, rangeBits, stretchesOf } from '../codec/bits';
+import { decodeField, fieldCode } from '../codec/decode';
 import { isSigned } from '../codec/integers';
 import type { Field } from '../codec/layout';
 import type { Scalar } from '../program/operations';
@@ -23,7 +23,7 @@ export interface PackedWord {
   /** Bits that constants set. */
   readonly ones: bigint;
   readonly joins: readonly Term[];
-  /** The operators in the routine's own text, or the calls that hold them. */
+  /** The operators in the routine's own text, or the calls that hold them. Those that join come first. */
   readonly sites: readonly Site[];
   /** It is all done inside one call or macro, which has the word as its own. */
   readonly delegated: boolean;
@@ -123,9 +123,8 @@ function isConfirmed(
         fieldCode(field, BigInt(result)) - fieldCode(field, chosen[index] << BigInt(field.offset));
       const slack =
         !writes[index].quantising.rounding && !hasMeaning(field) ? 0 : 2 ** Math.max(field.width - 22, 0);
-      return field.kind === 'float' && !fieldBits(field, BigInt(result) << 1n)
-        ? true
-        : Math.abs(Number(difference)) <= slack;
+      // Rounding in floats may carry the largest code round to 0.
+      return Math.abs(Number(BigInt.asIntN(field.width + Number(field.width < 8), difference))) <= slack;
     });
     if (!agrees) return false;
   }
@@ -173,7 +172,10 @@ function recover(
   const noted = writes.map((write, index) => {
     const next = writes.at(index + 1)?.offset ?? width;
     const constant = write.proven ? undefined : taken.find(({ offset }) => offset > write.offset)?.offset;
-    const room = Math.min(next, constant ?? width, width) - write.offset;
+    // A script's number holds 53 bits.
+    const room =
+      Math.min(next, constant ?? width, term.type.kind === 'float' ? Math.min(width, 53) : width) -
+      write.offset;
     const top = index === writes.length - 1 && constant === undefined;
     const cut = { ...write, name: names[index], width: top ? Math.min(write.width, room) : write.width };
     return room > 0 ? fieldOfWrite(graph, cut, room, reinterpreted) : undefined;
@@ -205,15 +207,29 @@ function recover(
 /** Most sums are arithmetic. One is packing if its fields are proven or scaled, or are three plain values. */
 function isEvident({ firm, writes }: PackedWord, moves: readonly Term[]): boolean {
   const shifts = moves.some(({ op }) => op === 'shiftLeft');
-  if (firm) return true;
+  // One value with one nameless flag is more often a float's hidden bit than a layout.
+  if (firm)
+    return (
+      writes.length > 2 ||
+      writes.every(
+        ({ flag }) =>
+          !flag || flag.constant.label !== undefined || flag.constant.args.at(0)?.label !== undefined,
+      )
+    );
   if (!shifts && writes[writes.length - 1].offset < 8) return false;
   const proven = writes.slice(0, -1).every(({ proven: own, width }) => own && width > 3);
   const scaled = writes.every(({ quantising }) => quantising.rounding && scaleOf(quantising.form) > 1);
+  const placed = shifts || writes.every(({ offset }) => offset % 8 === 0);
   const plain =
-    shifts &&
+    placed &&
     writes.length > 2 &&
-    writes.every(({ proven: own, word }) => own || ['input', 'select'].includes(word.plain.op));
-  return proven || scaled || plain;
+    writes.every(({ proven: own, word }) => own || !['add', 'subtract', 'divide'].includes(word.plain.op));
+  return (
+    proven ||
+    scaled ||
+    plain ||
+    (shifts && writes.some(({ quantising }) => fullScaleWidth(scaleOf(quantising.form)) > 1))
+  );
 }
 
 function widthOf({ type }: Term, { joins, pieces }: Shape): number {
@@ -241,6 +257,8 @@ export function findPacked(graph: Graph, shapeOf: (term: Term) => Shape | undefi
     )
       continue;
     const { pieces, ones, joins, moves } = shape;
+    // Nearly every sum is of values that all begin at bit 0.
+    if (joins.every(({ op }) => op === 'add') && pieces.filter(({ data }) => data & 1n).length > 1) continue;
     // A word that has been shifted since its last field went in is no longer that word.
     if (
       moves.some(
@@ -248,7 +266,8 @@ export function findPacked(graph: Graph, shapeOf: (term: Term) => Shape | undefi
       )
     )
       continue;
-    const operations = [...joins, ...moves].sort((a, b) => a.id - b.id);
+    const own = joins.filter((join) => callOf(join) === undefined);
+    const operations = [...(own.length ? own : joins), ...moves.filter((move) => callOf(move) === undefined)];
     const calls = new Set(joins.map(callOf));
     const word: PackedWord = {
       term,
@@ -256,13 +275,7 @@ export function findPacked(graph: Graph, shapeOf: (term: Term) => Shape | undefi
       writes: pieces.map(writeOf).sort((a, b) => a.offset - b.offset),
       ones: BigInt.asUintN(widthOf(term, shape), ones),
       joins,
-      sites: [
-        ...new Set(
-          operations
-            .filter((each) => each.id >= joins[0].id || callOf(each) === undefined || calls.has(undefined))
-            .map(ownSite),
-        ),
-      ],
+      sites: [...new Set(operations.map(ownSite))],
       delegated: calls.size === 1 && !calls.has(undefined),
       firm: joins.some(({ op }) => op === 'or' || op === 'insert'),
     };

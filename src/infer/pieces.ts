@@ -1,7 +1,7 @@
 import { bitLength, exponentOf, lowBits, rangeBits, stretchesOf } from '../codec/bits';
 import { bottomUp, repeated, type Term } from '../run/terms';
 import { BIGINT } from '../syntax/scalarType';
-import type { Graph } from './graph';
+import { copyChain, type Graph } from './graph';
 import { rangeOfType } from './ranges';
 import {
   holdsIntegers,
@@ -21,6 +21,8 @@ export interface Piece extends Window {
   /** The operand that brought it into its first `|`, `+` or insertion, and that operation. */
   readonly operand?: Term;
   readonly join?: Term;
+  /** The variable that holds it once it has been cut from `word`. */
+  readonly alias?: string;
   /** Which of a built-in's fields it is, when `word` is that built-in. */
   readonly lane?: number;
   /** It is a constant that is ORed in where `word`, a test, has this answer. */
@@ -41,6 +43,8 @@ export interface Shape {
 
 /** A word with more pieces than this is a hash or a table. */
 const MOST_PIECES = 64;
+/** A larger bound, such as a quotient's, is an accident of the arithmetic and says nothing of a field. */
+const LARGEST_PROVEN = 2 ** 24;
 
 function wholeShape(graph: Graph, term: Term): Shape {
   const { plain, type, value } = term;
@@ -64,7 +68,7 @@ function wholeShape(graph: Graph, term: Term): Shape {
       moves: [],
     };
   }
-  const natural = min >= 0 && max < 2 ** wordWidth(type);
+  const natural = min >= 0 && min <= max && max < 2 ** wordWidth(type);
   const data = !natural
     ? whole.data
     : bits
@@ -72,11 +76,16 @@ function wholeShape(graph: Graph, term: Term): Shape {
       : lowBits(bitLength(BigInt(Math.floor(max))));
   // A value that only happens to be even still begins at bit 0, but a choice among flags begins at the lowest.
   const filled = plain.op === 'select' ? data : lowBits(bitLength(data));
-  const proven = type.kind === 'bool' || (natural && max < rangeOfType(type).max && !isWidened(plain));
+  const proven =
+    type.kind === 'bool' ||
+    (natural &&
+      max < rangeOfType(type).max &&
+      (max <= LARGEST_PROVEN || (plain.op === 'select' && !(data & 1n))) &&
+      !isWidened(plain));
   return {
-    pieces: [
-      { ...whole, data: filled, sign: natural ? 0n : type.kind === 'float' ? ~data : whole.sign, proven },
-    ],
+    pieces: filled
+      ? [{ ...whole, data: filled, sign: natural ? 0n : type.kind === 'float' ? ~data : whole.sign, proven }]
+      : [],
     ones: 0n,
     joins: [],
     moves: [],
@@ -91,7 +100,8 @@ function isWidened({ op, args }: Term): boolean {
 /** A product with a power of two is a shift, where a word is being built. */
 function placeOf(term: Term): Move | undefined {
   const { op, type, args } = term;
-  if (op !== 'multiply' || !holdsIntegers(type)) return moveOf(term);
+  if (op !== 'multiply' || !holdsIntegers(type))
+    return type.kind === 'float' && op !== 'convert' ? undefined : moveOf(term);
   const [operand, factor] = args[0].value === undefined ? args : args.toReversed();
   const exponent = exponentOf(Number(factor.value));
   const width = type === BIGINT || type.kind === 'float' ? undefined : type.width;
@@ -209,6 +219,13 @@ function chosenShape(term: Term, shapes: readonly Shape[]): Shape | undefined {
   return { pieces, ones: less.ones, joins: [...more.joins, grown], moves: more.moves };
 }
 
+function withAlias(shape: Shape, operand: Term): Shape {
+  const [piece, ...others] = shape.pieces;
+  const holds = ({ label, frame }: Term): boolean => label?.how === 'write' && !label.slot && !frame;
+  const alias = piece && !others.length && piece.shift >= 0 && copyChain(operand).find(holds)?.label!.name;
+  return alias ? { ...shape, pieces: [{ ...piece, alias }] } : shape;
+}
+
 function isJoin({ op, type, args }: Term): boolean {
   if (op === 'add')
     return holdsIntegers(type) && type.kind !== 'bool' && args.every(({ value }) => value === undefined);
@@ -237,13 +254,21 @@ export function shapeFinder(graph: Graph): (term: Term) => Shape | undefined {
     const parts = operands.map((operand) => known.get(operand.plain));
     if (repeated(term)) return parts[0];
     if (term.op === 'select' && !parts.some(Boolean)) return undefined;
-    const shapes = parts.map((shape, index) => shape ?? wholeShape(graph, operands[index]));
+    const shapes = parts.map((shape, index) =>
+      shape ? withAlias(shape, operands[index]) : wholeShape(graph, operands[index]),
+    );
     if (
       shapes.reduce((count, { pieces }) => count + pieces.length, 0) >
       MOST_PIECES * (term.op === 'select' ? 2 : 1)
     )
       return undefined;
-    if (operands.length === 1) return movedShape(shapes[0], placeOf(term)!, term);
+    if (operands.length === 1) {
+      const move = placeOf(term)!;
+      const shape = movedShape(shapes[0], move, term);
+      // A field that is read back out of a packed word is a value of its own.
+      const readsBack = shapes[0].pieces.length > 1 && (move.right > 0 || shape.pieces.length < 2);
+      return readsBack ? undefined : shape;
+    }
     return term.op === 'select'
       ? chosenShape(term, shapes)
       : term.op === 'insert'

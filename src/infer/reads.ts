@@ -1,6 +1,6 @@
 import { rangeBits, stretchesOf } from '../codec/bits';
 import type { BitRange, Field } from '../codec/layout';
-import { identityOf, type Term } from '../run/terms';
+import { identityOf, placeOf, type Term } from '../run/terms';
 import { callOf, groupBy, type Graph } from './graph';
 import { bitsInWord, moved, moveOf, type Opened } from './windows';
 
@@ -109,7 +109,11 @@ function isUsed(graph: Graph, windowOf: (term: Term) => Opened, term: Term): boo
   for (const form of forms) {
     if (graph.labelsOn(form).some(({ op }) => op === 'use')) return true;
     for (const user of graph.usersOf(form)) {
-      const move = user.op === 'decode' || moveOf(user)?.operand.plain === form;
+      const quotient =
+        user.op === 'divide' &&
+        graph.usersOf(user).length > 0 &&
+        graph.usersOf(user).every((next) => next.op === 'divide' || moveOf(next)?.arithmetic);
+      const move = user.op === 'decode' || quotient || moveOf(user)?.operand.plain === form;
       if (!move) return true;
       if (user.op !== 'decode' && windowOf(user).term === term) forms.add(user);
       else cutFurther = true;
@@ -139,7 +143,7 @@ function readOf(term: Term, window: Opened, decoded?: Field): Found | undefined 
   // Sign bits that a mask cuts short make a value that is neither the signed nor the unsigned field.
   if (!range || others.length) return undefined;
   const operations = operationsOf(window);
-  const masked = decoded !== undefined || operations.some(({ op }) => op !== 'shiftRight');
+  const masked = decoded !== undefined || operations.some(({ op }) => op !== 'shiftRight' && op !== 'floor');
   const whole = decoded?.width === range.width ? decoded : undefined;
   return {
     ...range,
@@ -170,7 +174,7 @@ export function findReads(graph: Graph, windowOf: (term: Term) => Opened): Field
       };
       const isPart = field.width < 32 || whole.term || term.args[0].type.width > field.width;
       if (isPart && isLive(graph, term)) read = readOf(term, { ...whole, ...moved(whole, keep) }, field);
-    } else if (term.type.kind === 'int') {
+    } else if (term.type.kind === 'int' || (term.type.width === 64 && term.op !== 'convert')) {
       const window = windowOf(term);
       const movesUp = term.op === 'shiftLeft' && !window.before?.term;
       if (window.term === term && !movesUp && isUsed(graph, windowOf, term)) read = readOf(term, window);
@@ -178,7 +182,8 @@ export function findReads(graph: Graph, windowOf: (term: Term) => Opened): Field
     // A callee that is given a constant has been run down one path only. Its own trace tells how it reads.
     if (read && (read.word.value === undefined || !term.frame)) found.push(read);
   }
-  const keyOf = ({ word }: Found): unknown => (word.value === undefined ? identityOf(word) : word.plain.site);
+  const keyOf = ({ word }: Found): unknown =>
+    word.value === undefined ? identityOf(word) : `${word.value} ${placeOf(word)}`;
   return groupBy(found, keyOf).map((reads) => withChains(graph, windowOf, reads));
 }
 

@@ -6,7 +6,7 @@ import { callOf, copyChain, groupBy, isOwn, ownSite, type Graph } from './graph'
 import type { Meaning } from './meaning';
 import { channelOrder, fieldOfMask } from './names';
 import type { FieldRead } from './reads';
-import { wordAndMask, wordWidth, type Opened } from './windows';
+import { holdsIntegers, moveOf, wordAndMask, wordWidth, type Opened } from './windows';
 
 /** One way in which a routine takes a word apart. */
 export interface UnpackedWord extends Recovered {
@@ -34,7 +34,8 @@ export function labelsOf(graph: Graph, { chain }: Pick<FieldRead, 'chain'>): Ter
   return chain.flatMap((term) => graph.labelsOn(term).slice(0, 32));
 }
 
-function isLane({ slot, owner, how }: Label): boolean {
+function isLane({ slot, owner, name, how }: Label): boolean {
+  if (slot && owner !== undefined && name?.startsWith(owner)) return true;
   return slot?.index !== undefined && (owner !== undefined || how === 'part' || how === 'result');
 }
 
@@ -139,6 +140,45 @@ function unresolvedNames({ graph, windowOf }: ReadContext, word: Term, shifts: r
   });
 }
 
+/** The joins that a read's bits go straight into. */
+function joinsAfter(graph: Graph, { term }: FieldRead): Term[] {
+  const reached = new Set([term]);
+  for (const each of reached)
+    for (const user of reached.size < 24 ? graph.usersOf(each) : [])
+      if (
+        ['or', 'xor', 'add', 'shiftLeft', 'negate', 'convert'].includes(user.op) &&
+        holdsIntegers(user.type)
+      )
+        reached.add(user);
+  return [...reached].filter(({ op }) => op === 'or' || op === 'xor' || op === 'add');
+}
+
+/** Nameless bits that all go back into one word are being shuffled or mixed. */
+function isShuffle(
+  graph: Graph,
+  reads: readonly FieldRead[],
+  names: readonly (string | undefined)[],
+): boolean {
+  const [first, ...others] = reads.map((read) => joinsAfter(graph, read));
+  return !names.some(Boolean) && first.some((join) => others.every((joins) => joins.includes(join)));
+}
+
+/** The lane that a read's value ends in, with the name of its vector. */
+function laneName(graph: Graph, read: Pick<FieldRead, 'chain'>): string | undefined {
+  const lane = labelsOf(graph, read).find(
+    ({ label, frame }) => !frame && label!.how === 'write' && label!.owner && label!.name?.length === 1,
+  )?.label;
+  return lane && `${lane.owner}_${lane.name}`;
+}
+
+/** The values that are the field: those up to the one that it describes, and a test or cast of that. */
+function describedPart({ chain, word }: FieldRead, { term }: Meaning): Pick<FieldRead, 'chain' | 'word'> {
+  const end = chain.findIndex(
+    (each) => each.id > term.id && each.op !== 'convert' && each.type.kind !== 'bool',
+  );
+  return { chain: end < 0 ? chain : chain.slice(0, end), word };
+}
+
 function recover(
   context: ReadContext,
   reads: readonly FieldRead[],
@@ -150,7 +190,9 @@ function recover(
   const [{ word }] = reads;
   const calls = new Set(reads.map(({ term }) => callOf(term)));
   const delegated = calls.size === 1 && !calls.has(undefined);
-  const given = reads.map((read) => givenName(graph, read, delegated));
+  const given = reads.map((read, index) =>
+    givenName(graph, describedPart(read, meanings[index]!), delegated),
+  );
   const siblings = siblingsOf(graph, reads)?.order;
   const names = reads.map((read, index) => {
     const lane = siblings && reads.length <= 4 ? 'xyzw'[siblings[index]] : undefined;
@@ -158,6 +200,7 @@ function recover(
       given[index] ??
       lane ??
       maskName(read) ??
+      laneName(graph, read) ??
       `field${reads.filter(({ offset }) => offset < read.offset).length}`
     );
   });
@@ -168,7 +211,7 @@ function recover(
   const scaled = noted.map(({ field }) => hasMeaning(field));
   const byHand = (read: FieldRead): boolean => read.term.op !== 'decode' || read.operations.length > 0;
   const arithmetic = (read: FieldRead): boolean =>
-    read.operations.length > 0 && read.operations.every(({ op }) => op === 'divide' || op === 'remainder');
+    read.operations.length > 0 && read.operations.every((term) => moveOf(term)?.arithmetic);
   const shifted = ({ window, position, offset }: FieldRead): boolean =>
     window.shift !== 0 && position !== offset;
   // Testing a few flags is not unpacking, and neither is splitting an index by division.
@@ -179,23 +222,7 @@ function recover(
   );
   if (!unpacks || (reads.every(arithmetic) && !noted.every(({ field }) => field.kind.endsWith('norm'))))
     return undefined;
-  // Bits that go straight back into a word are being shuffled or mixed.
-  const rejoined = (read: FieldRead): boolean =>
-    !givenName(graph, read, true) &&
-    graph
-      .usersOf(read.chain.at(-1)!)
-      .some(({ op, type }) => type.kind === 'int' && (op === 'or' || op === 'xor' || op === 'add'));
-  if (
-    reads.every((read, index) => rejoined(read) && !scaled[index]) ||
-    reads.some(
-      (read) =>
-        !givenName(graph, read, true) &&
-        graph
-          .usersOf(read.term)
-          .some(({ op, args }) => op === 'xor' && args.every(({ value }) => value === undefined)),
-    )
-  )
-    return undefined;
+  if (isShuffle(graph, reads, given)) return undefined;
   const namedApart = given.every((name) => name && name.length > 1) && !scaled.includes(true);
   const asWritten =
     !scaled.includes(false) && given.every((name) => !name) ? reads.map(({ term }) => term.id) : undefined;
@@ -206,8 +233,9 @@ function recover(
   const slight =
     reads.length === 2 &&
     !scaled.includes(true) &&
-    (indexes
-      ? given.includes(undefined) && reads.every(({ offset }) => offset < 8)
+    (reads.every(({ width }) => width === 1) || indexes
+      ? reads.every(({ width }) => width === 1) ||
+        (given.includes(undefined) && reads.every(({ offset }) => offset < 8))
       : narrow && given.every((name) => !name));
   const operations = reads.flatMap(({ operations: own, term }) => (own.length ? own : [term]));
   const sites = [...new Set(operations.sort((a, b) => a.id - b.id).map(ownSite))];

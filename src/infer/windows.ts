@@ -76,6 +76,22 @@ function positionOf({ value }: Term, limit: number): number | undefined {
 /** Longer shifts of a BigInt are not followed. */
 const LONGEST_SHIFT = 64;
 
+/** A script takes a whole number apart with `Math.floor(x / 256)` and `x % 256`. */
+function quotientMove({ op, args }: Term, still: Move): Move | undefined {
+  const powerIn = ({ args: [, divisor] }: Term): number =>
+    Math.max(exponentOf(Number(divisor.value)) ?? 0, 0);
+  if (op === 'remainder') {
+    const width = Math.max(exponentOf(Number(args[1].value)) ?? 0, 0);
+    return width && width <= 32 ? { ...still, keep: lowBits(width), arithmetic: true } : undefined;
+  }
+  if (op !== 'floor' && op !== 'truncate') return undefined;
+  let [operand] = args;
+  let right = 0;
+  for (; operand.plain.op === 'divide' && powerIn(operand.plain); operand = operand.plain.args[0])
+    right += powerIn(operand.plain);
+  return right && right < 32 ? { ...still, operand, right, arithmetic: true } : undefined;
+}
+
 export function moveOf(term: Term): Move | undefined {
   const { op, type, args } = term;
   if (!holdsIntegers(type) || type.kind === 'bool') return undefined;
@@ -96,7 +112,7 @@ export function moveOf(term: Term): Move | undefined {
         : first.type.kind !== 'bool';
     return carries && (type.kind !== 'float' || first.type.kind !== 'float') ? still : undefined;
   }
-  if (type.kind === 'float') return undefined;
+  if (type.kind === 'float') return quotientMove(term, still);
   if (op === 'and') {
     const [operand, mask] = wordAndMask(term) ?? [];
     return operand && { ...still, operand, keep: mask!.value as bigint };

@@ -2,7 +2,7 @@ import { bitLength, endOf, fullScaleWidth, stretchesOf } from '../codec/bits';
 import { floatFormatOf } from '../codec/floats';
 import type { BitRange, Field } from '../codec/layout';
 import type { Label, Term } from '../run/terms';
-import { scaledField, type NotedField } from './fields';
+import { scaledField, scaleWidthOf, type NotedField } from './fields';
 import { copyChain, type Graph } from './graph';
 import { composed, IDENTITY, linearStep, scaleOf, type Linear } from './linear';
 import type { Piece } from './pieces';
@@ -81,10 +81,6 @@ export function quantisingOf(integer: Term): Quantising {
   return { input: path[path.length - 1], form, rounding, factor, path };
 }
 
-function isLane({ slot, name }: Label): boolean {
-  return slot?.index !== undefined && name?.length === 1;
-}
-
 /** The labels of a packed value and of what it was made from, the earliest first. */
 export function labelsBehind(path: readonly Term[]): (Label & { readonly own: boolean })[] {
   const labels = path.flatMap(copyChain).flatMap(({ label, frame, origin }) => {
@@ -99,25 +95,28 @@ export function labelsBehind(path: readonly Term[]): (Label & { readonly own: bo
   return labels.reverse();
 }
 
+/** It tells one part from its fellows, and says nothing of what the value is. */
+function isPosition({ name, owner, slot }: Label): boolean {
+  return slot !== undefined && (name!.length === 1 || (owner !== undefined && name!.startsWith(owner)));
+}
+
 /** What a value is called, or else the first operand that has a name. The test of a choice has no say. */
 export function nameBehind(path: readonly Term[], depth: number = 4): string | undefined {
-  const labels = labelsBehind(path).filter(
-    ({ name, how, own }) => name && own && how !== 'result' && how !== 'argument',
-  );
   const { op, args, origin } = path[path.length - 1].plain;
-  const read = labels.filter(
-    (label, index) =>
-      index > 0 || !origin || labels.length === 1 || origin.name !== label.name || labels[1].how === 'read',
+  const copies = path.flatMap(copyChain).reverse();
+  const labels = copies.flatMap(({ label, frame }) =>
+    !frame && label?.name && ['read', 'write', 'macro'].includes(label.how) ? label : [],
   );
-  const named = read.find((label) => !isLane(label)) ?? read.findLast(({ how }) => how === 'read');
-  const first = read.find(({ how }) => how === 'read');
-  if (first && isLane(first) && (!named || named.name!.length < 3))
-    return read.findLast(
-      (label) => isLane(label) && label.slot!.index === first.slot!.index && label.how === 'read',
+  const named = labels.find((label) => !isPosition(label));
+  const first = labels.find(({ how }) => how === 'read');
+  // `q.r` says more than a variable `r`, and less than one called `roughness`.
+  if (first && isPosition(first) && (named?.name!.length ?? 0) < 3)
+    return labels.findLast(
+      (label) => isPosition(label) && label.slot!.index === first.slot!.index && label.how === 'read',
     )!.name;
-  if (named || depth === 0) return named?.name;
-  const operands = op === 'select' ? [...args.slice(1), args[0]] : args;
-  for (const operand of operands) {
+  const own = named?.name ?? origin?.name;
+  if (own || depth === 0) return own;
+  for (const operand of op === 'select' ? [...args.slice(1), args[0]] : args) {
     const name = operand.value === undefined ? nameBehind([operand], depth - 1) : undefined;
     if (name) return name;
   }
@@ -141,7 +140,7 @@ export function writeOf(piece: Piece): FieldWrite {
     copyChain(flag.constant.op === 'convert' ? flag.constant.args[0] : flag.constant).find(
       ({ label }) => label?.name,
     )?.label!.name;
-  const name = flagName ?? nameBehind(path) ?? 'field';
+  const name = flagName ?? (piece.alias && offset + shift > 0 ? piece.alias : nameBehind(path)) ?? 'field';
   return {
     ...piece,
     ...range,
@@ -163,6 +162,17 @@ function isMeantSigned(graph: Graph, write: FieldWrite, width: number, reinterpr
   return reinterpreted && type.kind === 'int' && !guessed;
 }
 
+/** A mask, a clamp or a built-in sets its top. Arithmetic alone gives a bound that the value may never reach. */
+function isCapped(graph: Graph, { word, data, shift, encoded, quantising }: FieldWrite): boolean {
+  const masked = 2 ** (bitLength(data) + shift) <= graph.boundsOf(word).max;
+  return (
+    masked ||
+    encoded !== undefined ||
+    quantising.rounding !== undefined ||
+    quantising.path.some(({ plain }) => plain.op === 'min' || plain.op === 'and')
+  );
+}
+
 /**
  * The field that a write makes, given the bits that are free for it. `reinterpreted` says that the code casts
  * each of the word's signed values to unsigned, and masks them.
@@ -173,8 +183,9 @@ export function fieldOfWrite(
   room: number,
   reinterpreted: boolean,
 ): NotedField | undefined {
-  const { name, offset, from, encoded, proven, quantising, shift } = write;
+  const { name, offset, from, encoded, quantising, shift } = write;
   const { form, rounding } = quantising;
+  const proven = write.proven && (write.width <= room || isCapped(graph, write));
   if (proven && write.width > room) return undefined;
   const width = Math.min(write.width, room);
   const note = { assumedWidth: !proven && write.width > room ? true : undefined };
@@ -186,7 +197,9 @@ export function fieldOfWrite(
       : undefined;
   if (small) return { field: { name, offset, width, kind: 'float', float: small }, note };
   const signed = !encoded && isMeantSigned(graph, write, width, reinterpreted);
-  const scaleWidth = fullScaleWidth(form.bias ? Math.abs(scaleOf(form)) + form.bias : scaleOf(form));
+  const scaleWidth =
+    fullScaleWidth(form.bias ? Math.abs(scaleOf(form)) + form.bias : scaleOf(form)) ||
+    (form.divisor === 1 ? 0 : scaleWidthOf(form.multiplier));
   // A field that is narrower than its scale was cut short by a guess at its neighbour.
   if (rounding && !proven && scaleWidth > width) return undefined;
   const fitted = rounding && !proven && !signed && scaleWidth > 1 && scaleWidth < width ? scaleWidth : width;
@@ -195,10 +208,20 @@ export function fieldOfWrite(
     divisor: form.multiplier,
     bias: -form.bias / scaleOf(form) + 0,
   };
+  // A quotient of something that has no name, such as `a * b / 255`, is just an integer.
+  const nameless =
+    Math.abs(scaleOf(form)) < 1 &&
+    quantising.input === quantising.input.plain &&
+    quantising.input.op !== 'input';
   const plain =
-    encoded !== undefined || write.flag !== undefined || from > 0 || Math.abs(inverse.bias) > 2 ** width;
-  const dropped =
-    !encoded && from > 0 && shift !== 0 && !write.flag ? { ...IDENTITY, multiplier: 2 ** from } : IDENTITY;
+    encoded !== undefined ||
+    write.flag !== undefined ||
+    from > 0 ||
+    nameless ||
+    Math.abs(inverse.bias) > 2 ** width * Math.max(1, Math.abs(scaleOf(inverse)));
+  const truncated =
+    !encoded && from > 0 && shift !== 0 && !write.flag && !write.alias && write.word.plain.op !== 'select';
+  const dropped = truncated ? { ...IDENTITY, multiplier: 2 ** from } : IDENTITY;
   const noted = scaledField(name, { offset, width: fitted }, signed, plain ? dropped : inverse);
   return {
     field: noted.field,

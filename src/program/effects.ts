@@ -1,4 +1,5 @@
 import type { Body, Expression, Place, Routine, Statement, Variable } from './operations';
+import { scalarOf } from './types';
 
 /** The expressions that finding a place evaluates. */
 function operandsOfPlace(start: Place): Expression[] {
@@ -67,6 +68,8 @@ export interface Effects {
   /** Those that it stores to, or takes the address of for anything but reading. */
   readonly changed: ReadonlySet<Variable>;
   readonly declared: ReadonlySet<Variable>;
+  /** It has a bit operator, a packing built-in or a bit cast of its own. */
+  readonly packs: boolean;
   /** It stores through a pointer or into an object, or runs other code. */
   readonly indirect: boolean;
 }
@@ -77,6 +80,28 @@ function isOnlyRead(address: Statement, parent: Statement | undefined): boolean 
   return (
     parent.callee.body().parameters.at(parent.operands.indexOf(address as Expression))?.passing === 'readOnly'
   );
+}
+
+const BIT_OPERATORS = new Set([
+  'and',
+  'or',
+  'xor',
+  'shiftLeft',
+  'shiftRight',
+  'extract',
+  'insert',
+  '&',
+  '|',
+  '^',
+  '<<',
+  '>>',
+  '>>>',
+]);
+
+function worksOnBits(node: Statement): boolean {
+  if (node.op === 'primitive' || node.op === 'dynamic')
+    return BIT_OPERATORS.has(node.name) && scalarOf(node.type)?.kind !== 'bool';
+  return node.op === 'encode' || node.op === 'decode' || node.op === 'reinterpret' || node.op === 'copyBytes';
 }
 
 function isIndirect(node: Statement): boolean {
@@ -92,9 +117,11 @@ export function effectsOf(statements: readonly Statement[]): Effects {
   const declared = new Set<Variable>();
   let size = 0;
   let indirect = false;
+  let packs = false;
   walk(statements, (node, parent) => {
     size++;
     indirect ||= isIndirect(node);
+    packs ||= worksOnBits(node);
     if (node.op === 'declare') declared.add(node.variable);
     if (node.op === 'closure') {
       const inner = variablesOf(node.routine);
@@ -107,7 +134,7 @@ export function effectsOf(statements: readonly Statement[]): Effects {
     used.add(variable);
     if (node.op === 'store' || (node.op === 'address' && !isOnlyRead(node, parent))) changed.add(variable);
   });
-  return { size, used, changed, declared, indirect };
+  return { size, used, changed, declared, indirect, packs };
 }
 
 function effectsOfBody({ parameters, statements }: Body): Effects {
@@ -131,6 +158,7 @@ export function variablesOf(routine: Routine): Effects {
       changed: new Set(),
       declared: new Set(),
       indirect: true,
+      packs: false,
     });
     routineEffects.set(routine, (effects = effectsOfBody(routine.body())));
   }

@@ -351,6 +351,8 @@ export interface Parameter {
   readonly variable: Variable;
   /** For a pointer that stands for an `out`, `inout` or reference parameter, or for the object of a method. */
   readonly passing?: 'out' | 'inout' | 'readOnly' | 'this';
+  /** Its default value. Calls supply it themselves, so it only shows what the parameter may be. */
+  readonly fallback?: Expression;
   /** It collects the remaining arguments of a script's call, as an array. */
   readonly rest?: boolean;
 }

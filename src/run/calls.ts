@@ -112,9 +112,13 @@ function obstacle(
   const deepest = exact ? RUN_LIMITS.exactCallDepth : RUN_LIMITS.callDepth;
   if (depth >= deepest) return `calls are followed only ${deepest} deep`;
   if (exact) return undefined;
-  const largest = args.some(isWord) ? RUN_LIMITS.wordCalleeSize : RUN_LIMITS.calleeSize;
-  const affordable =
-    machine.followedSteps < RUN_LIMITS.followedSteps && !recursive && variablesOf(routine).size <= largest;
+  const { size, packs } = variablesOf(routine);
+  const largest = args.some(isWord)
+    ? RUN_LIMITS.wordCalleeSize
+    : packs
+      ? RUN_LIMITS.packingCalleeSize
+      : RUN_LIMITS.calleeSize;
+  const affordable = machine.followedSteps < RUN_LIMITS.followedSteps && !recursive && size <= largest;
   return affordable ? undefined : `${routine.name} is too long to follow with arguments that are not known`;
 }
 

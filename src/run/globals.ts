@@ -43,7 +43,9 @@ export class Globals {
       cell.holdsChanging = [...machine.reachable(value)].some(({ lifetime }) => lifetime === 'outer');
       cell.initial =
         storage === 'uniform'
-          ? machine.unknown(type, { reason: `${name} is set from outside`, site, name }, [value])
+          ? machine.unknown(type, { reason: `${name} is set from outside`, site, name, overridable: true }, [
+              value,
+            ])
           : value;
       return cell;
     } catch (error) {

@@ -7,10 +7,14 @@ export const RUN_LIMITS = {
   /** Steps for one function, with all that it calls. */
   routineSteps: 3_000_000,
   /** Steps inside the other calls of one function, and inside its unrolled loops. */
-  followedSteps: 20_000,
-  /** The operations in a function that is followed with unknown arguments, and in one that is given a word. */
-  calleeSize: 300,
-  wordCalleeSize: 3_000,
+  followedSteps: 8_000,
+  /** The operations in a function that is followed with unknown arguments: any, one that works on bits, one given a word. */
+  calleeSize: 80,
+  packingCalleeSize: 400,
+  wordCalleeSize: 2_000,
+  /** The operations in all the passes of a loop that is followed pass by pass: any, and one that works on bits. */
+  loopSize: 500,
+  packingLoopSize: 2_500,
   callDepth: 8,
   exactCallDepth: 64,
   /** Passes of a loop that are followed one by one, counting those of the loops round it. */

@@ -66,8 +66,9 @@ function unroll(machine: Machine, loop: LoopStatement, mayGoOn: (pass: number) =
 /** Follows each pass of a short loop. If it is not short after all, nothing has happened. */
 function tryUnrolling(machine: Machine, loop: LoopStatement): boolean {
   const { passes, jumps } = machine;
-  const most = Math.floor(RUN_LIMITS.passes / passes);
-  const { foreseeable } = effectsOfLoop(loop);
+  const { all, foreseeable } = effectsOfLoop(loop);
+  const room = all.packs ? RUN_LIMITS.packingLoopSize : RUN_LIMITS.loopSize;
+  const most = Math.floor(Math.min(RUN_LIMITS.passes, room / all.size) / passes);
   if (machine.followedSteps >= RUN_LIMITS.followedSteps || (!foreseeable && most < 2)) return false;
   const count = foreseeable ? countPasses(machine, loop, most) : UNFORESEEN_PASSES;
   if (count === undefined || count === 0) return false;

@@ -6,10 +6,15 @@ import type { Machine } from './machine';
 import type { Trace } from './trace';
 import type { Cell, Value } from './values';
 
-function unknownArgument(machine: Machine, { variable, passing }: Parameter, parameter: number): Value {
+function unknownArgument(
+  machine: Machine,
+  { variable, passing, fallback }: Parameter,
+  parameter: number,
+): Value {
   const { name, type, site } = variable;
   const origin = { reason: `the value of ${name} is not known here`, site, name, parameter };
-  if (!passing || type.kind !== 'pointer') return machine.unknown(type, origin);
+  if (!passing || type.kind !== 'pointer')
+    return machine.unknown(type, origin, fallback && [machine.evaluate(fallback)]);
   const lifetime = passing === 'readOnly' ? 'steady' : passing === 'out' ? 'local' : 'outer';
   const cell: Cell = { name: '', type: type.target, site, lifetime, addressed: true };
   const value = machine.unknown(type.target, origin);

@@ -1,7 +1,7 @@
 import { componentNames } from '../codec/decode';
 import type { Expression } from '../program/operations';
 import { isScalar, partCount, partType, scalarOf, sizeOf, type Type } from '../program/types';
-import type { Site } from '../syntax/source';
+import { implicitAt, type Site } from '../syntax/source';
 import type { Builder } from './builder';
 import { bytesOf, readValue, writeValue } from './bytes';
 import { lanewise } from './library';
@@ -37,7 +37,12 @@ export function construct(builder: Builder, type: Type, operands: readonly Value
       index < given.length && (length <= MOST_LABELLED || name) && !isNested(partType(type, index), name);
     const storage = type.kind === 'struct' ? { key: `${type.name}.${name}` } : undefined;
     return labels
-      ? builder.labelled(part, site, { how: 'part', name, slot: name ? { group } : { group, index }, storage })
+      ? builder.labelled(part, site, {
+          how: 'part',
+          name,
+          slot: name ? { group } : { group, index },
+          storage,
+        })
       : part;
   });
   return { kind: 'aggregate', type, parts };
@@ -58,7 +63,14 @@ export function assume(builder: Machine, value: Value, type: Type, guessed: bool
   // A pointer keeps its target whatever it is called, or a store through it would be lost.
   if ((value.kind === 'pointer' || value.kind === 'closure') && !scalarOf(type)) return value;
   builder.escape(value);
-  return builder.unknown(type, { reason: 'its type is not known', site }, [value]);
+  const origin = { reason: 'its type is not known', site };
+  if (type.kind !== 'unknown') return builder.unknown(type, origin, [value]);
+  if (value.kind === 'term') builder.use(value, implicitAt(site), { how: 'passed' });
+  return {
+    kind: 'unknown',
+    type,
+    secret: { origin, candidates: [value], partCandidates: [], converted: value },
+  };
 }
 
 export function runCoding(

@@ -68,6 +68,8 @@ export interface Origin {
   readonly parameter?: number;
   /** It is a variable that has not been given a value. */
   readonly unset?: boolean;
+  /** Its one candidate is the value that it has unless it is set from outside. */
+  readonly overridable?: boolean;
   /** It is the answer to an `#if`. */
   readonly configuration?: boolean;
 }
@@ -118,6 +120,11 @@ export function outermostFrame(frame: Frame): Frame {
 }
 
 const DEEPEST_COMPARED = 12;
+
+/** A macro repeats its argument, and each copy of a literal in it is a term of its own. */
+export function placeOf({ plain: { site } }: Term): string {
+  return `${site.file.id}:${site.start}-${site.end}`;
+}
 
 function describe(term: Term, depth: number): string {
   const { op, type, args, value, id, lane, coding } = term.plain;

@@ -31,6 +31,8 @@ export interface Secret {
   /** Values that it may be, and values that any of its parts may be. */
   readonly candidates: readonly Value[];
   readonly partCandidates: readonly Value[];
+  /** The known value that it was converted from, to a type that is not known. */
+  readonly converted?: Value;
   parts?: Map<number | string, Value>;
   scalars?: Map<ScalarType, Term>;
   pointee?: Cell;

@@ -1,7 +1,9 @@
+import { walk as visitOperations } from '../effects';
 import type { Declarator, FunctionNode, Statement as Node, TopLevel } from '../../syntax/cfamily/tree';
 import type { Body, Routine, Statement } from '../operations';
 import { flattened } from './alternatives';
 import { configuration } from './build';
+import { memberPath } from './conversions';
 import { memberDefault } from './initialisers';
 import { isDeclaration, isTypeLike, lookUp } from './lookup';
 import { isStatic } from './members';
@@ -66,8 +68,9 @@ function declareVariable(scope: Scope, node: Declarator): Statement[] {
   const struct = scope.struct && scope.lowering.structs.get(scope.struct);
   if (!struct || isStatic(node) || struct.node.keyword === 'block')
     return declareAll([(scope.entity(node) as VariableEntity).variable]);
-  const index = struct.contents().declarators.indexOf(node);
-  return index < 0 ? [] : [memberDefault(struct, index)!];
+  const index = node.name && memberPath(struct.type, node.name.name)?.[0];
+  const value = index === undefined ? undefined : memberDefault(struct, index);
+  return value ? [value] : [];
 }
 
 function defaultArguments(scope: Scope, node: FunctionNode): Statement[] {
@@ -109,11 +112,11 @@ export function topLevelRoutine(lowering: Lowering, tops: readonly TopLevel[]): 
   if (!placed.length) return [];
   const lower = (): Body => {
     const frame = new Frame();
-    return {
-      parameters: [],
-      statements: placed.flatMap((each) => lowerPlaced(each, frame)),
-      nested: frame.nested,
-    };
+    const statements = placed.flatMap((each) => lowerPlaced(each, frame));
+    // A global's initial value is lowered by itself, so its lambdas are in no frame of this routine.
+    const nested = new Set(frame.nested);
+    visitOperations(statements, (node) => node.op === 'closure' && nested.add(node.routine));
+    return { parameters: [], statements, nested: [...nested] };
   };
   const { file, start } = tops[0].node.site;
   const body = lazy(lower, () => ({ parameters: [], statements: [], nested: [] }));

@@ -1,5 +1,7 @@
-import { analyse } from '../../../src/analysis/analyse';
+import { analyse } from '../../../src/analysis/document';
 import type { Analysis, Finding, IncludedFile, TextEdit } from '../../../src/analysis/findings';
+import { formatById } from '../../../src/codec/catalogue';
+import type { Layout } from '../../../src/codec/layout';
 import { printLayout } from '../../../src/codec/layoutText';
 import { hex, printKind } from '../../../src/codec/print';
 import { printBits } from '../../../src/features/hover/bitRanges';
@@ -17,13 +19,18 @@ export function analysed(
   );
 }
 
+/** A format keeps its id in a word that is wider than itself. */
+function nameOf(layout: Layout) {
+  return formatById(layout.id ?? '')?.id ?? printLayout(layout);
+}
+
 /** A finding in a few words, to compare with what a test expects. */
 export function summary(finding: Finding | undefined): string {
   switch (finding?.role) {
     case undefined:
       return 'nothing';
     case 'value':
-      return `${finding.evidence.kind === 'name' ? 'guess ' : ''}${printLayout(finding.layout)} ${hex(finding.word, finding.layout.width)}`;
+      return `${finding.evidence.kind === 'name' ? 'guess ' : ''}${nameOf(finding.layout)} ${hex(finding.word, finding.layout.width)}`;
     case 'mask': {
       const { action, bits, subject, meaning, subjectLayout } = finding;
       return [
@@ -43,7 +50,9 @@ export function summary(finding: Finding | undefined): string {
     case 'builtin':
       return `${finding.direction} ${printLayout(finding.layout)}`;
     case 'layout':
-      return `${finding.origin} ${printLayout(finding.layout)}`;
+      return `${finding.origin} ${nameOf(finding.layout)}`;
+    case 'call':
+      return `call ${finding.name}`;
     case 'invalid':
       return 'invalid';
   }
