@@ -98,7 +98,8 @@ export function member(scope: Scope, given: Expression, { name }: Name, site: Si
   const object = given.type.kind === 'pointer' ? dereference(scope, given, implicitAt(given.site)) : given;
   const { type } = object;
   const path = memberPath(type, name);
-  if (path) return load({ ...follow(placeOf(object), path), site });
+  const place = path && { ...follow(placeOf(object), path), site };
+  if (place) return load('reference' in place.type ? pointeeAt(load(place), site) : place);
   const own = scope.lowering.structs
     .get(type)
     ?.scope.own(name)

@@ -104,17 +104,14 @@ export function useVariables(
   const { variable: first } = all[0].entity;
   if (all.every(({ entity }) => entity.variable === first)) return loadVariable(all[0].entity, site);
   // Declarations that give no value are one variable, and the same as a definition that gives one.
-  const valued = all.filter(
-    ({ entity: { variable } }) => variable.storage === 'local' || variable.initial?.(),
-  );
+  const valued = all.filter(({ entity }) => !entity.valueless);
   const alike = all.every(({ entity }) => sameType(entity.variable.type, first.type));
   const outside = all.every(
     ({ entity: { variable } }) => variable.storage === 'shared' || variable.storage === 'uniform',
   );
-  const declaredOnly = all
-    .filter((each) => !valued.includes(each))
-    .every(({ conditions }) => !conditions.length);
-  const options = alike && outside ? all.slice(0, 1) : valued.length && declaredOnly ? valued : all;
+  const declaredOnly = all.every(({ entity, conditions }) => !entity.valueless || !conditions.length);
+  const options =
+    alike && (outside || !valued.length) ? all.slice(0, 1) : valued.length && declaredOnly ? valued : all;
   return chooseAmong(
     scope,
     options.map(({ entity, conditions }) => ({ conditions, value: loadVariable(entity, site) })),

@@ -1,7 +1,16 @@
 import { ABSTRACT_FLOAT, BOOL, FLOAT, I32, type ScalarType } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Place, Statement } from '../operations';
-import { isScalar, sameType, scalarOf, UNKNOWN, type Member, type Type, type VectorType } from '../types';
+import {
+  isScalar,
+  sameType,
+  scalarOf,
+  UNKNOWN,
+  type Member,
+  type StructType,
+  type Type,
+  type VectorType,
+} from '../types';
 import {
   address,
   assume,
@@ -10,6 +19,7 @@ import {
   keep,
   load,
   memberAt,
+  opaque,
   placeOf,
   pointeeAt,
   primitive,
@@ -56,18 +66,26 @@ export function swizzleAt(of: Place, lanes: readonly number[], site: Site): Plac
   return { at: 'swizzle', of, lanes, type: lanesOf(scalarOf(of.type)!, lanes.length), site };
 }
 
+const memberIndexes = new WeakMap<readonly Member[], Map<string, number>>();
+
+function memberIndex({ members }: StructType, name: string): number {
+  if (!memberIndexes.has(members))
+    memberIndexes.set(members, new Map(members.map((each, at) => [each.name, at])));
+  return memberIndexes.get(members)!.get(name) ?? -1;
+}
+
 /** The path to a member of a struct, of one of its bases or of an anonymous struct in it. */
 function pathTo(
   type: Type,
-  wanted: (member: Member) => boolean,
+  indexIn: (struct: StructType) => number,
   seen = new Set<Type>(),
 ): number[] | undefined {
   if (type.kind !== 'struct' || seen.has(type)) return undefined;
   seen.add(type);
-  const own = type.members.findIndex(wanted);
+  const own = indexIn(type);
   if (own >= 0) return [own];
   for (const [index, member] of type.members.entries()) {
-    const rest = member.name ? undefined : pathTo(member.type, wanted, seen);
+    const rest = member.name ? undefined : pathTo(member.type, indexIn, seen);
     if (rest) return [index, ...rest];
   }
   return undefined;
@@ -76,11 +94,13 @@ function pathTo(
 export function pathToBase(type: Type, base: Type): number[] | undefined {
   return type === base
     ? []
-    : pathTo(type, (member) => !member.name && member.type === base && base !== UNKNOWN);
+    : pathTo(type, ({ members }) =>
+        base === UNKNOWN ? -1 : members.findIndex((member) => !member.name && member.type === base),
+      );
 }
 
 export function memberPath(type: Type, name: string): number[] | undefined {
-  return pathTo(type, (member) => member.name === name);
+  return pathTo(type, (struct) => memberIndex(struct, name));
 }
 
 export function follow(place: Place, path: readonly number[]): Place {
@@ -167,6 +187,19 @@ function fromUnknown(scope: Scope, value: Expression, type: Type, site?: Site): 
   return site && isNumeric(type) ? convertLanes(scope, assumed, scalarOf(type)!, site) : assumed;
 }
 
+/** Stores through a pointer can't be followed once its type is lost. */
+function toUnknown(value: Expression): Expression {
+  return value.type.kind === 'pointer' && value.op !== 'zero'
+    ? opaque(
+        'a pointer is kept in a type that is not known',
+        'anything',
+        [value],
+        UNKNOWN,
+        implicitAt(value.site),
+      )
+    : assume(value, UNKNOWN, false);
+}
+
 /** An array as a pointer to its first element. Any other value is left as it is. */
 export function decayed(scope: Scope, value: Expression, containers: boolean = false): Expression {
   if (value.type.kind !== 'array' || !scope.rules.likeC || (isContainer(value.type) && !containers))
@@ -191,9 +224,11 @@ function toPointer(scope: Scope, given: Expression, target: Type, site: Site): E
 export function convert(scope: Scope, value: Expression, type: Type, site?: Site): Expression {
   const from = value.type;
   if (isNumeric(from) && isNumeric(type)) return convertNumbers(scope, value, type, site);
+  if (type.kind === 'pointer' && 'reference' in type)
+    return convert(scope, addressOf(value), pointerTo(type.target));
   if (sameType(from, type)) return value;
   if (from.kind === 'unknown') return fromUnknown(scope, value, type, site);
-  if (type.kind === 'unknown') return assume(decayed(scope, value), UNKNOWN, false);
+  if (type.kind === 'unknown') return toUnknown(decayed(scope, value));
   const at = site ?? implicitAt(value.site);
   const path = pathToBase(from, type);
   if (path) return load(follow(placeOf(value), path));

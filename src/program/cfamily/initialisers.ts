@@ -249,6 +249,13 @@ function constructList(scope: Scope, { items, site }: List, type: Type): Express
 }
 
 export function lowerList(scope: Scope, node: List): Expression {
+  const { lists } = scope.frame;
+  if (node.type) return listValue(scope, node);
+  if (!lists.has(node)) lists.set(node, listValue(scope, node));
+  return lists.get(node)!;
+}
+
+function listValue(scope: Scope, node: List): Expression {
   const bare =
     node.type?.kind === 'namedType' && node.type.name.name === 'array' && !node.type.name.templateArguments;
   if (node.type && !bare) return constructList(scope, node, scope.type(node.type));

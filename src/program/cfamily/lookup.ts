@@ -1,6 +1,7 @@
 import type {
   Declaration,
   Name,
+  Statement,
   TopLevel,
   TypeNode,
   Expression as ExpressionNode,
@@ -37,10 +38,24 @@ export function isDeclaration(node: { kind: string }): node is Declaration {
   return /^(?:variable|function|struct|enum|alias)$/.test(node.kind);
 }
 
+/** Slang's `extension`, which adds members to the type that it names. */
+export function isExtension(node: Statement): boolean {
+  return node.kind === 'struct' && node.specifiers.includes('extension');
+}
+
+/** An enum may be declared before it is defined. */
+function hasEnumerators({ lowering }: Scope, name: string): boolean {
+  return lowering.host.declaring(name).some(({ node }) => node.kind === 'enum' && node.members.length > 0);
+}
+
 /** The meanings that one declaration gives to a name: its own, an enumerator's, or a block member's. */
 export function meaningsOf(scope: Scope, node: Declaration, name: string): readonly Meaning[] {
   const { conditions } = scope;
   if (node.name?.name === name) {
+    if (isExtension(node) || (node.kind === 'enum' && !node.members.length && hasEnumerators(scope, name)))
+      return [];
+    if (node.kind === 'struct' && node.specifiers.includes('interface'))
+      return [{ entity: UNKNOWN_TYPE, conditions }];
     // A member that is defined outside its struct, or a specialisation, is reached by way of another declaration.
     const foreign =
       node.kind !== 'function' && (node.name.qualifiers.length > 0 || node.name.templateArguments);

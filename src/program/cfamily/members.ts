@@ -4,7 +4,7 @@ import { sameType, UNKNOWN, type Member, type Type } from '../types';
 import { flattened } from './alternatives';
 import { measure, placeMembers, type Abi, type Measure, type Slot } from './placement';
 import type { Scope } from './scope';
-import { pointerTo } from './shapes';
+import { pointerTo, type Reference } from './shapes';
 import { coreOf } from './typeNodes';
 
 // The data that a struct holds.
@@ -114,10 +114,11 @@ function entriesOf(scope: Scope, node: StructNode, open: ReadonlySet<Type>): Ent
     if (member.kind !== 'variable' || isStatic(member)) continue;
     const entity = member.type && scope.under(conditions).typeEntity(member.type);
     const declared = finite((member.bits && entity?.storedAs) ?? entity?.type ?? UNKNOWN);
-    const type = member.type?.kind === 'referenceType' ? UNKNOWN : declared;
+    const reference: Reference = { ...pointerTo(entity?.type ?? UNKNOWN), reference: true };
+    const type = member.type?.kind === 'referenceType' ? reference : declared;
     const name = member.name?.name ?? '';
     const width = member.bits && scope.count(member.bits);
-    const natural = measure(scope, member.type?.kind === 'referenceType' ? pointerTo(type) : type);
+    const natural = measure(scope, type);
     const measured =
       conditional || (member.bits && width === undefined)
         ? undefined

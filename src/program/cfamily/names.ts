@@ -121,9 +121,11 @@ export function lowerName(scope: Scope, node: Name): Expression {
   const meanings = lookUp(scope, node, (entity) => !isTypeLike(entity));
   const variables = meanings.filter(({ entity }) => entity.kind === 'variable');
   if (variables.length && !node.templateArguments) return useVariables(scope, variables, name, site);
-  const first = meanings.at(0)?.entity;
+  const first = meanings.find(
+    ({ entity }) => entity.kind !== 'function' || entity.node.form !== 'setter',
+  )?.entity;
   if (!first) return libraryValue(scope, node) ?? load(variableAt(undeclared(scope, node), site));
-  const ofObject = first.kind === 'field' || (first.kind === 'function' && /etter$/.test(first.node.form));
+  const ofObject = first.kind === 'field' || (first.kind === 'function' && first.node.form === 'getter');
   if (ofObject && scope.self) return member(scope, load(scope.self(implicitAt(site))), node, site);
   return unknownValue(`${name} is not used as a number here`, [], UNKNOWN, site);
 }

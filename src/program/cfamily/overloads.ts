@@ -21,6 +21,9 @@ export interface Candidate extends Meaning<FunctionEntity> {
   readonly costs: readonly number[];
 }
 
+/** A name with more functions than this is taken as that of an unknown one. */
+const MOST_OVERLOADS = 200;
+
 const enum Cost {
   Exact,
   Promotion,
@@ -162,12 +165,14 @@ export function resolveOverload(
   name?: Name,
   strict: boolean = false,
 ): Resolution {
+  if (meanings.length > MOST_OVERLOADS) return { best: [], viable: [] };
   const explicit = name ? templateArguments(scope, name) : [];
   const all = meanings
     .filter(({ entity }) => parametersOf(entity.node).length >= args.length && isSelected(entity, explicit))
     .map((meaning) => ({ ...meaning, instance: instanceFor(scope, meaning.entity, args, explicit) }));
+  const defined = all.every(({ instance }) => instance.routine);
   const viable = all.flatMap((each): Candidate[] => {
-    const twins = all.filter((other) => sameSignature(each.instance, other.instance));
+    const twins = defined ? [] : all.filter((other) => sameSignature(each.instance, other.instance));
     const { routine, formals } = each.instance;
     if (!routine && (twins.some(({ instance }) => instance.routine) || twins[0] !== each)) return [];
     const prototypes = twins

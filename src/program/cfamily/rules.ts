@@ -99,7 +99,6 @@ const RULES: Readonly<Record<Language, Rules>> = {
     checksConstants: true,
     hiddenWrites: false,
     zeroes: 'all',
-    globals: 'uniform',
   },
   hlsl: { ...HLSL, language: 'hlsl', floatToInteger: 'clamp' },
   slang: { ...HLSL, language: 'slang' },

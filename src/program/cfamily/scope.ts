@@ -13,6 +13,8 @@ export interface VariableEntity {
   readonly variable: Variable;
   /** The variable is a pointer, and the name stands for what it points to. */
   readonly reference?: boolean;
+  /** A global whose declaration gives no value. */
+  readonly valueless?: boolean;
   /** The value of a template's argument. */
   readonly known?: Scalar;
 }
@@ -141,7 +143,11 @@ export class Frame {
   /** The types guessed for variables of unknown type, by the path to each part. */
   readonly guesses = new Map<Variable, Map<string, Type>>();
   readonly constants = new Map<Expression, boolean>();
+  /** Lists with no type. One is tried for each function that it may be passed to, and is lowered only once. */
+  readonly lists = new Map<Tree.Expression, Expression>();
   readonly nested: Routine[] = [];
+  /** How many variables its labels have made unknown. */
+  forgotten = 0;
   /** Absent until the first `return` where it is inferred, and always in a macro. */
   returns?: Type;
   returning: 'value' | 'reference' | 'object' | 'asWritten' = 'asWritten';

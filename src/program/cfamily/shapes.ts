@@ -26,6 +26,11 @@ export interface PackedVector extends VectorType {
   readonly packed: true;
 }
 
+/** A member that is a reference. Naming it gives what it points to. */
+export interface Reference extends PointerType {
+  readonly reference: true;
+}
+
 /** The type of C++ streams, for which `<<` and `>>` are no shifts. */
 export const STREAM: StructType = { kind: 'struct', name: 'stream', union: false, members: [] };
 

@@ -1,4 +1,5 @@
 import type { Declaration, Statement as Node } from '../../syntax/cfamily/tree';
+import { LimitError, LIMITS } from '../../syntax/limits';
 import { BOOL, I32 } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement, Variable } from '../operations';
@@ -115,6 +116,9 @@ function lowerLabel(scope: Scope, at: Site): Statement {
       if (!entity.variable.fixed) reached.push(address(place));
       else if (place.type.kind === 'pointer') reached.push(convert(scope, load(place), pointerTo(UNKNOWN)));
     }
+  }
+  if ((scope.frame.forgotten += reached.length) > LIMITS.expansion) {
+    throw new LimitError('A function with so many labels and variables is not analysed.');
   }
   return opaque('goto is not followed', 'anything', reached, UNKNOWN, site);
 }

@@ -1,11 +1,11 @@
-import type { Condition, Declaration, FunctionNode, StructNode } from '../../syntax/cfamily/tree';
+import type { Condition, Declaration, FunctionNode, Statement, StructNode } from '../../syntax/cfamily/tree';
 import type { StructType } from '../types';
 import { flattened } from './alternatives';
 import {
   isDeclaration,
+  isExtension,
   meaningsOf,
   namesDeclaredBy,
-  pathOf,
   templateArguments,
   UNKNOWN_TYPE,
 } from './lookup';
@@ -32,9 +32,9 @@ interface Declared {
   readonly conditions: readonly Condition[];
 }
 
-function indexMembers(node: StructNode): Map<string, Declared[]> {
+function indexMembers(members: readonly Statement[]): Map<string, Declared[]> {
   const index = new Map<string, Declared[]>();
-  for (const { node: member, conditions } of flattened(node.members)) {
+  for (const { node: member, conditions } of flattened(members)) {
     if (!isDeclaration(member)) continue;
     for (const name of namesDeclaredBy(member))
       index.set(name, [...(index.get(name) ?? []), { node: member, conditions }]);
@@ -42,17 +42,25 @@ function indexMembers(node: StructNode): Map<string, Declared[]> {
   return index;
 }
 
-/** The methods of a struct that are defined outside it. */
+/** The methods and static members of a struct that are defined outside it. */
 function definedOutside(scope: Scope, struct: StructNode, name: string): Meaning[] {
   const around = scope.namespaces.join('::');
-  return scope.lowering.host.declaring(name).flatMap((top) => {
-    if (top.node.kind !== 'function' || top.node.name?.qualifiers.at(-1)?.name !== struct.name?.name)
-      return [];
-    const ownerPath = pathOf(top).slice(0, -1).join('::');
-    const ours =
-      top.node.name?.qualifiers.length && (around.endsWith(ownerPath) || ownerPath.startsWith(around));
-    return ours ? meaningsOf(scope.under(top.conditions), top.node, name) : [];
+  return scope.lowering.host.declaring(name).flatMap(({ node, namespaces, conditions }) => {
+    if (node.kind !== 'function' && node.kind !== 'variable') return [];
+    const path = [...namespaces, ...(node.name?.qualifiers ?? []).map((each) => each.name)].filter(Boolean);
+    const owner = node.name?.qualifiers.length ? path.pop() : '';
+    const near = around.endsWith(path.join('::')) || path.join('::').startsWith(around);
+    const inner = scope.under(conditions);
+    return near && owner === struct.name?.name
+      ? [{ entity: inner.entity(node), conditions: inner.conditions }]
+      : [];
   });
+}
+
+/** The members that Slang's extensions add to a struct. */
+function addedMembers({ lowering, rules }: Scope, { name }: StructNode): Statement[] {
+  const tops = name && rules.language === 'slang' ? lowering.host.declaring(name.name) : [];
+  return tops.flatMap(({ node }) => (node.kind === 'struct' && isExtension(node) ? node.members : []));
 }
 
 function makeStruct(outer: Scope, node: StructNode): TypeEntity {
@@ -81,15 +89,15 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
     },
   };
   const index = lazy(
-    () => indexMembers(node),
+    () => indexMembers([...node.members, ...addedMembers(outer, node)]),
     () => new Map<string, Declared[]>(),
   );
   const bases = lazy(
-    () => [
+    (): (Scope | undefined)[] | undefined => [
       ...node.bases.map((base) => outer.typeEntity(base).scope),
       ...anonymousIn(node).map((inner) => (scope.entity(inner) as TypeEntity).scope),
     ],
-    () => [],
+    () => undefined,
   );
   const declared = (wanted: string): Meaning[] => {
     const found = index().get(wanted) ?? [];
@@ -98,7 +106,11 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
         ? [FIELD]
         : meaningsOf(scope.under(conditions), member, wanted),
     );
-    const unfinished = found.some(({ node: member }) => member.kind === 'function' && !member.body);
+    const unfinished = found.some(({ node: member }) =>
+      member.kind === 'function'
+        ? !member.body
+        : member.kind === 'variable' && isStatic(member) && !member.value,
+    );
     return unfinished ? [...meanings, ...definedOutside(scope, node, wanted)] : meanings;
   };
   const found = new Map<string, readonly Meaning[]>();
@@ -111,11 +123,11 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
     try {
       meanings = declared(wanted);
       if (!meanings.length)
-        meanings = bases().flatMap((base) => lowering.deeper(() => base?.own(wanted)) ?? []);
+        meanings = [...new Set(bases()?.flatMap((base) => lowering.deeper(() => base?.own(wanted)) ?? []))];
     } finally {
       found.delete(wanted);
     }
-    if (meanings.length) found.set(wanted, meanings);
+    if (meanings.length || bases()) found.set(wanted, meanings);
     return meanings;
   };
   const functions = (test: (member: FunctionNode) => boolean): Meaning<FunctionEntity>[] => {

@@ -1,11 +1,11 @@
 import { walk as visitOperations } from '../effects';
-import type { Declarator, FunctionNode, Statement as Node, TopLevel } from '../../syntax/cfamily/tree';
+import type { Declarator, FunctionNode, Name, Statement as Node, TopLevel } from '../../syntax/cfamily/tree';
 import type { Body, Routine, Statement } from '../operations';
 import { flattened } from './alternatives';
 import { configuration } from './build';
 import { memberPath } from './conversions';
 import { memberDefault } from './initialisers';
-import { isDeclaration, isTypeLike, lookUp } from './lookup';
+import { isDeclaration, isExtension, isTypeLike, lookUp } from './lookup';
 import { isStatic } from './members';
 import {
   Frame,
@@ -27,23 +27,28 @@ interface Placed {
   readonly node: Node;
 }
 
-/** A method that is defined outside its struct is declared in that struct's scope. */
-function scopeOfFunction(scope: Scope, { name }: FunctionNode): Scope {
+/** A member that is defined outside its struct is declared in that struct's scope. */
+function scopeOfMember(scope: Scope, { name }: FunctionNode | Declarator): Scope {
   const last = name?.qualifiers.at(-1);
-  const owner =
-    last && lookUp(scope, { ...last, qualifiers: name!.qualifiers.slice(0, -1) }, isTypeLike).at(0)?.entity;
+  return (last && scopeOfStruct(scope, { ...last, qualifiers: name!.qualifiers.slice(0, -1) })) ?? scope;
+}
+
+function scopeOfStruct(scope: Scope, name: Name): Scope | undefined {
+  const owner = lookUp(scope, name, isTypeLike).at(0)?.entity;
   const entity =
     owner?.kind === 'template' ? (owner.alone?.() ?? owner.instance([])) : (owner as TypeEntity | undefined);
-  return entity?.scope?.under(scope.conditions) ?? scope;
+  return entity?.scope?.under(scope.conditions);
 }
 
 /** A statement, and all the declarations inside it if it is a struct or an `#if`. */
 function walk(outer: Scope, root: Node): Placed[] {
   return flattened([root]).flatMap(({ node, conditions }) => {
     const scope = outer.under(conditions);
-    if (node.kind === 'function') return [{ scope: scopeOfFunction(scope, node), node }];
+    if (node.kind === 'function' || node.kind === 'variable')
+      return [{ scope: scopeOfMember(scope, node), node }];
     if (node.kind !== 'struct') return [{ scope, node }];
-    const inner = structAlone(scope, node).scope;
+    const extended = node.name && isExtension(node) ? scopeOfStruct(scope, node.name) : undefined;
+    const inner = extended ?? structAlone(scope, node).scope;
     return [{ scope, node }, ...node.members.flatMap((member) => walk(inner, member))];
   });
 }
@@ -66,7 +71,7 @@ export function structsIn(lowering: Lowering, top: TopLevel): Struct[] {
 
 function declareVariable(scope: Scope, node: Declarator): Statement[] {
   const struct = scope.struct && scope.lowering.structs.get(scope.struct);
-  if (!struct || isStatic(node) || struct.node.keyword === 'block')
+  if (!struct || isStatic(node) || node.name?.qualifiers.length || struct.node.keyword === 'block')
     return declareAll([(scope.entity(node) as VariableEntity).variable]);
   const index = node.name && memberPath(struct.type, node.name.name)?.[0];
   const value = index === undefined ? undefined : memberDefault(struct, index);

@@ -101,7 +101,7 @@ function callCandidate(call: Call, { entity, instance, parameters }: Candidate):
   const { routine, formals } = instance;
   const [before, after]: Statement[][] = [[], []];
   const lambda = call.object && scope.lowering.lambdas.get(call.object.type) === entity;
-  const receiver = lambda ? [call.object!] : objectPointer(call, entity);
+  const receiver = lambda ? [call.object] : objectPointer(call, entity);
   if (!receiver) return unknownCall(call, `${name} needs an object`);
   const operands = formals.map((formal, at) => {
     const argument = call.args.at(at) ?? instance.scope.initialise(parameters[at].value!, formal.type);

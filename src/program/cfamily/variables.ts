@@ -37,7 +37,7 @@ function globalStorage(scope: Scope, node: Declarator, type: Type): Storage {
     return 'shared';
   if (node.attributes.some(({ name }) => SPECIALISED.test(name)) || words.some((word) => UNIFORM.test(word)))
     return 'uniform';
-  if (block?.keyword === 'block') return 'uniform';
+  if (block?.keyword === 'block' || (isContainer(type) && type.container === 'texture')) return 'uniform';
   if (isFixed(node)) return node.value ? 'constant' : 'uniform';
   if (says('extern') || (scope.struct && scope.rules.likeC))
     return scope.rules.likeHlsl ? 'uniform' : 'shared';
@@ -108,7 +108,7 @@ export function declareGlobal(outer: Scope, node: Declarator): VariableEntity {
     fixed: isFixed(node),
     initial,
   };
-  return { kind: 'variable', variable };
+  return { kind: 'variable', variable, valueless: !node.value };
 }
 
 /** Names a local. Where `#if` branches declare it alike, they share one variable. */

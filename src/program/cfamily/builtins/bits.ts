@@ -184,7 +184,7 @@ function highProduct(use: Lanes): Expression {
 }
 
 export const BITS: readonly Row[] = [
-  ['bitfieldExtract extractBits extract_bits', 3, bitRange('extract')],
+  ['bitfieldExtract extractBits extract_bits BitFieldExtract', 3, bitRange('extract')],
   ['bitfieldInsert insertBits insert_bits', 4, bitRange('insert')],
   ['bitCount', 1, counting('countOnes', signedCount)],
   ['countOneBits popcount', 1, counting('countOnes', countInCpp)],

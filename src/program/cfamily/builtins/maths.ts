@@ -6,7 +6,7 @@ import { dereference } from '../access';
 import { assign } from '../assignments';
 import { construct, keep, load, primitive, sequence, supplied } from '../build';
 import { convert, convertLanes, promotedScalar } from '../conversions';
-import { isUncertain } from '../guesses';
+import { isUncertain, swizzledLanes } from '../guesses';
 import { guessAlike, laneWise, product, select, binary, unary } from '../operators';
 import { isNumeric, matrixOf, withScalar } from '../shapes';
 import {
@@ -286,9 +286,13 @@ function compared(name: Primitive): Builtin {
   };
 }
 
+function hidesLanes(value: Expression): boolean {
+  return isUncertain(value) && !swizzledLanes(value);
+}
+
 function dot(use: Use): Expression | undefined {
   // With no vector in sight, the length of the operands is unknown.
-  if (use.args.some(isUncertain) && !use.args.some(({ type }) => type.kind === 'vector')) return undefined;
+  if (use.args.some(hidesLanes) && !use.args.some(({ type }) => type.kind === 'vector')) return undefined;
   return lanes('number', reduced('dot'))(use);
 }
 
@@ -304,7 +308,7 @@ function circleConstant(turns: number): Builtin {
 /** A function that mixes lanes can't guess how many an unknown value has. */
 function ofKnownShape(name: string, builtin: Builtin): Builtin {
   const mixes = /^(?:normalize|cross|reflect|face|length|distance|determinant)/.test(name);
-  return (use) => (mixes && use.args.every(isUncertain) ? undefined : builtin(use));
+  return (use) => (mixes && use.args.every(hidesLanes) ? undefined : builtin(use));
 }
 
 function floatRows(suffix: string, kind: ScalarType | 'float'): Row[] {

@@ -15,7 +15,7 @@ import { exposed } from '../userCalls';
 import { typeArgument, type Builtin, type Row, type Use } from './builtin';
 
 const ATOMIC =
-  /^(?:atomic_?|Interlocked|imageAtomic|(?=fetch_|exchange|compare_exchange))(?:fetch_)?(\w+?)(?:_explicit|64)?$/;
+  /^(?:atomic_?|Interlocked|imageAtomic)(?:fetch_)?(load|store|add|sub|and|or|xor|min|max|exchange|comp\w+?)(?:_explicit|F?\d\d)?$/i;
 const ATOMIC_OPERATORS = new Map([
   ['and', '&'],
   ['or', '|'],
@@ -72,12 +72,12 @@ export function isAtomic(name: string): boolean {
 }
 
 /** Other threads change the cell too, so the result and what it then holds are unknown. */
-export function callAtomic(use: Use): Expression | undefined {
+export function callAtomic(use: Use, byIndex: boolean = false): Expression | undefined {
   const { scope, name, site } = use;
   const verb = ATOMIC.exec(name)?.[1].toLowerCase();
   const [first] = use.args;
   if (!verb || !first) return undefined;
-  const indexed = use.args.length > 2 && (first.type.kind === 'array' || name.startsWith('image'));
+  const indexed = use.args.length > 2 && (byIndex || name.startsWith('image'));
   const byPointer = first.type.kind === 'pointer' || (first.type === UNKNOWN && !scope.rules.hiddenWrites);
   const inner = implicitAt(first.site);
   const target = indexed

@@ -58,8 +58,12 @@ export function callBuiltinMethod(call: Call): Expression | undefined {
   const { type } = call.object!;
   if (type.kind === 'struct' || (type === UNKNOWN && call.scope.rules.language === 'cpp')) return undefined;
   const use = useOf(call);
-  if (isScalar(type) && /^(?:load|store)$/.test(use.name))
-    return callAtomic({ ...use, name: `atomic_${use.name}` });
-  const resource = type === UNKNOWN || isContainer(type);
-  return find(METHODS, use)?.(use) ?? callAtomic(use) ?? (resource ? callUncomputed(use, true) : undefined);
+  if (isScalar(type)) return callAtomic({ ...use, name: `atomic_${use.name}` });
+  // Outside Metal, a method such as `read` is more likely the code's own than a texture's.
+  const resource =
+    isContainer(type) ||
+    (type === UNKNOWN && (call.scope.rules.language === 'metal' || /^[A-Z]/.test(use.name)));
+  return (
+    find(METHODS, use)?.(use) ?? (resource ? (callAtomic(use, true) ?? callUncomputed(use, true)) : undefined)
+  );
 }

@@ -133,7 +133,10 @@ export function callUncomputed(use: Use, method: boolean): Expression | undefine
   const writes = (at: number): boolean => (writesFrom === 0 ? at === 0 : at >= writesFrom);
   const operands = args.map((each, at) => (writes(at) ? exposed(scope, each, true) : each));
   const changing =
-    row.effects === 'pure' && (name === 'imageLoad' || args.some(({ type }) => isWritableHandle(type)));
+    row.effects === 'pure' &&
+    (name === 'imageLoad' ||
+      (method && first(use) === UNKNOWN) ||
+      args.some(({ type }) => isWritableHandle(type)));
   return opaque(
     `${name} ${why}`,
     changing ? 'operands' : row.effects,
