@@ -9,7 +9,7 @@ import { tryOut } from '../infer/witness';
 import { labelsBehind, writeOf, type FieldWrite } from '../infer/writes';
 import type { Term } from '../run/terms';
 import { FLOAT } from '../syntax/scalarType';
-import type { Check, Report } from './rule';
+import type { Check, Report, Surroundings } from './rule';
 import { hexWord, isReachable, reportAt } from './text';
 
 const EXPONENT = 0x7f800000n;
@@ -52,6 +52,15 @@ function isComputedWith(graph: Graph, float: Term): boolean {
       else if (user.op !== 'encode' || user.args.length > 1 || user.coding!.layout.width !== 32) return true;
     }
   return false;
+}
+
+/** A function of the file that calls this one computes with the float. */
+function isComputedWithByCaller({ all }: Surroundings, { site, op }: Term): boolean {
+  const isSame = (term: Term): boolean =>
+    term.op === op && term.site.file === site.file && term.site.start === site.start;
+  return all.some(({ graph }) =>
+    graph.operations.some((term) => term.frame && isSame(term) && isComputedWith(graph, term)),
+  );
 }
 
 function isRaw({ quantising, encoded }: FieldWrite): boolean {
@@ -112,7 +121,7 @@ function checkConversion(facts: Facts, term: Term, { writes }: Packed): Report |
       );
 }
 
-export const wordInFloat: Check = (facts) =>
+export const wordInFloat: Check = (facts, surroundings) =>
   facts.graph.operations.flatMap((term) => {
     const { op, type, args, coding } = term;
     if (type !== FLOAT || !isReachable(term)) return [];
@@ -125,5 +134,6 @@ export const wordInFloat: Check = (facts) =>
       isComputedWith(facts.graph, term)
     )
       return [];
-    return (casts ? checkBitCast : checkConversion)(facts, term, packed) ?? [];
+    const report = (casts ? checkBitCast : checkConversion)(facts, term, packed);
+    return report && !(isOwn(term) && isComputedWithByCaller(surroundings, term)) ? report : [];
   });

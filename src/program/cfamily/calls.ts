@@ -83,7 +83,8 @@ function callName(call: Call, name: Name): Expression {
   const { scope, args, site } = call;
   const meanings = lookUp(scope, name);
   const functions = meanings.filter(isFunction).filter(({ entity }) => entity.node.form !== 'constructor');
-  const library = isLibraryName(name);
+  // Engines keep a `bit_cast` in a namespace of their own, for compilers that lack the standard one.
+  const library = isLibraryName(name) || name.name === 'bit_cast';
   const builtin = library && isBuiltin(scope, name.name);
   if (functions.length) {
     // A prototype of a standard function only repeats what we know.

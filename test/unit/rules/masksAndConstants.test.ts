@@ -103,6 +103,10 @@ describe('code that only looks faulty', () => {
     ],
     ['js', "const f = (a, b) => { const v = a << 24 | b; return v < 0 ? '' : v.toString(16); };"],
     ['js', 'const f = (n) => (n | 0) < 0xffffffff;'],
+    [
+      'glsl',
+      'float g(vec4 t) { return uintBitsToFloat(packUnorm4x8(t)); } float f(vec4 t) { return g(t) + 1.0; }',
+    ],
     ['js', 'const MASKS = [1, 0xff, 0xffff];'],
   ]) {
     it(source, () => assert.deepEqual(faultKinds(language, source), []));
