@@ -2,6 +2,12 @@ import { builtins, type Builtin } from '../../codec/builtins';
 import type { Layout } from '../../codec/layout';
 import type { Site } from '../../syntax/source';
 
+export interface Callable {
+  readonly name: string;
+  /** Where it won't compile, if the file does not say where it is compiled. */
+  readonly caveat?: string;
+}
+
 interface Requirement {
   readonly desktop: number;
   readonly es: number;
@@ -18,7 +24,7 @@ const GLSL_REQUIREMENTS: Readonly<Partial<Record<string, Requirement>>> = {
 
 /** It brings them all to desktop GLSL. ARB_gpu_shader5 should bring some, but glslang does not accept that. */
 const PACKING_EXTENSION = { name: 'GL_ARB_shading_language_packing', since: 150 };
-const WEBGL_2 = { number: 300, es: true };
+const WEBGL_2 = 300;
 
 function withoutComments(text: string): string {
   return text.replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)/g, ' ');
@@ -38,27 +44,31 @@ function isEnabled(extension: string, code: string): boolean {
   return enabled;
 }
 
-/** A file with no `#version` is part of another, which may have any. A script's chunk is taken to be for WebGL 2. */
-function glslHas({ desktop, es }: Requirement, before: string, inScript: boolean): boolean {
-  const versions = [...before.matchAll(/#[ \t]*version[ \t]+(\d+)([ \t]+es)?/g)].map(
-    ([, number, profile]) => ({
-      number: Number(number),
-      es: Boolean(profile) || number === '100',
-    }),
-  );
+/** A script's chunk with no `#version` is taken to be for WebGL 2. A file with none may be included by any other. */
+function inGlsl(
+  name: string,
+  { desktop, es }: Requirement,
+  before: string,
+  inScript: boolean,
+): Callable | undefined {
+  const versions = [...before.matchAll(/#[ \t]*version[ \t]+(\d+)([ \t]+es)?/g)];
+  if (!versions.length) {
+    if (es <= WEBGL_2) return { name };
+    return inScript ? undefined : { name, caveat: 'not in WebGL 2' };
+  }
   const leastDesktop = isEnabled(PACKING_EXTENSION.name, before) ? PACKING_EXTENSION.since : desktop;
-  return (versions.length || !inScript ? versions : [WEBGL_2]).every(
-    (version) => version.number >= (version.es ? es : leastDesktop),
-  );
+  return versions.every(([, number, profile]) => Number(number) >= (profile ? es : leastDesktop))
+    ? { name }
+    : undefined;
 }
 
-/** The name of the built-in that equals a layout, if code at `site` can call it. */
+/** The built-in that equals a layout, if code at `site` can call it. */
 export function builtinAt(
   { file, start }: Site,
   { id, width }: Layout,
   direction: Builtin['direction'],
   inScript: boolean,
-): string | undefined {
+): Callable | undefined {
   const { language, text } = file;
   // Older versions of Metal lack its snorm10a2 pair, and no file says which version it is for.
   if (language === 'script' || language === 'cpp' || width !== 32 || !id || /int|10a2snorm/.test(id))
@@ -72,8 +82,14 @@ export function builtinAt(
   if (new RegExp(String.raw`\b(?!return\b|else\b)\w+\s+${name}\b`).test(withoutComments(text)))
     return undefined;
   const before = withoutComments(text.slice(0, start));
-  if (language === 'metal')
-    return /<metal_\w+>/.test(before) && !/\bnamespace\s+metal\b/.test(before) ? `metal::${name}` : name;
-  const requirement = GLSL_REQUIREMENTS[id];
-  return language !== 'glsl' || (requirement && glslHas(requirement, before, inScript)) ? name : undefined;
+  if (language === 'glsl')
+    return GLSL_REQUIREMENTS[id] && inGlsl(name, GLSL_REQUIREMENTS[id], before, inScript);
+  const qualified =
+    language === 'metal' && /<metal_\w+>/.test(before) && !/\bnamespace\s+metal\b/.test(before);
+  return { name: qualified ? `metal::${name}` : name };
+}
+
+export function titleFor({ name, caveat }: Callable, ...changes: (string | false | undefined)[]): string {
+  const notes = [...changes, caveat].filter(Boolean).join('; ');
+  return `Replace with ${name}${notes && ` (${notes})`}`;
 }

@@ -9,24 +9,13 @@ import type { Term } from '../../run/terms';
 import { replacing, spelled } from '../../rules/text';
 import type { Span } from '../../syntax/language';
 import { FLOAT, U32 } from '../../syntax/scalarType';
-import { textOf } from '../../syntax/source';
 import type { Change } from '../findings';
-import { builtinAt } from './available';
+import { builtinAt, titleFor } from './available';
 import type { RefactoringContext } from './context';
-import { areSameValues, isReplaceable, namesOf, rewritten } from './rewrite';
+import { areSameValues, countLanes, isReplaceable, namesOf, readsAt, rewritten, scalarText } from './rewrite';
 
 /** None is near a rounding tie of a 2-, 8-, 10- or 16-bit field. */
 const SAMPLES = [0, 1, 0.0131, 0.2718, 0.6173, 0.9871, -0.0131, -0.4141, -0.9871, -1, 1.37, -1.37, 300.1];
-
-function readsAt({ trace }: Facts, { start, end }: Span): Term[] {
-  return trace.terms.filter(
-    (term) => term.label?.how === 'read' && isOwn(term) && term.site.start === start && term.site.end === end,
-  );
-}
-
-function countLanes(reads: readonly Term[]): number {
-  return new Set(reads.map(({ label }) => label!.slot?.index)).size;
-}
 
 /** The analysis cuts a longer vector to size, but a compiler would refuse it. */
 function isWholeVector(facts: Facts, span: Span, length: number): boolean {
@@ -37,9 +26,7 @@ function isWholeVector(facts: Facts, span: Span, length: number): boolean {
 function argumentsFor(facts: Facts, inputs: readonly Term[]): { text: string; whole: boolean }[] {
   const reads = inputs.map((input) => namesOf(input).at(0));
   if (!reads.every((read) => read !== undefined)) return [];
-  const paths = reads.map(({ site, label }) =>
-    countLanes(readsAt(facts, site)) > 1 ? `${textOf(site)}.${label!.name}` : textOf(site),
-  );
+  const paths = reads.map((read) => scalarText(facts, read));
   const owners = new Set(paths.map((path) => /^(.*)\.[xyzwrgba]$/.exec(path)?.[1]));
   const [owner] = owners;
   const count = paths.length;
@@ -86,8 +73,14 @@ export function packWithBuiltin(
 ): Change | undefined {
   const { term, writes } = word;
   const { layout } = word.recovered!;
-  const name = builtinAt(term.site, layout, 'encode', context.inString !== undefined);
-  if (!name || term.type !== U32 || !isOwn(term) || !isReplaceable(facts, term.site)) return undefined;
+  const builtin = builtinAt(term.site, layout, 'encode', context.inString !== undefined);
+  if (!builtin || term.type !== U32 || !isOwn(term) || !isReplaceable(facts, term.site)) return undefined;
+  // An expression on vectors makes several words at once.
+  const { start: first, end: last } = term.site;
+  const isFellow = (other: Term): boolean =>
+    other !== term && other.op === term.op && other.site.start === first && other.site.end === last;
+  if (facts.graph.operations.some(isFellow)) return undefined;
+  const { name } = builtin;
   const inputs = layout.fields.map(({ offset }) =>
     writes.find((write) => write.offset === offset)!.quantising.path.at(-1)!,
   );
@@ -109,10 +102,12 @@ export function packWithBuiltin(
     const slack = rounds && !rounds.includes('ties') ? 1 : 0;
     if (!agreeOn(word, inputs, call, isInRange, slack)) return undefined;
     const clamps = agreeOn(word, inputs, call, (field, value) => !isInRange(field, value), slack);
-    const changes = [rounds && `changes the rounding: this code ${rounds}`, !clamps && 'adds a clamp']
-      .filter(Boolean)
-      .join('; ');
-    return { title: `Replace with ${name}${changes && ` (${changes})`}`, edits: [edit] };
+    const title = titleFor(
+      builtin,
+      rounds && `changes the rounding: this code ${rounds}`,
+      !clamps && 'adds a clamp',
+    );
+    return { title, edits: [edit] };
   }
   return undefined;
 }

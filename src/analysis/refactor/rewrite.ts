@@ -4,6 +4,7 @@ import type { Scalar } from '../../program/operations';
 import { replayer } from '../../run/compute';
 import type { Term } from '../../run/terms';
 import type { TextEdit } from '../../rules/rule';
+import type { Span } from '../../syntax/language';
 import { contains, textOf, type Site } from '../../syntax/source';
 import type { RefactoringContext } from './context';
 
@@ -17,6 +18,21 @@ export function namesOf(term: Term): Term[] {
     (each) =>
       each.label?.how === 'read' && isOwn(each) && /^[a-z_](?:[\w.[\]]|->)*$/i.test(textOf(each.site)),
   );
+}
+
+export function readsAt({ trace }: Facts, { start, end }: Span): Term[] {
+  return trace.terms.filter(
+    (term) => term.label?.how === 'read' && isOwn(term) && term.site.start === start && term.site.end === end,
+  );
+}
+
+export function countLanes(reads: readonly Term[]): number {
+  return new Set(reads.map(({ label }) => label!.slot?.index)).size;
+}
+
+/** Code for the one value of a read, which may be a lane of the vector that is written there. */
+export function scalarText(facts: Facts, { site, label }: Term): string {
+  return countLanes(readsAt(facts, site)) > 1 ? `${textOf(site)}.${label!.name}` : textOf(site);
 }
 
 /** It is an expression that the routine spells, and that changes nothing. */
@@ -54,10 +70,7 @@ function hashOf(text: string): number {
 }
 
 /** Runs a trace with a seeded value for each input. An edit does not change an input's value. */
-function seededRun(
-  seed: number,
-  edited: Pick<TextEdit, 'start' | 'end'>,
-): (term: Term) => Scalar | undefined {
+function seededRun(seed: number, edited: Span): (term: Term) => Scalar | undefined {
   return replayer(({ origin, type }) => {
     if (!origin) return undefined;
     const { site, name, owner, slot, parameter, reason } = origin;

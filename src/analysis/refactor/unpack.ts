@@ -10,9 +10,9 @@ import { replacing, spelled } from '../../rules/text';
 import { FLOAT, U32 } from '../../syntax/scalarType';
 import { textOf, type Site } from '../../syntax/source';
 import type { Change } from '../findings';
-import { builtinAt } from './available';
+import { builtinAt, titleFor } from './available';
 import type { RefactoringContext } from './context';
-import { areSameValues, isReplaceable, namesOf, rewritten } from './rewrite';
+import { areSameValues, isReplaceable, namesOf, rewritten, scalarText } from './rewrite';
 
 /** The first expression whose value is the vector of these lanes and no others. */
 function vectorOf({ trace, graph }: Facts, lanes: readonly Term[]): Site | undefined {
@@ -63,10 +63,10 @@ export function unpackWithBuiltin(
 ): Change | undefined {
   const lanes = word.reads.map((read) => facts.meaningOf(read)!.term);
   const site = lanes.every(({ type }) => type === FLOAT) ? vectorOf(facts, lanes) : undefined;
-  const name = site && builtinAt(site, word.layout, 'decode', context.inString !== undefined);
-  if (!site || !name || !isReplaceable(facts, site)) return undefined;
-  for (const operand of new Set(namesOf(word.word).map((read) => textOf(read.site)))) {
-    const edit = replacing(site, `${name}(${operand})`);
+  const builtin = site && builtinAt(site, word.layout, 'decode', context.inString !== undefined);
+  if (!site || !builtin || !isReplaceable(facts, site)) return undefined;
+  for (const operand of new Set(namesOf(word.word).map((read) => scalarText(facts, read)))) {
+    const edit = replacing(site, `${builtin.name}(${operand})`);
     const calls = rewritten(edit, context)?.calls;
     if (calls?.length !== lanes.length) continue;
     const given = spelled(calls[0].args[0]);
@@ -74,7 +74,7 @@ export function unpackWithBuiltin(
     const difference = differenceOf(word, lanes, calls);
     if (difference === 'more') return undefined;
     return {
-      title: `Replace with ${name}${difference === 'lowest' ? ' (the lowest code becomes −1)' : ''}`,
+      title: titleFor(builtin, difference === 'lowest' && 'the lowest code becomes −1'),
       edits: [edit],
     };
   }

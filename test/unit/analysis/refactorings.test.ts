@@ -48,12 +48,16 @@ describe('replacing code with a built-in', () => {
   const offered = [
     ['glsl', `vec2 f(uint w) { return «${SIGNED}‖unpackSnorm2x16(w)»; }`, 'the lowest code becomes −1'],
     ['glsl', `vec2 f(uint w) { return «max(${SIGNED}, -1.0)‖unpackSnorm2x16(w)»; }`],
-    ['glsl', `vec4 f(uint w) { w >>= 1; w *= 3u; return «${BYTES}‖unpackUnorm4x8(w)»; }`],
+    ['glsl', `vec4 f(uint w) { w >>= 1; w *= 3u; return «${BYTES}‖unpackUnorm4x8(w)»; }`, 'not in WebGL 2'],
     [
       'glsl',
       `uniform uint a[2]; vec2 f(int i) { return «${SHORTS.replaceAll('w', 'a[i]')}‖unpackUnorm2x16(a[i])»; }`,
     ],
-    ['glsl', `// Like unpackUnorm4x8\nvec4 f(uint w) { return «${BYTES}‖unpackUnorm4x8(w)»; }`],
+    [
+      'glsl',
+      `// Like unpackUnorm4x8\nvec4 f(uint w) { return «${BYTES}‖unpackUnorm4x8(w)»; }`,
+      'not in WebGL 2',
+    ],
     [
       'glsl',
       'vec2 f(uint w) { float x = float(w & 0xFFFFu) / 65535.0, y = float(w >> 16) / 65535.0; return «vec2(x, y)‖unpackUnorm2x16(w)»; }',
@@ -118,6 +122,8 @@ describe('replacing code with a built-in', () => {
     'a result of doubles': `dvec2 f(uint w) { return d${SHORTS}; }`,
     'a struct of floats':
       'struct P { float x, y; }; P f(uint w) { return P(float(w & 0xFFFFu) / 65535.0, float(w >> 16) / 65535.0); }',
+    'a vector of words':
+      'uvec2 f(vec2 a, vec2 b) { return uvec2(round(a * 65535.0)) | uvec2(round(b * 65535.0)) << 16; }',
     'a longer vector': 'vec3 f(uint w) { return vec3(w & 0xFFFFu, w >> 16, 0) / 65535.0; }',
     'a word that has changed since':
       'vec2 f(uint w) { float x = float(w & 0xFFFFu) / 65535.0, y = float(w >> 16) / 65535.0; w++; return vec2(x, y); }',

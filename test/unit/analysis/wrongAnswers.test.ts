@@ -25,7 +25,7 @@ function see(extension: string, source: string) {
     faults: analysis.faults().map(({ kind }) => kind),
     /** For each fault, the source after each of its repairs. */
     repairs: () =>
-      analysis.faults().map((fault) => analysis.repairs!(fault).map(({ edits }) => edited(source, edits))),
+      analysis.faults().map((fault) => analysis.repairs(fault).map(({ edits }) => edited(source, edits))),
     refactorings: () => analysis.refactorings(layouts[0].start).map(({ title }) => title),
   };
 }
