@@ -56,7 +56,14 @@ function fieldKeys({ details: { layout } }: PlacedLayout): string[] {
 
 /** The same text may give several layouts, by an `#if` or in a loop. One is shown only if it covers the others. */
 function agreed(all: readonly PlacedLayout[]): PlacedLayout[] {
-  return groupBy(all, ({ spans, details }) => `${details.origin} ${spans[0].start}`).flatMap((versions) => {
+  // A version that lacks another's first operators belongs with that one.
+  const firsts = new Map<string, number>();
+  const placeOf = ({ details }: PlacedLayout, { start }: Span): string => `${details.origin} ${start}`;
+  for (const layout of all.toSorted((a, b) => a.spans.length - b.spans.length))
+    for (const span of layout.spans) firsts.set(placeOf(layout, span), layout.spans[0].start);
+  const groupOf = (layout: PlacedLayout): string =>
+    `${layout.details.origin} ${firsts.get(placeOf(layout, layout.spans[0]))}`;
+  return groupBy(all, groupOf).flatMap((versions) => {
     const largest = versions.reduce((a, b) =>
       b.details.layout.fields.length > a.details.layout.fields.length ? b : a,
     );
