@@ -1,4 +1,4 @@
-import { ANY, BFLOAT, BOOL, DOUBLE, FLOAT, HALF, I32, intType, U32, type ScalarType } from './scalarType';
+import { BFLOAT, BOOL, DOUBLE, FLOAT, HALF, I32, intType, U32, type ScalarType } from './scalarType';
 
 /** A scalar, with `size` 1, or a vector. */
 export interface NumericType {
@@ -60,14 +60,7 @@ function buildTable(): Map<string, NumericType> {
   return types;
 }
 
-/** The built-in numeric type that these words name, in any of the shader languages. */
-export function namedType(words: readonly string[]): NumericType | undefined {
-  table ??= buildTable();
-  const name = words[0];
-  const type = table.get(name);
-  if (words.length === 1) return type;
-  const scalar = table.get(words[1])?.scalar ?? ANY;
-  if (type) return name.startsWith('vec') ? { scalar, size: type.size } : type;
-  const size = Number(words[2]);
-  return (name === 'vector' || name === 'vec') && size >= 1 && size <= 4 ? { scalar, size } : undefined;
+/** The built-in scalar or vector of this name, in any of the shader languages. */
+export function namedType(name: string): NumericType | undefined {
+  return (table ??= buildTable()).get(name);
 }

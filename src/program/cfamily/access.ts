@@ -19,7 +19,7 @@ import { concrete, convert, decayed, follow, memberPath, partAt, reusable, swizz
 import { widened } from './guesses';
 import { isConstant } from './inspect';
 import { useVariables } from './alternatives';
-import { indexValue } from './operators';
+import { indexValue } from './operands';
 import type { Scope } from './scope';
 import { pointerTo } from './shapes';
 import { callOverloaded, methodsOf, unknownCall, userOperator } from './userCalls';

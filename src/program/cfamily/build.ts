@@ -129,3 +129,10 @@ export function sequence(
 ): Expression {
   return steps.length ? { op: 'sequence', steps, result, type: result.type, site: implicitAt(site) } : result;
 }
+
+export function macroValue(
+  { name, takesArguments, site }: { name: string; takesArguments: boolean; site: Site },
+  operand: Expression,
+): Expression {
+  return { op: 'named', name, takesArguments, operand, type: operand.type, site };
+}

@@ -6,13 +6,14 @@ import { UNKNOWN } from '../types';
 import { dereference, member, subscript } from './access';
 import { chooseAmong, possibleIn } from './alternatives';
 import { increment, lowerAssignment } from './assignments';
-import { opaque, sequence, supplied, unknownValue } from './build';
+import { macroValue, opaque, sequence, supplied, unknownValue } from './build';
 import { cast, lowerCall, qualifiedName } from './calls';
 import { lowerLambda } from './functions';
 import { lowerList } from './initialisers';
 import { isTypeNode, lookUp, templateArgument } from './lookup';
 import { characterValue, literalValue, lowerName } from './names';
-import { binary, conditional, streamed, unary } from './operators';
+import { conditional } from './choices';
+import { binary, streamed, unary } from './operators';
 import { measure } from './placement';
 import { addressOf } from './places';
 import type { Scope } from './scope';
@@ -143,14 +144,7 @@ export function lowerExpression(scope: Scope, node: Node): Expression {
       return lowerLambda(scope, node);
     case 'macro': {
       const operand = scope.expression(node.value);
-      return {
-        op: 'named',
-        name: node.name,
-        takesArguments: node.takesArguments,
-        operand,
-        type: operand.type,
-        site,
-      };
+      return macroValue(node, operand);
     }
     case 'options': {
       const options = possibleIn(scope, node.options).map(({ conditions, value }) => ({

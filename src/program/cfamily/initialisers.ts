@@ -2,7 +2,7 @@ import type { Expression as ExpressionNode, ListItem } from '../../syntax/cfamil
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement } from '../operations';
 import { isScalar, sameType, UNKNOWN, type ArrayType, type StructType, type Type } from '../types';
-import { construct, keep, load, memberAt, sequence, store, unknownValue, zero } from './build';
+import { construct, keep, load, macroValue, memberAt, sequence, store, unknownValue, zero } from './build';
 import { convert, LONGEST_UNROLLED, pathToBase } from './conversions';
 import { constructNumbers, inferredElement } from './numberConstructors';
 import { isLowered, type Argument } from './overloads';
@@ -271,14 +271,7 @@ export function initialise(scope: Scope, node: ExpressionNode, type: Type): Expr
     return scope.lowering.deeper(() => constructList(scope, node, type));
   if (node.kind === 'macro' && node.value.kind === 'list') {
     const operand = scope.initialise(node.value, type);
-    return {
-      op: 'named',
-      name: node.name,
-      takesArguments: node.takesArguments,
-      operand,
-      type: operand.type,
-      site: node.site,
-    };
+    return macroValue(node, operand);
   }
   return convert(scope, scope.expression(node), type);
 }

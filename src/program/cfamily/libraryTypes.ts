@@ -34,7 +34,7 @@ function keywordType(words: string): ScalarType {
 
 function scalarOrVector(name: string, { language }: Rules): Type | undefined {
   if (KEYWORDS.test(name)) return keywordType(name);
-  const found = namedType([name]) ?? (/[a-z]1$/.test(name) ? namedType([name.slice(0, -1)]) : undefined);
+  const found = namedType(name) ?? (/[a-z]1$/.test(name) ? namedType(name.slice(0, -1)) : undefined);
   if (!found) return undefined;
   // HLSL's `half` has 32 bits unless the compiler is told otherwise.
   const scalar = language === 'hlsl' && name.startsWith('half') ? FLOAT : found.scalar;

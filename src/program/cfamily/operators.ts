@@ -1,7 +1,7 @@
-import { BOOL, I32, intType, U32, U64, type ScalarType } from '../../syntax/scalarType';
+import { BOOL, intType, U32, U64 } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Primitive } from '../operations';
-import { isScalar, sameType, scalarOf, UNKNOWN, vectorOf, type Type } from '../types';
+import { isScalar, scalarOf, UNKNOWN, vectorOf, type Type } from '../types';
 import { address, choose, opaque, pointeeAt, primitive, supplied } from './build';
 import {
   commonScalar,
@@ -15,10 +15,11 @@ import {
   truth,
 } from './conversions';
 import { operate } from './edges';
-import { earlierGuess, guess, isUncertain } from './guesses';
+import { isUncertain } from './guesses';
 import { isConstant, withoutMacros } from './inspect';
+import { commonType, guessAlike, guessWord, untyped } from './operands';
 import type { Scope } from './scope';
-import { concreteType, isNumeric, matrixOf, sameShape, STREAM, withScalar, type NumericType } from './shapes';
+import { isNumeric, matrixOf, STREAM, withScalar } from './shapes';
 import { byConversionOperator, exposed, unknownCall, userOperator } from './userCalls';
 
 export const BINARY: Readonly<Record<string, Primitive | undefined>> = {
@@ -42,79 +43,6 @@ export const BINARY: Readonly<Record<string, Primitive | undefined>> = {
 
 const BITWISE = /^(?:and|or|xor|shiftLeft|shiftRight)$/;
 const COMPARISON = /^(?:equal|notEqual|less|greater)/;
-
-export function untyped(operands: readonly Expression[], site: Site, type: Type = UNKNOWN): Expression {
-  const known = operands.every((operand) => operand.type !== UNKNOWN);
-  return opaque(
-    known ? 'this operation on these types is not known' : 'the types of these operands are not known',
-    'pure',
-    operands,
-    type,
-    site,
-  );
-}
-
-export function guessWord(scope: Scope, value: Expression, other?: Type): Expression {
-  if (value.type !== UNKNOWN) return value;
-  const scalar = other && scalarOf(other);
-  const wide = scalar?.kind === 'int' && scalar.width === 64 && !scalar.abstract;
-  const element =
-    scalar?.kind === 'int' && !scalar.abstract && (wide || other?.kind === 'vector') ? scalar : U32;
-  const likeliest = other?.kind === 'vector' ? vectorOf(element, other.length) : element;
-  return guess(
-    scope,
-    value,
-    likeliest,
-    (earlier) => scalarOf(earlier)?.kind === 'int' && (!wide || scalarOf(earlier)!.width === 64),
-  );
-}
-
-/** Gives each operand of unknown type the type of the others. Undefined if none has one, and `fallback` is absent. */
-export function guessAlike(
-  scope: Scope,
-  operands: readonly Expression[],
-  fallback?: ScalarType,
-  signed: boolean = false,
-): Expression[] | undefined {
-  if (operands.every(({ type }) => type !== UNKNOWN)) return [...operands];
-  const types = operands
-    .flatMap((each) => (each.type === UNKNOWN ? (earlierGuess(scope, each) ?? []) : each.type))
-    .filter(isNumeric);
-  if (!types.length && !fallback) return undefined;
-  const scalars = types.map((type) => scalarOf(type)!);
-  const common = scalars.length ? scalars.reduce(commonScalar) : fallback!;
-  const scalar = common.kind === 'float' || !fallback ? common : fallback;
-  const likeliest = concreteType(
-    withScalar(types.find(({ kind }) => kind === 'vector') ?? scalar, scalar),
-  ) as NumericType;
-  // A word that is compared with a signed number may be negative, whatever was guessed before.
-  const suits = (earlier: Type): boolean => !signed || !scalar.signed || scalarOf(earlier)!.signed;
-  return operands.map((each) => (each.type === UNKNOWN ? guess(scope, each, likeliest, suits) : each));
-}
-
-/** The one type in which numbers are combined lane by lane. */
-export function commonType(
-  scope: Scope,
-  operands: readonly Expression[],
-  promote: boolean = true,
-): NumericType | undefined {
-  const shape = operands.every(({ type }) => isNumeric(type))
-    ? commonShape(
-        scope,
-        operands.map(({ type }) => type),
-      )
-    : undefined;
-  if (!shape) return undefined;
-  const voters =
-    scope.rules.likeC && !isScalar(shape) ? operands.filter(({ type }) => !isScalar(type)) : operands;
-  const scalar = voters
-    .map((each) => (promote ? promotedScalar(scope, each) : scalarOf(each.type)!))
-    .reduce(commonScalar);
-  const type = withScalar(shape, scalar);
-  return scalar.abstract && !operands.every((each) => isConstant(scope, each))
-    ? (concreteType(type) as NumericType)
-    : type;
-}
 
 /** A primitive whose operands all take one type. */
 export function laneWise(
@@ -316,54 +244,4 @@ export function unary(scope: Scope, operator: string, given: Expression, site: S
   if (operator === '+') return convertLanes(scope, value, scalar, site);
   const operand = convertLanes(scope, value, scalar);
   return operate(scope, operator === '~' ? 'not' : 'negate', [operand], operand.type, site);
-}
-
-/** Brings the two sides of a choice to one type. */
-function balanced(scope: Scope, sides: readonly Expression[], test: Type): Expression[] {
-  const [a, b] = sides.map((side) => (sameType(sides[0].type, sides[1].type) ? side : decayed(scope, side)));
-  const numbers = [a, b].some(({ type }) => isNumeric(type)) ? guessAlike(scope, [a, b]) : undefined;
-  const common = numbers && commonType(scope, numbers, !sameType(numbers[0].type, numbers[1].type));
-  if (common) {
-    const type = test.kind === 'vector' && isScalar(common) ? withScalar(test, common) : common;
-    return numbers.map((side) => convert(scope, side, type));
-  }
-  const { type } = [a, b].find((side) => /pointer|struct/.test(side.type.kind)) ?? a;
-  return [a, b].map((side) => convert(scope, side, type));
-}
-
-/** Evaluates both sides, and picks lane by lane. */
-export function select(
-  scope: Scope,
-  given: Expression,
-  whenTrue: Expression,
-  whenFalse: Expression,
-  site: Site,
-): Expression {
-  const test = convert(scope, given, withScalar(given.type, BOOL));
-  const sides = balanced(scope, [whenTrue, whenFalse], test.type).map((side) =>
-    isConstant(scope, test) ? side : concrete(scope, side),
-  );
-  const { type } = sides[0];
-  if (!isNumeric(type) || (!isScalar(test.type) && !sameShape(test.type, type)))
-    return untyped([test, ...sides], site, type);
-  return operate(scope, 'select', [test, ...sides], type, site);
-}
-
-export function conditional(
-  scope: Scope,
-  test: Expression,
-  whenTrue: Expression,
-  whenFalse: Expression,
-  site: Site,
-): Expression {
-  if (test.type.kind === 'vector') return select(scope, test, whenTrue, whenFalse, site);
-  const [first, second] = balanced(scope, [whenTrue, whenFalse], test.type);
-  return choose(truth(scope, test), first, second, site);
-}
-
-export function indexValue(scope: Scope, given: Expression): Expression {
-  const value = guessWord(scope, byConversionOperator(scope, given) ?? given);
-  if (!isScalar(value.type))
-    return opaque('the index is not a number', 'pure', [value], U32, implicitAt(value.site));
-  return value.type.kind === 'int' ? concrete(scope, value) : convert(scope, value, I32);
 }

@@ -1,5 +1,5 @@
 import type { Declaration, Statement as Node } from '../../syntax/cfamily/tree';
-import { LimitError, LIMITS } from '../../syntax/limits';
+import { LimitError } from '../../syntax/limits';
 import { BOOL, I32 } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement, Variable } from '../operations';
@@ -20,14 +20,19 @@ import {
 import { concrete, convert, decayed, truth } from './conversions';
 import { lowerEffect } from './expressions';
 import { meaningsOf, namesDeclaredBy } from './lookup';
-import { binary, guessWord } from './operators';
+import { guessWord } from './operands';
+import { binary } from './operators';
 import { addressOf, lvalueOf, settled } from './places';
 import type { Scope } from './scope';
 import { pointerTo } from './shapes';
 import { isInferred } from './typeNodes';
+import { methodsOf } from './userCalls';
 import { bindLocal, declareLocal } from './variables';
 
 type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
+
+/** How many variables all the labels of one function may make unknown. */
+const MOST_FORGOTTEN = 20_000;
 
 function inBlock(outer: Scope, lower: (scope: Scope) => Statement[]): Statement[] {
   const variables: Variable[] = [];
@@ -117,10 +122,20 @@ function lowerLabel(scope: Scope, at: Site): Statement {
       else if (place.type.kind === 'pointer') reached.push(convert(scope, load(place), pointerTo(UNKNOWN)));
     }
   }
-  if ((scope.frame.forgotten += reached.length) > LIMITS.expansion) {
+  if ((scope.frame.forgotten += reached.length) > MOST_FORGOTTEN) {
     throw new LimitError('A function with so many labels and variables is not analysed.');
   }
   return opaque('goto is not followed', 'anything', reached, UNKNOWN, site);
+}
+
+/** Destructors are not run, so an object that has one is unknown from the start, with all that it points to. */
+function withDestructor(scope: Scope, made: Statement): Statement[] {
+  if (made.op !== 'declare') return [made];
+  const { type, site } = made.variable;
+  const destructors = type.kind === 'struct' ? methodsOf(scope, type, `~${type.name}`) : [];
+  if (destructors.every(({ entity }) => entity.node.specifiers.includes('default'))) return [made];
+  const object = address(variableAt(made.variable, implicitAt(site)));
+  return [made, opaque('destructors are not run', 'anything', [object], UNKNOWN, object.site)];
 }
 
 /** A type or a function that is declared inside a function. */
@@ -148,7 +163,7 @@ function lowerStatement(scope: Scope, node: Node): Statement[] {
   const { site } = node;
   switch (node.kind) {
     case 'variable':
-      return [declareLocal(scope, node)];
+      return withDestructor(scope, declareLocal(scope, node));
     case 'function':
     case 'struct':
     case 'enum':

@@ -47,8 +47,9 @@ export function unknownCall(
   { scope, name, args, object, site }: Call,
   reason: string,
   type: Type = UNKNOWN,
+  writes?: (at: number) => boolean,
 ): Expression {
-  const operands = args.map((argument) => exposed(scope, valueOf(scope, argument)));
+  const operands = args.map((argument, at) => exposed(scope, valueOf(scope, argument), writes?.(at)));
   return opaque(
     reason,
     'anything',
@@ -160,20 +161,13 @@ export function callOverloaded(
       ({ instance: { formals } }) =>
         /out|reference/.test(formals[at].mode) || isWritableHandle(formals[at].type),
     );
-  const operands = call.args.map((argument, at) => exposed(scope, valueOf(scope, argument), writes(at)));
+
   const object =
     call.object ??
     (viable.some(({ entity }) => entity.object) && scope.self
       ? load(scope.self(implicitAt(site)))
       : undefined);
-  return opaque(
-    reason,
-    'anything',
-    object ? [exposed(scope, object, true), ...operands] : operands,
-    type,
-    site,
-    name,
-  );
+  return unknownCall({ ...call, object }, reason, type, writes);
 }
 
 export function methodsOf(scope: Scope, type: Type, name: string): Meaning<FunctionEntity>[] {

@@ -30,7 +30,7 @@ const OTHER_TYPES =
   /^(?:void|auto|(?:float|half|double|u?int|bool)[1-4]x[1-4]|d?mat[2-4](?:x[2-4][fh]?)?|vector|matrix|vec|array|\w+_t)$/;
 
 export function isBuiltInType(name: string): boolean {
-  return namedType([name]) !== undefined || OTHER_TYPES.test(name);
+  return namedType(name) !== undefined || OTHER_TYPES.test(name);
 }
 
 /** For each guard that opens, the index after the one that closes it. */

@@ -6,7 +6,7 @@ import { assign } from '../assignments';
 import { choose, keep, load, primitive, sequence, supplied, unknownValue } from '../build';
 import { concrete, convert, convertLanes } from '../conversions';
 import { operate } from '../edges';
-import { guessWord } from '../operators';
+import { guessWord } from '../operands';
 import { withScalar } from '../shapes';
 import { lanes, type Builtin, type Lanes, type Row, type Use } from './builtin';
 

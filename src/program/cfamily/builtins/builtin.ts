@@ -6,8 +6,9 @@ import { scalarOf, type Type } from '../../types';
 import { supplied } from '../build';
 import { convert, convertLanes } from '../conversions';
 import { operate } from '../edges';
+import { isUncertain, swizzledLanes } from '../guesses';
 import { templateArguments } from '../lookup';
-import { commonType, guessAlike } from '../operators';
+import { commonType, guessAlike } from '../operands';
 import type { Scope } from '../scope';
 import { withScalar, type NumericType } from '../shapes';
 import { byConversionOperator } from '../userCalls';
@@ -100,4 +101,18 @@ export function filled({ scope, type, scalar, inner }: Lanes, value: number): Ex
     ? supplied(value, scalar, inner)
     : convertLanes(scope, supplied(value, DOUBLE, inner), scalar);
   return convert(scope, constant, type);
+}
+
+export type Make = (lanes: Lanes) => Expression | undefined;
+export function laneLibrary(name: LibraryFunction): Make {
+  return ({ args, type, site }) => library(name, args, type, site);
+}
+
+/** A function that gives one number. */
+export function reduced(name: LibraryFunction): Make {
+  return ({ args, scalar, site }) => library(name, args, scalar, site);
+}
+
+export function hidesLanes(value: Expression): boolean {
+  return isUncertain(value) && !swizzledLanes(value);
 }

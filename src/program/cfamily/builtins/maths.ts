@@ -1,15 +1,17 @@
 import { BOOL, DOUBLE, FLOAT, I32, intType, type ScalarType } from '../../../syntax/scalarType';
-import { implicitAt } from '../../../syntax/source';
-import type { Expression, LibraryFunction, Primitive, Statement } from '../../operations';
-import { isScalar, scalarOf, type StructType } from '../../types';
+import type { Expression, Primitive, Statement } from '../../operations';
+import { isScalar, type StructType } from '../../types';
 import { dereference } from '../access';
 import { assign } from '../assignments';
 import { construct, keep, load, primitive, sequence, supplied } from '../build';
 import { convert, convertLanes, promotedScalar } from '../conversions';
-import { isUncertain, swizzledLanes } from '../guesses';
-import { guessAlike, laneWise, product, select, binary, unary } from '../operators';
-import { isNumeric, matrixOf, withScalar } from '../shapes';
+import { guessAlike } from '../operands';
+import { isNumeric, withScalar } from '../shapes';
 import {
+  hidesLanes,
+  laneLibrary,
+  reduced,
+  type Make,
   filled,
   lanes,
   library,
@@ -21,21 +23,11 @@ import {
   type Use,
 } from './builtin';
 
-type Make = (lanes: Lanes) => Expression | undefined;
 /** As a row, but C also has each name with an `f`, for floats. */
 type FloatRow = readonly [string, number, Make];
 
 function direct(name: Primitive): Make {
   return (use) => step(use, name, use.args, use.site);
-}
-
-function laneLibrary(name: LibraryFunction): Make {
-  return ({ args, type, site }) => library(name, args, type, site);
-}
-
-/** A function that gives one number. */
-function reduced(name: LibraryFunction): Make {
-  return ({ args, scalar, site }) => library(name, args, scalar, site);
 }
 
 function test(name: Primitive): Make {
@@ -237,65 +229,6 @@ function sign(use: Lanes): Expression {
   return convertLanes(use.scope, step(use, 'sign', use.args), I32, use.site);
 }
 
-function mix(use: Use): Expression | undefined {
-  const [a, b, amount] = use.args;
-  return scalarOf(amount.type) === BOOL
-    ? select(use.scope, amount, b, a, use.site)
-    : lanes('float', laneLibrary('mix'))(use);
-}
-
-function pick({ scope, args: [a, b, c], site }: Use): Expression {
-  return scope.rules.likeHlsl ? select(scope, a, b, c, site) : select(scope, c, b, a, site);
-}
-
-function multiplyAdd({ scope, args: [a, b, c], site }: Use): Expression {
-  return binary(scope, '+', binary(scope, '*', a, b, implicitAt(site)), c, site);
-}
-
-/** HLSL's matrices hold rows, so as columns the operands change places. */
-function multiply(use: Use): Expression | undefined {
-  const { scope, args, site } = use;
-  if (!args.every(({ type }) => isNumeric(type))) return undefined;
-  if (args.some(({ type }) => isScalar(type))) return laneWise(scope, 'multiply', args, site);
-  if (args.every(({ type }) => type.kind === 'vector')) return lanes('number', reduced('dot'))(use);
-  return scope.rules.likeHlsl ? product(scope, args[1], args[0], site) : undefined;
-}
-
-function transpose({ args, site }: Use): Expression | undefined {
-  const { type } = args[0];
-  return type.kind === 'matrix'
-    ? library('transpose', args, matrixOf(type.element.element, type.element.length, type.length), site)
-    : undefined;
-}
-
-function refract(use: Use): Expression | undefined {
-  const make: Make = ({ scope, args, scalar, type, site }) =>
-    library('refract', [...args, convert(scope, use.args[2], scalar)], type, site);
-  return lanes('float', make)({ ...use, args: use.args.slice(0, 2) });
-}
-
-function quantifier({ scope, name, args: [value], site }: Use): Expression | undefined {
-  if (!isNumeric(value.type) || value.type.kind === 'matrix') return undefined;
-  return library(name as 'all' | 'any', [convertLanes(scope, value, BOOL)], BOOL, site);
-}
-
-function compared(name: Primitive): Builtin {
-  return ({ scope, args, site }) => {
-    const operands = guessAlike(scope, args);
-    return operands && laneWise(scope, name, operands, site);
-  };
-}
-
-function hidesLanes(value: Expression): boolean {
-  return isUncertain(value) && !swizzledLanes(value);
-}
-
-function dot(use: Use): Expression | undefined {
-  // With no vector in sight, the length of the operands is unknown.
-  if (use.args.some(hidesLanes) && !use.args.some(({ type }) => type.kind === 'vector')) return undefined;
-  return lanes('number', reduced('dot'))(use);
-}
-
 function circleConstant(turns: number): Builtin {
   return (use) => {
     const type = typeArgument(use);
@@ -334,23 +267,6 @@ export const MATHS: readonly Row[] = [
   ['clamp', 3, lanes('number', laneLibrary('clamp'))],
   ['abs labs llabs', 1, absolute],
   ['sign', 1, lanes('number', sign)],
-  ['mix', 3, mix],
-  ['select', 3, pick],
-  ['mad', 3, multiplyAdd],
-  ['mul', 2, multiply],
-  ['dot', 2, dot],
-  ['transpose', 1, transpose],
-  ['refract', 3, refract],
-  ['all any', 1, quantifier],
-  ['not not_', 1, ({ scope, args, site }) => unary(scope, '!', args[0], site)],
-  ['and', 2, ({ scope, args, site }) => laneWise(scope, 'and', args, site)],
-  ['or', 2, ({ scope, args, site }) => laneWise(scope, 'or', args, site)],
-  ['equal', 2, compared('equal')],
-  ['notEqual', 2, compared('notEqual')],
-  ['lessThan', 2, compared('less')],
-  ['lessThanEqual', 2, compared('lessOrEqual')],
-  ['greaterThan', 2, compared('greater')],
-  ['greaterThanEqual', 2, compared('greaterOrEqual')],
   ['pi', 0, circleConstant(1)],
   ['two_pi', 0, circleConstant(2)],
   ['half_pi', 0, circleConstant(0.5)],

@@ -10,6 +10,7 @@ import { MATHS } from './maths';
 import { callAtomic, isAtomic, MEMORY, MEMORY_METHODS } from './memory';
 import { callPacking, CASTS } from './packing';
 import { callUncomputed, callUntyped, isUncomputed } from './uncomputed';
+import { VECTORS } from './vectors';
 
 function byName(rows: readonly Row[]): Map<string, Row[]> {
   const table = new Map<string, Row[]>();
@@ -18,7 +19,7 @@ function byName(rows: readonly Row[]): Map<string, Row[]> {
   return table;
 }
 
-const PURE = byName([...MATHS, ...BITS, ...CASTS]);
+const PURE = byName([...MATHS, ...VECTORS, ...BITS, ...CASTS]);
 const METAL = byName(METAL_BITS);
 const IMPURE = byName(MEMORY);
 const METHODS = byName(MEMORY_METHODS);
