@@ -240,6 +240,8 @@ function clashesIn(facts: Facts, word: PackedWord): Clash[] {
     const join = upper ? meetingOf(facts, word, lower, upper) : lower.join;
     // What a function or macro does by itself is checked in its own trace.
     if (!join || !isOwn(join) || join.guard?.unreachable) return [];
+    // The compiler places a struct's bit-fields.
+    if (join.op === 'insert' && join.site.implicit) return [];
     if ([lower, upper].some((write) => write && stretchesOf(write.data).length > 1)) return [];
     const room = (upper?.offset ?? word.width) - lower.offset;
     const firm = join.op === 'or' || join.op === 'insert';

@@ -100,10 +100,14 @@ function reportScale(
   const { form, factor, input } = quantising;
   const top = codeAtOne(integer, quantising);
   const largest = 2 ** (min < 0 && min >= -top ? room - 1 : room) - 1;
-  const message = `At 1.0, ${nameOf(name, integer)} becomes ${top}, which does not fit its ${room} bits. The largest code is ${largest}.`;
+  const roundsUp = scaleOf(form) + form.bias === largest;
+  const cause = roundsUp
+    ? `The scale is right, but the float has too few digits to hold ${largest} and the half that is added.`
+    : `The largest code is ${largest}.`;
+  const message = `At 1.0, ${nameOf(name, integer)} becomes ${top}, which does not fit its ${room} bits. ${cause}`;
   return reportFor(at, message, () => {
     const literal = factor && literalBehind(factor);
-    if (!literal || form.bias || Number(literal.value) !== scaleOf(form)) return [];
+    if (!literal || roundsUp || form.bias || Number(literal.value) !== scaleOf(form)) return [];
     if (fellows.some((other) => other.factor && literalBehind(other.factor)?.site === literal.site))
       return [];
     const change = rewriteNumber(literal, largest, facts.trace.routine?.site);
