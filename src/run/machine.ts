@@ -330,7 +330,7 @@ export abstract class Machine extends Builder {
   /** Gives a function that undoes all that is run from now on. */
   checkpoint(): () => void {
     const { scope, frame, passes, halted, depth } = this;
-    const state = forked(this.state);
+    const state = forked(this.state, this.guard);
     const records = [this.terms, this.calls, this.texts, this.lists, this.jumps];
     const lengths = records.map(({ length }) => length);
     this.charge(state.cells.size >> 3);

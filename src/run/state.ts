@@ -27,7 +27,7 @@ export function guarded(outer: Guard | undefined, test: Term, holds: boolean): G
   return { test, holds, outer, depth: (outer?.depth ?? 0) + 1, unreachable };
 }
 
-export function forked(state: State, guard: Guard | undefined = state.guard): State {
+export function forked(state: State, guard: Guard | undefined): State {
   return { cells: new Map(state.cells), epoch: state.epoch, guard, ended: state.ended };
 }
 
