@@ -5,6 +5,7 @@ import { isMixed } from '../infer/mixing';
 import { halfNamed, namesColourChannel } from '../infer/names';
 import { isAdrift, sourceOf } from '../infer/packed';
 import { consumersOf, restsOnGuess, unconverted } from '../infer/provenance';
+import type { FieldRead } from '../infer/reads';
 import { tryOut } from '../infer/witness';
 import { labelsBehind, writeOf, type FieldWrite } from '../infer/writes';
 import type { Term } from '../run/terms';
@@ -63,6 +64,25 @@ function isComputedWithByCaller({ all }: Surroundings, { site, op }: Term): bool
   );
 }
 
+function isFloatBits({ op, args, coding }: Term): boolean {
+  return op === 'encode' && args.length === 1 && coding!.layout.width === 32;
+}
+
+/** A function of the file spreads the float that it is given over four bytes, so four bytes may be a float. */
+function storesFloatsAsBytes({ all }: Surroundings): boolean {
+  const spreads = (reads: readonly FieldRead[]): boolean => {
+    const word = unconverted(reads[0].word);
+    const origin = isFloatBits(word) ? word.args[0].plain.origin : undefined;
+    const bytes = new Set(reads.flatMap(({ offset, width }) => (width === 8 ? offset : [])));
+    return origin?.parameter !== undefined && !origin.owner && bytes.size === 4;
+  };
+  return all.some(({ reads }) => reads.some(spreads));
+}
+
+function hasFourFields({ writes, made }: Packed): boolean {
+  return (made.coding?.layout.fields ?? writes).length === 4;
+}
+
 function isRaw({ quantising, encoded }: FieldWrite): boolean {
   return !quantising.rounding && !encoded;
 }
@@ -74,8 +94,7 @@ function namesOf({ quantising }: FieldWrite): string[] {
 /** The sign, exponent and fraction of a float are being put together, or its bytes or halves put back. */
 function buildsFloat(writes: readonly FieldWrite[]): boolean {
   if (writes.some(({ offset }) => offset === 23 || offset === 31)) return true;
-  const isFloatBits = ({ op, args, coding }: Term): boolean =>
-    op === 'encode' && args.length === 1 && coding!.layout.width === 32;
+
   if (writes.some(({ word }) => ancestorsOf(word).some(isFloatBits))) return true;
   const step = 32 / writes.length;
   if (!writes.every((write, index) => write.offset === index * step && isRaw(write))) return false;
@@ -135,5 +154,6 @@ export const wordInFloat: Check = (facts, surroundings) =>
     )
       return [];
     const report = (casts ? checkBitCast : checkConversion)(facts, term, packed);
-    return report && !(isOwn(term) && isComputedWithByCaller(surroundings, term)) ? report : [];
+    if (!report || (isOwn(term) && isComputedWithByCaller(surroundings, term))) return [];
+    return casts && hasFourFields(packed) && storesFloatsAsBytes(surroundings) ? [] : report;
   });

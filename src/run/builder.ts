@@ -176,7 +176,7 @@ export abstract class Builder {
     const group = {};
     const parts = value.parts.map((lane, index) => {
       const key = storage && { ...storage, key: `${storage.key}.${index}` };
-      return this.copy(lane as Term, site, {
+      return this.copy(this.scalar(lane, value.type, site), site, {
         how,
         name: LANE_NAMES[index],
         owner: name,

@@ -88,7 +88,9 @@ function resourceType(scope: Scope, name: Name): Type | undefined {
   const templated = TEMPLATE_TEXTURE.exec(name.name);
   if (templated) {
     const [format, mode] = [0, 1].map((index) => writtenName(name.templateArguments?.[index]));
-    const stored = format.endsWith('uint') ? U32 : format.endsWith('sint') ? I32 : FLOAT;
+    const stored = /[us]int$/.test(format)
+      ? intType(format.includes('64') ? 64 : 32, format.endsWith('sint'))
+      : FLOAT;
     const scalar = templated[1] ? stored : scalarOf(first(UNKNOWN));
     return container('texture', scalar ? vectorOf(scalar, 4) : UNKNOWN, mode.includes('write'));
   }

@@ -107,6 +107,14 @@ describe('code that only looks faulty', () => {
       'glsl',
       'float g(vec4 t) { return uintBitsToFloat(packUnorm4x8(t)); } float f(vec4 t) { return g(t) + 1.0; }',
     ],
+    [
+      'glsl',
+      'float g(vec4 t) { return uintBitsToFloat(packUnorm4x8(t)); } vec4 h(float x) { return unpackUnorm4x8(floatBitsToUint(x)); }',
+    ],
+    [
+      'wgsl',
+      'var t: texture_storage_2d<r64uint, read>; fn f(p: vec2u) -> u32 { return u32(textureLoad(t, p).r >> 32u); }',
+    ],
     ['js', 'const MASKS = [1, 0xff, 0xffff];'],
   ]) {
     it(source, () => assert.deepEqual(faultKinds(language, source), []));
