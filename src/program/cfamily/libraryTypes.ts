@@ -1,5 +1,5 @@
 import type { Expression, Name, TypeNode } from '../../syntax/cfamily/tree';
-import { DOUBLE, FLOAT, HALF, I32, intType, U32, type ScalarType } from '../../syntax/scalarType';
+import { DOUBLE, FLOAT, HALF, intType, U32, type ScalarType } from '../../syntax/scalarType';
 import { namedType } from '../../syntax/typeNames';
 import { isScalar, scalarOf, UNKNOWN, vectorOf, type Type } from '../types';
 import { templateArgument } from './lookup';
