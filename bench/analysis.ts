@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { ROOT, temporaryFolder } from '../scripts/lib/paths';
-import type * as Analyse from '../src/analysis/analyse';
+import type * as Analyse from '../src/analysis/document';
 import type { Analysis } from '../src/analysis/findings';
 import { cost, report, speedUp, type Task } from './support/measure';
 import { realSources, type Source } from './support/sources';
@@ -26,7 +26,7 @@ function bundled(entry: string): unknown {
   return load(outfile);
 }
 
-const { analyse } = bundled('src/analysis/analyse.ts') as typeof Analyse;
+const { analyse } = bundled('src/analysis/document.ts') as typeof Analyse;
 const { WgslScanner } = bundled('node_modules/wgsl_reflect/wgsl_reflect.module.js') as {
   WgslScanner: new (text: string) => { scanTokens(): unknown };
 };

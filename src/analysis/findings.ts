@@ -162,7 +162,6 @@ export interface Change {
 export interface Fault extends Span {
   readonly kind: FaultKind;
   readonly message: string;
-  readonly fix?: Change;
 }
 
 export interface Snapshot extends IncludedFile {
@@ -183,7 +182,7 @@ export interface Analysis {
   /** Without those that a `@bits-ignore` comment turns off. */
   faults(): readonly Fault[];
   /** The repairs of one of those faults. Each has been run, and gives the meant value. */
-  repairs?(fault: Fault): readonly Change[];
+  repairs(fault: Fault): readonly Change[];
   refactorings(offset: number): readonly Change[];
   languageAt(offset: number): Language;
   /**

@@ -32,6 +32,12 @@ export class Survey {
     return (this.roles ??= this.gather()).get(start) ?? [];
   }
 
+  /** The starts of the constants that are decoded in some layout. */
+  decodedTokens(): number[] {
+    const all = [...(this.roles ??= this.gather())];
+    return all.filter(([, roles]) => roles.some(({ kind }) => kind === 'reading')).map(([start]) => start);
+  }
+
   private gather(): Map<number, Role[]> {
     const { module } = this;
     const own = [...this.facts.keys()].flatMap((routine) => module.rolesOf(routine) ?? []);

@@ -1,6 +1,7 @@
 import type { Facts } from '../infer/facts';
 import type { Routine } from '../program/operations';
 import { LIMITS } from '../syntax/limits';
+import type { Unit } from '../syntax/outline';
 import { unitsThatMayPack } from '../workspace/filter';
 import type { Module } from '../workspace/module';
 import { reportsOn, shownReports, type Reported } from './faults';
@@ -41,7 +42,7 @@ export class WholeDocument {
         );
     const survey = new Survey(module);
     const found: Finding[] = [];
-    const reached = [];
+    const reached: Unit[] = [];
     for (const unit of units) {
       if (!this.isAffordable(module)) break;
       reached.push(unit);
@@ -55,6 +56,15 @@ export class WholeDocument {
         for (const finding of facts ? ownFindings(survey, facts) : []) found.push(finding);
         yield;
       }
+    }
+    // A constant that is decoded may be declared in a unit that has no sign of packing.
+    const traced = new Set(reached);
+    for (const start of survey.decodedTokens()) {
+      const unit = module.unitAt(start);
+      if (traced.has(unit) || !this.isAffordable(module)) continue;
+      traced.add(unit);
+      for (const routine of module.routinesIn(unit)) survey.add(routine);
+      yield;
     }
     const all: Facts[] = [...survey.facts.values()];
     const surroundings = { all, factsOf: (routine: Routine) => module.factsOf(routine) };

@@ -18,11 +18,14 @@ function toAction(
 
 function quickFixes(document: vscode.TextDocument, fault: Fault): vscode.CodeAction[] {
   const line = document.lineAt(document.positionAt(fault.start));
-  const ignore = ignoreFix(analysisOf(document)!, fault, line.text, document.offsetAt(line.range.start));
-  return (fault.fix ? [fault.fix, ignore] : [ignore]).map((change) => {
+  const analysis = analysisOf(document)!;
+  const repairs = analysis.repairs(fault);
+  const ignore = ignoreFix(analysis, fault, line.text, document.offsetAt(line.range.start));
+  return [...repairs, ignore].map((change) => {
     const action = toAction(document, change, vscode.CodeActionKind.QuickFix);
     action.diagnostics = [toDiagnostic(document, fault)];
-    action.isPreferred = change !== ignore;
+    // Of two plausible repairs, neither may be applied unseen.
+    action.isPreferred = change !== ignore && repairs.length === 1;
     return action;
   });
 }

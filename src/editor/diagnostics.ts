@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Fault } from '../analysis/findings';
+import { RULES } from '../rules/table';
 import { fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
 import { isForComparison } from './revisions';
 import { ALL_LANGUAGES } from './selectors';
@@ -23,7 +24,7 @@ export async function faultsOf(
 
 export function toDiagnostic(document: vscode.TextDocument, fault: Fault): vscode.Diagnostic {
   const { Information, Warning } = vscode.DiagnosticSeverity;
-  const severity = fault.kind === 'word-in-float' ? Information : Warning;
+  const severity = RULES[fault.kind].severity === 'information' ? Information : Warning;
   const diagnostic = new vscode.Diagnostic(rangeOf(document, fault), fault.message, severity);
   diagnostic.source = 'Shader Bits';
   diagnostic.code = fault.kind;

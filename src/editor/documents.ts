@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { analyse } from '../analysis/analyse';
+import { analyse } from '../analysis/document';
 import type { Analysis, Finding, Snapshot } from '../analysis/findings';
 import { describeForInspector } from '../features/inspectFinding';
 import type { InspectRequest } from '../protocol/inspectRequest';
@@ -54,7 +54,13 @@ export function analysisOf(document: vscode.TextDocument): Analysis | undefined 
   const entry = entries.get(document) ?? track(document);
   if (entry && entry.version !== document.version) {
     const { language, layouts, loader } = entry;
-    const snapshot = { text: document.getText(), includes: loader.tree.includes, language, layouts };
+    const snapshot = {
+      id: document.uri.toString(),
+      text: document.getText(),
+      includes: loader.tree.includes,
+      language,
+      layouts,
+    };
     entry.analysis = analyse(snapshot, entry.analysis);
     entry.version = document.version;
   }

@@ -1,6 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as vscode from 'vscode';
-import { includePaths } from '../analysis/analyse';
+import { includePaths } from '../workspace/sources';
 import {
   type FoundFile,
   type IncludeTree,

@@ -1,4 +1,4 @@
-import { includePaths } from '../analysis/analyse';
+import { includePaths } from '../workspace/sources';
 import type { IncludedFile } from '../analysis/findings';
 
 export const MAX_INCLUDE_DEPTH = 32;

@@ -76,11 +76,6 @@ export function guessLayouts(
   return { name, layouts: [likeliest, ...others].map((id) => format(id as typeof likeliest)) };
 }
 
-/** A value named after a colour channel is guessed to reach 1. */
-export function namesColourChannel(name: string): boolean {
-  return /^[rgba]$/.test(name);
-}
-
 /** `packNormal` and `unpackNormal` are taken to be two ends of one format. */
 export function pairOf(name: string): { readonly subject: string; readonly unpacks: boolean } | undefined {
   const [, verb, subject] = /^(pack|encode|unpack|decode)_?(\w+)$/i.exec(name) ?? [];

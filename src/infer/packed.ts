@@ -1,6 +1,6 @@
 import { endOf, fullScaleWidth, rangeBits, stretchesOf } from '../codec/bits';
 import { decodeField, fieldCode } from '../codec/decode';
-import { isSigned } from '../codec/integers';
+import { clamp, isSigned } from '../codec/integers';
 import type { Field } from '../codec/layout';
 import type { Scalar } from '../program/operations';
 import { replay } from '../run/compute';
@@ -92,7 +92,7 @@ function codesFor(graph: Graph, write: FieldWrite, field: Field): bigint[] {
       !spare && (write.encoded !== undefined || write.flag !== undefined || (value >= min && value <= max))
     );
   });
-  return codes.length ? codes : [BigInt(Math.ceil(Math.max(min, 0) / 2 ** write.from))];
+  return codes.length ? codes : [BigInt(Math.ceil(clamp(min, 0, 2 ** 64) / 2 ** write.from))];
 }
 
 /** Whether running the packer on each field's values gives that field's codes back. */

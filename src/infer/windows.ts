@@ -77,19 +77,19 @@ function positionOf({ value }: Term, limit: number): number | undefined {
 const LONGEST_SHIFT = 64;
 
 /** A script takes a whole number apart with `Math.floor(x / 256)` and `x % 256`. */
-function quotientMove({ op, args }: Term, still: Move): Move | undefined {
-  const powerIn = ({ args: [, divisor] }: Term): number =>
-    Math.max(exponentOf(Number(divisor.value)) ?? 0, 0);
+function quotientMove(term: Term, still: Move): Move | undefined {
+  const { op, args } = term;
+  const powerIn = ({ args: [, divisor] }: Term): number => exponentOf(Number(divisor.value)) ?? -1;
   if (op === 'remainder') {
-    const width = Math.max(exponentOf(Number(args[1].value)) ?? 0, 0);
-    return width && width <= 32 ? { ...still, keep: lowBits(width), arithmetic: true } : undefined;
+    const width = powerIn(term);
+    return width > 0 && width <= 32 ? { ...still, keep: lowBits(width), arithmetic: true } : undefined;
   }
   if (op !== 'floor' && op !== 'truncate') return undefined;
   let [operand] = args;
   let right = 0;
-  for (; operand.plain.op === 'divide' && powerIn(operand.plain); operand = operand.plain.args[0])
+  for (; operand.plain.op === 'divide' && powerIn(operand.plain) >= 0; operand = operand.plain.args[0])
     right += powerIn(operand.plain);
-  return right && right < 32 ? { ...still, operand, right, arithmetic: true } : undefined;
+  return operand !== args[0] && right < 32 ? { ...still, operand, right, arithmetic: true } : undefined;
 }
 
 export function moveOf(term: Term): Move | undefined {
@@ -160,8 +160,7 @@ export function windowFinder(): (term: Term) => Opened {
     if (!move) return repeated(term) && known.get(repeated(term)!.plain);
     const before = known.get(move.operand.plain) ?? wholeWord(move.operand);
     const after = moved(before, move);
-    const changes =
-      term.op !== 'convert' ? term.op !== 'or' && term.op !== 'xor' : after.data !== before.data;
+    const changes = term.op === 'and' || after.data !== before.data || after.shift !== before.shift;
     return changes ? { ...after, term, before, move } : { ...before, ...after };
   };
   return (term) => bottomUp(known, term.plain, operandsOf, compute) ?? wholeWord(term);

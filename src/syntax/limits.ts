@@ -1,20 +1,14 @@
 export const LIMITS = {
   fileCharacters: 4_000_000,
   nesting: 400,
-  /** Functions followed one inside another. */
-  callDepth: 8,
-  /** Values in an array or struct that is itself inside another. */
-  nestedValues: 4096,
-  /** Expressions evaluated inside calls and macros, for one function. */
-  expansion: 20_000,
   /** Tokens that macros put in place, for one top-level declaration. */
   macroTokens: 100_000,
+  /** Variables that the labels of one function make unknown, in all. */
+  forgottenAtLabels: 20_000,
   /** Ways to read one statement that `#if`s cut through. */
   combinations: 16,
-  /** Expressions evaluated for the lenses and diagnostics of one file. */
-  work: 400_000,
-  /** A longer table of decimals or bytes is a mesh or a file, and is passed over. */
-  dataCharacters: 64_000,
+  /** Operations traced for the lenses and diagnostics of one file. */
+  work: 1_000_000,
   /** A large script whose lines are this long on average is minified. */
   averageLine: 1000,
 } as const;

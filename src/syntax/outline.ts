@@ -9,8 +9,6 @@ export interface Outline {
   readonly language: Language;
   /** They cover the text without gaps. */
   readonly units: readonly Unit[];
-  /** The units that may declare each name's hash. Made on first use, and kept for an unchanged include. */
-  declarers?: Map<number, Unit[]>;
 }
 
 /** The longest length, up to `limit`, for which `same(from, to)` holds on every stretch below it. */
@@ -60,12 +58,12 @@ export function outline(text: string, language: Language, signOf: SignTest, prev
     const next = old.units.at(reusable);
     if (!next || next.start + growth !== outliner.position || next.member !== outliner.member) continue;
     for (; reusable < old.units.length; reusable++) {
-      const { start, end, signs, member, names, declares, annotations, types, directives, edge } =
+      const { start, end, mayPack, member, names, declares, annotations, types, directives, edge } =
         old.units[reusable];
       units.push({
         start: start + growth,
         end: end + growth,
-        signs,
+        mayPack,
         member,
         names,
         declares,

@@ -80,7 +80,7 @@ export class Outliner {
     const directives: Directive[] = [];
     const directive = scanner.kind === Kind.Directive;
     let end = this.text.length;
-    let signs = 0;
+    let mayPack = false;
     let braces = 0;
     let parens = 0;
     let keyword: Keyword | undefined;
@@ -99,7 +99,7 @@ export class Outliner {
     for (let kind = scanner.kind; kind !== Kind.End; kind = scanner.kind) {
       const code = scanner.code;
       let done = false;
-      signs |= this.signOf(scanner);
+      mayPack ||= this.signOf(scanner);
       if (kind === Kind.Name) {
         const top = braces === 0 && parens === 0;
         const word = top || !script ? this.keywords.get(code) : undefined;
@@ -118,7 +118,7 @@ export class Outliner {
           ) {
             if (!scanner.inHole)
               return this.finish(
-                { start, end, signs, member, names, declares, types, directives, edge },
+                { start, end, mayPack, member, names, declares, types, directives, edge },
                 annotationCount,
               );
           }
@@ -186,7 +186,7 @@ export class Outliner {
         const first = names.length;
         let name = '';
         while (scanner.next() !== Kind.DirectiveEnd) {
-          signs |= this.signOf(scanner);
+          mayPack ||= this.signOf(scanner);
           if (scanner.kind === Kind.Name) {
             name ||= this.text.slice(scanner.start, scanner.end);
             names.push(scanner.code);
@@ -228,13 +228,13 @@ export class Outliner {
         initialiser = false;
       else if (done) {
         return this.finish(
-          { start, end, signs, member, names, declares, types, directives, edge },
+          { start, end, mayPack, member, names, declares, types, directives, edge },
           annotationCount,
         );
       }
     }
     return this.finish(
-      { start, end: this.text.length, signs, member, names, declares, types, directives, edge },
+      { start, end: this.text.length, mayPack, member, names, declares, types, directives, edge },
       scanner.annotations.length,
     );
   }
@@ -264,14 +264,14 @@ export class Outliner {
   }
 
   private finish(unit: Omit<Unit, 'annotations'>, annotationCount: number): Unit {
-    const { start, end, signs, member, names, declares, edge } = unit;
+    const { start, end, mayPack, member, names, declares, edge } = unit;
     const types = unit.types.length ? unit.types : NONE;
     const directives = unit.directives.length ? unit.directives : NONE;
     const annotations = annotationCount
       ? this.scanner.annotations.splice(0, annotationCount).map((at) => at - start)
       : NONE;
     this.position = end;
-    return { start, end, signs, member, names, declares, annotations, types, directives, edge };
+    return { start, end, mayPack, member, names, declares, annotations, types, directives, edge };
   }
 }
 

@@ -3,8 +3,8 @@ import { hashName, type Scanner } from './scanner';
 
 /** One top-level declaration, directive or run of statements, with the comments before it. */
 export interface Unit extends Span {
-  /** The `Sign`s of all its tokens. */
-  readonly signs: number;
+  /** One of its tokens is a sign of packing. */
+  readonly mayPack: boolean;
   /** It stands directly inside a script's class. */
   readonly member: boolean;
   /** Hashes of the names that it mentions, and of those that it may declare. */
@@ -37,27 +37,8 @@ export const enum Edge {
   Program,
 }
 
-/** Signs of packing code, as bits. `Packing` and `Word` are each enough by themselves. */
-export const enum Sign {
-  None = 0,
-  Packing = 1,
-  Shift = 2,
-  Mask = 4,
-  Or = 8,
-  Scale = 16,
-  /** A literal that may be a packed word, or a string that may hold a shader which packs. */
-  Word = 32,
-}
-
-/** The sign that the scanner's current token gives. */
-export type SignTest = (scanner: Scanner) => Sign;
-
-/** Whether code with these signs could have a layout or a fault. */
-export function isHot(signs: number): boolean {
-  if (signs & (Sign.Packing | Sign.Word)) return true;
-  if (signs & Sign.Shift) return (signs & (Sign.Mask | Sign.Or | Sign.Scale)) !== 0;
-  return (signs & Sign.Mask) !== 0 && (signs & Sign.Scale) !== 0;
-}
+/** Whether the scanner's current token may belong to code that packs. */
+export type SignTest = (scanner: Scanner) => boolean;
 
 /** Stands among the `names` of a directive for each `#` or `##` in it. */
 export const PASTES = hashName('##');

@@ -11,7 +11,7 @@ export function unitsThatMayPack(own: Outline, included: readonly Outline[]): Un
   const reached = new Set(own.units);
   const users = new Map<number, Unit[]>();
   for (const unit of reached) {
-    if (unit.signs) continue;
+    if (unit.mayPack) continue;
     for (const hash of unit.names) {
       const known = users.get(hash);
       if (known) {
@@ -23,12 +23,12 @@ export function unitsThatMayPack(own: Outline, included: readonly Outline[]): Un
       }
     }
   }
-  const mayPack = new Set([...reached].filter(({ signs, annotations }) => signs || annotations.length));
-  for (const { declares } of mayPack) {
+  const packing = new Set([...reached].filter(({ mayPack, annotations }) => mayPack || annotations.length));
+  for (const { declares } of packing) {
     for (const hash of declares) {
-      for (const user of users.get(hash) ?? []) mayPack.add(user);
+      for (const user of users.get(hash) ?? []) packing.add(user);
       users.delete(hash);
     }
   }
-  return own.units.filter((unit) => mayPack.has(unit));
+  return own.units.filter((unit) => packing.has(unit));
 }

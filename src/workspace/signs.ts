@@ -1,5 +1,4 @@
 import { builtins } from '../codec/builtins';
-import { Sign } from '../syntax/outline';
 import { Char, hashName, Kind, type Scanner } from '../syntax/scanner';
 
 // The speed filter. Every finding needs one of these tokens, in its own unit or in one that this unit uses.
@@ -10,9 +9,11 @@ const OTHER_NAMES = [
   'setFloat16 f16round Float16Array bitAnd bitOr bitXor shiftLeft shiftRight FLT_MAX DBL_MAX numeric_limits',
 ];
 const SIGN_IN_TEXT =
-  /0[xX]|<<|>>|[^&]&[^&]|[^|]\|[^|]|pack(?:[\dUSHFDI_])|[bB]it(?:s|cast|field)|as(?:float|uint|double|_type)|f16|F16|\d{3}|\/ ?0/;
+  /0[xX]|<<|>>|[^&]&[^&]|[^|]\|[^|]|pack(?:[\dUSHFDI_])|[bB]it(?:s|cast|field)|as(?:float|uint|double|_type)|f16|F16|\d{5}|127|25[56]|511|1023|2047|4095|8191|0\.00|\/ ?0/;
 /** The least number that can be a scale or a place value where no bit operator is near. */
 const LEAST_SCALE = 127;
+/** Above this, a number may be a place value, or too large for a half. */
+const LEAST_WORD = 60_000;
 const FILTER_MASK = 0xfff;
 let hashes: Set<number> | undefined;
 const filter = new Uint8Array(FILTER_MASK + 1);
@@ -30,15 +31,19 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-/** A word, a scale or its reciprocal, a value past a half's range, or what WGSL may refuse as a constant. */
+/** A word, a scale or its reciprocal, a place value, or what WGSL may refuse as a constant. */
 function isTelling({ text, start, end }: Scanner): boolean {
   if (text[start - 1] === '-' && matchesAt(/(?<=u32(?:\(|\s*=\s*)-)/y, text, start)) return true;
   if (end - start < 3) return text[start] === '0' && matchesAt(/(?<=\/ ?)0/y, text, start);
-  const value = Number.parseFloat(text.slice(start, end));
-  if (value === 0) return matchesAt(/0[xbo]|(?<=\/ ?)0/iy, text, start);
-  if (value > 6000 || matchesAt(/\d+['_]/y, text, start)) return true;
+  const written = text.slice(start, end);
+  const inHex = written[1] === 'x' || written[1] === 'X';
+  if ((inHex && written.length > 7) || /^0[bo]|['_]/i.test(written)) return true;
+  const value = inHex ? Number.parseInt(written, 16) : Number.parseFloat(written);
+  if (value === 0) return matchesAt(/(?<=\/ ?)0/y, text, start);
   const scale = value < 1 ? 1 / value : value;
-  return scale > LEAST_SCALE - 0.1 && Math.abs(scale - 2 ** Math.round(Math.log2(scale))) < 1.1;
+  const nearWhole = Math.round(scale);
+  const isScale = nearWhole >= LEAST_SCALE && (nearWhole === 256 || !(nearWhole & (nearWhole + 1)));
+  return value > LEAST_WORD || (scale < 2 ** 31 && isScale && Math.abs(scale / nearWhole - 1) < 1e-3);
 }
 
 function isBitOperator({ text, start, end, code, script }: Scanner): boolean {
@@ -68,13 +73,12 @@ function isBitOperator({ text, start, end, code, script }: Scanner): boolean {
 }
 
 /** Whether a token may belong to code that packs. A false alarm costs only time. */
-export function signOf(scanner: Scanner): Sign {
+export function signOf(scanner: Scanner): boolean {
   const { kind, code, text, start, end } = scanner;
-  let tells: boolean;
-  if (kind === Kind.Name)
-    tells = (hashes ??= loadNames()) && filter[code & FILTER_MASK] === 1 && hashes.has(code);
-  else if (kind === Kind.Number) tells = isTelling(scanner);
-  else if (kind === Kind.Punctuation) tells = isBitOperator(scanner);
-  else tells = scanner.script && end - start > 8 && SIGN_IN_TEXT.test(text.slice(start, end));
-  return tells ? Sign.Packing : Sign.None;
+  if (kind === Kind.Number) return isTelling(scanner);
+  if (kind === Kind.Punctuation) return isBitOperator(scanner);
+  if (kind !== Kind.Name)
+    return scanner.script && end - start > 8 && SIGN_IN_TEXT.test(text.slice(start, end));
+  hashes ??= loadNames();
+  return filter[code & FILTER_MASK] === 1 && hashes.has(code);
 }

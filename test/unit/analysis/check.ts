@@ -1,5 +1,5 @@
-import { analyse } from '../../../src/analysis/document';
-import type { Analysis, Finding, IncludedFile, TextEdit } from '../../../src/analysis/findings';
+import { analyse, edited } from '../../../src/analysis/document';
+import type { Analysis, Finding, IncludedFile } from '../../../src/analysis/findings';
 import { formatById } from '../../../src/codec/catalogue';
 import type { Layout } from '../../../src/codec/layout';
 import { printLayout } from '../../../src/codec/layoutText';
@@ -81,8 +81,10 @@ export function faultKinds(id: string, text: string) {
   ];
 }
 
-export function edited(text: string, edits: readonly TextEdit[]) {
-  return [...edits]
-    .sort((a, b) => b.start - a.start)
-    .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+/** The repairs of a source's faults, in order. */
+export function repairs(id: string, text: string) {
+  const analysis = analysed(id, text);
+  return analysis.faults().flatMap((fault) => analysis.repairs(fault));
 }
+
+export { edited };

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from '../../../scripts/lib/paths';
 import { printBits } from '../../../src/features/hover/bitRanges';
-import { analysed, at, edited, faultKinds, summary } from './check';
+import { analysed, at, edited, faultKinds, repairs, summary } from './check';
 
 function read(name: string) {
   return readFileSync(path.join(ROOT, 'test/data/code', `${name}.txt`), 'utf8').replaceAll('\r', '');
@@ -95,13 +95,7 @@ describe('faults, their sound twins and their fixes', () => {
       assert.deepEqual(faultKinds(language, faulty), [expected]);
       assert.deepEqual(faultKinds(language, source.replace(/«.*?‖(.*?)»/g, '$1')), []);
       let fixed = faulty;
-      for (let lane = 0; lane < 4; lane++)
-        fixed = edited(
-          fixed,
-          analysed(language, fixed)
-            .faults()
-            .find(({ fix }) => fix)?.fix?.edits ?? [],
-        );
+      for (let lane = 0; lane < 4; lane++) fixed = edited(fixed, repairs(language, fixed).at(0)?.edits ?? []);
       if (fixed !== faulty) assert.deepEqual(faultKinds(language, fixed), []);
     });
   }

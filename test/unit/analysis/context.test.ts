@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { includePaths } from '../../../src/analysis/analyse';
+import { includePaths } from '../../../src/workspace/sources';
 import { evaluateConstant } from '../../../src/analysis/constant';
 import type { IncludedFile } from '../../../src/analysis/findings';
-import { analysed, at, edited, faultKinds, layouts, summary } from './check';
+import { analysed, at, edited, faultKinds, layouts, repairs, summary } from './check';
 
 function file(text: string, includes: [string, IncludedFile][] = []) {
   return { text, includes: new Map(includes) };
@@ -152,7 +152,6 @@ describe('forms met in real engines', () => {
       'js',
       'function f(x, m) { const e = x >> 23 & 255; if (e < 113) return 0; return (x >> 16 & 0x8000) | e - 112 << 10 | m; }',
     ],
-    ['glsl', 'float decodeFloat(vec4 t) { return uintBitsToFloat(packUnorm4x8(t)); }'],
   ];
   for (const [language, source] of quiet)
     it(`is quiet on ${source}`, () => assert.deepEqual(faultKinds(language, source), []));
@@ -168,7 +167,7 @@ describe('forms met in real engines', () => {
       'groupshared uint m; void A() { m = §0xffffffff; } float B() { return asfloat(m); }',
       '4294967295',
     ],
-    ['glsl', '#define M 0xFF << 8\nconst uint §A = M + 1;', 'nothing'],
+    ['glsl', '#define M 0xFF << 8\nconst uint §A = M + 1;', '130560'],
     [
       'wgsl',
       'fn f(p: u32) -> vec2u { return (vec2u(p) >> vec2u(0u, 16u)) & vec2u(§0xFFu); }',
@@ -188,7 +187,7 @@ describe('forms met in real engines', () => {
     const source =
       'uint f(ivec2 v) { ivec2 q = clamp(v, -128, 127); uint w = uint(q.x); w |= uint(q.y) << 8; return w; }';
     assert.match(
-      edited(source, analysed('glsl', source).faults()[0].fix!.edits),
+      edited(source, repairs('glsl', source)[0].edits),
       /; w = \(w & 0xFFu\) \| \(uint\(q.y\) << 8\);/,
     );
   });

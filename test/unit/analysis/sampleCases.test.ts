@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import faultCases from '../../data/fault-cases.json';
-import { analysed, edited, faultKinds } from './check';
+import { edited, faultKinds, repairs } from './check';
 
 describe('the fault cases', () => {
   for (const [index, { kind, language, faulty, sound }] of faultCases.entries()) {
@@ -8,8 +8,8 @@ describe('the fault cases', () => {
       assert.deepEqual(faultKinds(language, sound), []);
       if (!faulty) return;
       assert.deepEqual(faultKinds(language, faulty), [kind]);
-      const { fix } = analysed(language, faulty).faults()[0];
-      if (fix) assert.deepEqual(faultKinds(language, edited(faulty, fix.edits)), []);
+      for (const fix of repairs(language, faulty))
+        assert.deepEqual(faultKinds(language, edited(faulty, fix.edits)), []);
     });
   }
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { analyse } from '../../../src/analysis/analyse';
+import { analyse } from '../../../src/analysis/document';
 import { format } from '../../../src/codec/catalogue';
 import { generateInto, insertionOffset, spacedOut } from '../../../src/features/insertion';
 import type { Language } from '../../../src/syntax/language';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { includePaths } from '../../../src/analysis/analyse';
+import { includePaths } from '../../../src/workspace/sources';
 import type { IncludedFile } from '../../../src/analysis/findings';
 import {
   MAX_INCLUDED_FILES,

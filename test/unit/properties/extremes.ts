@@ -10,7 +10,7 @@ export interface Extreme {
 
 const SIZE = /more than 4,000,000 characters/;
 const MINIFIED = /minified script/;
-const WORK = /stop after [\d,]+ expressions/;
+const WORK = /stop after [\d,]+ operations/;
 const NESTING = /nested more than \d+ levels/;
 const EXPANSION = /Macros that expand to more than/;
 
@@ -114,6 +114,30 @@ export const EXTREMES: Record<string, Extreme> = {
     note: NESTING,
   },
   '10,000 operands in a chain': { id: 'glsl', text: () => inFunction(`w = ${nested('', 'w', ' | 0x10u')};`) },
+  '12,000 fields in a chain': {
+    id: 'glsl',
+    text: () => inFunction(`w = ${times(12_000, (i) => `((w >> ${i % 32}) & 1u)`, ' | ')};`),
+  },
+  '12,000 operands in a chain, in a script': {
+    id: 'js',
+    text: () => `function f(w) { return ${times(12_000, (i) => `w << ${i % 32}`, ' |\n')}; }`,
+  },
+  '20 nested short loops': {
+    id: 'glsl',
+    text: () =>
+      inFunction(
+        `${times(20, (i) => `for (int i${i} = 0; i${i} < 4; i${i}++) {\n`)}w = (w << 1) | 1u;${'}'.repeat(20)}`,
+      ),
+  },
+  '20 nested short loops, called with a constant': {
+    id: 'glsl',
+    text: () =>
+      `${inFunction(`${times(20, (i) => `for (int i${i} = 0; i${i} < 4; i${i}++) {\n`)}w ^= 1u;${'}'.repeat(20)}`)}uint k = f(0xFF00u);`,
+  },
+  'a switch of 300 KB': {
+    id: 'glsl',
+    text: () => inFunction(`switch (w) {\n${filled((i) => `case ${i}u: w = ${word(i)}u; break;\n`, 3e5)}}`),
+  },
   '10,000 nested #ifs': {
     id: 'glsl',
     text: () => inFunction(nested('#if A\n', 'w &= 0xFFu;\n', '#endif\n')),
@@ -124,11 +148,12 @@ export const EXTREMES: Record<string, Extreme> = {
     text: () => inFunction(`w = ${nested('(', 'w & 0xFFu', '')};`),
     note: NESTING,
   },
-  // Each is evaluated once, so no limit is reached.
+
   'object-like macros that double at each level': {
     id: 'glsl',
     text: () =>
       `#define M0 w\n${levels((n, m) => `#define M${n} (M${m} | M${m})`)}\n${inFunction(`w = M60;`)}`,
+    note: EXPANSION,
   },
   'function-like macros that double at each level': {
     id: 'glsl',

@@ -34,7 +34,7 @@ function askEverything({ id, text }: Source) {
   faults.forEach(inBounds);
   for (const { message } of faults) assert.doesNotMatch(message, /(?<!is )\bundefined\b|\[object/);
   const changes = [
-    ...faults.flatMap(({ fix }) => fix ?? []),
+    ...faults.flatMap((fault) => analysis.repairs(fault)),
     ...findings.flatMap(({ role, start }) => (role === 'layout' ? analysis.refactorings(start) : [])),
   ];
   for (const { edits } of changes) edits.forEach(inBounds);

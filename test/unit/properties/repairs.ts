@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { FaultKind } from '../../../src/analysis/findings';
-import { analysed, edited } from '../analysis/check';
+import { analysed, edited, repairs } from '../analysis/check';
 
 export interface Repair {
   readonly kind: FaultKind;
@@ -28,8 +28,9 @@ export function repaired(id: string, source: string, kind: FaultKind) {
   let faults = analysed(id, source).faults();
   assert.deepEqual([...new Set(faults.map((fault) => fault.kind))], [kind]);
   for (let left = faults.length; left > 0 && faults.length > 0; left--) {
-    assert.ok(faults[0].fix, `No fix for "${faults[0].message}" in ${source}`);
-    source = edited(source, faults[0].fix.edits);
+    const [fix] = repairs(id, source);
+    assert.ok(fix, `No fix for "${faults[0].message}" in ${source}`);
+    source = edited(source, fix.edits);
     faults = analysed(id, source).faults();
   }
   assert.deepEqual(faults, [], source);

@@ -6,12 +6,12 @@ import { Globals } from '../../../src/run/globals';
 import { runRoutine } from '../../../src/run/run';
 import { gapIn } from '../../../src/run/snapshot';
 import type { Snapshot, Trace } from '../../../src/run/trace';
-import { outline, Sign } from '../../../src/syntax/outline';
+import { outline } from '../../../src/syntax/outline';
 import { BIGINT, BOOL } from '../../../src/syntax/scalarType';
 
 /** Each routine of a script, nested ones included, with a way to trace it. */
 export function routinesOf(text: string, id = 'test.ts') {
-  const split = outline(text, 'script', () => Sign.None);
+  const split = outline(text, 'script', () => false);
   const program = lowerScript({ id, text, language: 'script' }, split);
   const globals = new Globals(program);
   function* all(routines: readonly Routine[]): Generator<Routine> {

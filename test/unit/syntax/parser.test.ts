@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { parseLoneExpression, translate } from '../../../src/syntax/cfamily/translate';
 import type { Language } from '../../../src/syntax/language';
 import { LimitError } from '../../../src/syntax/limits';
-import { outline, Sign } from '../../../src/syntax/outline';
+import { outline } from '../../../src/syntax/outline';
 import { RUNS } from '../paste/fuzz';
 import { nodesIn, parseAll, show, showTopLevel, treeOf, withoutDefines } from './trees';
 
@@ -243,7 +243,7 @@ describe('damaged code', () => {
     fc.assert(
       fc.property(texts, piece, piece, texts, languages, (before, old, typed, after, language) => {
         const scan = (text: string, previous?: ReturnType<typeof outline>) =>
-          outline(text, language, () => Sign.None, previous);
+          outline(text, language, () => false, previous);
         assert.deepEqual(
           scan(before + typed + after, scan(before + old + after)),
           scan(before + typed + after),

@@ -2,7 +2,7 @@ import { translate } from '../../../src/syntax/cfamily/translate';
 import type { SourceTree } from '../../../src/syntax/cfamily/translation';
 import type { Condition, Statement, TopLevel, TypeNode } from '../../../src/syntax/cfamily/tree';
 import type { Language } from '../../../src/syntax/language';
-import { outline, Sign } from '../../../src/syntax/outline';
+import { outline } from '../../../src/syntax/outline';
 
 export function treeOf(
   text: string,
@@ -11,7 +11,7 @@ export function treeOf(
 ): SourceTree {
   return {
     source: { id: 'test', text, language },
-    outline: outline(text, language, () => Sign.None),
+    outline: outline(text, language, () => false),
     includes: new Map(Object.entries(includes)),
   };
 }
