@@ -7,15 +7,17 @@ import { ancestorsOf, isOwn, type Graph } from './graph';
 /** Stops a search through operands. */
 const MOST_SEARCHED = 200;
 
+/** Undefined if the search gives up. */
 function someBehind(
   term: Term,
   test: (term: Term) => boolean,
   next: (term: Term) => readonly Term[],
-): boolean {
+): boolean | undefined {
   const found = new Set([term]);
   for (const each of found) {
     if (test(each)) return true;
-    if (found.size < MOST_SEARCHED) for (const operand of next(each)) found.add(operand);
+    if (found.size > MOST_SEARCHED) return undefined;
+    for (const operand of next(each)) found.add(operand);
   }
   return false;
 }
@@ -29,17 +31,19 @@ function typedBy({ op, args, site, type }: Term): readonly Term[] {
 
 /** The source does not show its type, which may be wider than was guessed. */
 export function restsOnGuess(term: Term): boolean {
-  return someBehind(term, ({ guessed }) => guessed === true, typedBy);
+  return someBehind(term, ({ guessed }) => guessed === true, typedBy) ?? true;
 }
 
 /** Its type is a guess, in a language where 64-bit integers are as usual as 32-bit ones. */
 export function mayBeWider(term: Term): boolean {
-  return someBehind(term, ({ guessed, site }) => guessed === true && rulesOf(site.file).likeC, typedBy);
+  return (
+    someBehind(term, ({ guessed, site }) => guessed === true && rulesOf(site.file).likeC, typedBy) ?? true
+  );
 }
 
 /** The traced routine's own code has a part in it. */
 export function comesFromCaller(term: Term): boolean {
-  return someBehind(term, isOwn, ({ args }) => args);
+  return someBehind(term, isOwn, ({ args }) => args) ?? false;
 }
 
 /** Only a script cuts a double or an unbounded integer down to its low bits. */

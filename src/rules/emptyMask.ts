@@ -10,10 +10,13 @@ import { onEveryPass } from './everyPass';
 import type { Check, Repair, Report } from './rule';
 import { hexWord, listBits, operatorText, quoted, replacing, reportAt, spelled } from './text';
 
+const MOST_MOVES = 32;
+
 /** The window that the same shifts and masks would give of a word of any width. */
-function unbounded(window: Opened): Window {
+function unbounded(window: Opened): Window | undefined {
   const moves: Move[] = [];
-  for (let each = window; each.move; each = each.before!) moves.push(each.move);
+  for (let each = window; each.move; each = each.before!)
+    if (moves.push(each.move) > MOST_MOVES) return undefined;
   const whole = { word: window.word, shift: 0, data: lowBits(64), sign: 0n };
   return moves.reduceRight((before, move) => moved(before, { ...move, width: undefined }), whole);
 }

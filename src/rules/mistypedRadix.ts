@@ -12,6 +12,7 @@ import { isReachable, literalBehind, reportAt, respelled, spelled } from './text
 
 const RADICES = [255, 256];
 const MOST_PLACES = 4;
+const LONGEST_PATH = 32;
 
 /** What a digit is multiplied or divided by. */
 interface Place {
@@ -25,7 +26,7 @@ interface Place {
 
 function placeOf(constant: Term): Place {
   const path = [constant];
-  for (let term = constant; ; path.push(term)) {
+  for (let term = constant; path.length < LONGEST_PATH; path.push(term)) {
     const { op, args } = term;
     if (op === 'divide' && Math.abs(Number(args[0].value)) === 1) term = args[1];
     else if (op === 'copy' || op === 'convert' || op === 'negate') term = args[0];
