@@ -34,7 +34,6 @@ function unlabelled(cell: string, position: number, row: number): string {
 
 /** Cells are parted by commas, or by white space where there are none. Nested brackets are flattened. */
 function eachCell(body: string, firstRow: number, atCommas: boolean, add: AddCell): void {
-  const hasLabels = body.includes('=');
   const outerPositions: number[] = [];
   let position = 0;
   let row = firstRow;
@@ -50,7 +49,7 @@ function eachCell(body: string, firstRow: number, atCommas: boolean, add: AddCel
     const closes = (code | 32) === 125;
     if (isComma || opens || closes || (code <= 32 && !atCommas)) {
       const written = start >= 0 ? body.slice(start, end) : '';
-      const cell = hasLabels ? unlabelled(written, position, startRow) : written;
+      const cell = written.includes('=') ? unlabelled(written, position, startRow) : written;
       if (cell || (isComma && afterComma)) {
         add(cell, cell ? startRow : row);
         position++;

@@ -16,6 +16,8 @@ export interface TableShape {
   readonly numeric: readonly number[];
 }
 
+const NEARBY_ROWS = 20;
+
 type Body = Pick<TableShape, 'length' | 'numeric'>;
 
 /** What the rows that hold numbers have in common. */
@@ -38,7 +40,7 @@ function isValue(rows: readonly Row[], at: number, column: number): boolean {
   if (/^(?:0x\w*|n\/a|null|none|#.+[!?a]|\?+)$/i.test(text)) return true;
   if (!/^[a-f][\da-f]{0,4}$/i.test(text)) return isNumber(text);
   const below = rows
-    .slice(at + 1)
+    .slice(at + 1, at + 1 + NEARBY_ROWS)
     .map(({ cells }) => bareCell(cells[column] ?? ''))
     .filter(Boolean);
   const isPadded = below.length > 1 && below.every(({ length }) => length === below[0].length);

@@ -7,7 +7,7 @@ import type { List } from './list';
 
 /** A string, then what JSON lacks but people leave in it, then a number or a bare name. */
 const TOKEN =
-  /"[^"\\]*(?:\\.[^"\\]*)*"|(\/\/.*|\/\*[^]*?\*\/|```\w*|,(?=\s*[\]}]))|'([^'"\\\n]*)'|(?!null\b)([-+\w.$]+)/g;
+  /"[^"\\]*(?:\\.[^"\\]*)*"?|(\/\/.*|\/\*[^]*?(?:\*\/|$)|```\w*|,(?=\s*[\]}]))|'([^'"\\\n]*)'|(?!null\b)([-+\w.$]+)/g;
 const STARTS_WITH_KEY = /^(?:[\s[]|\/\/.*\n|```\w*\n)*\{(?:\s|\/\/.*\n)*["'a-z_]/i;
 const MAX_DEPTH = 16;
 
@@ -21,7 +21,7 @@ function parse(text: string): Json {
   );
   try {
     // One value a line is JSON Lines.
-    return JSON.parse(`[${quoted.trim().replace(/\}\s*\n\s*\{/g, '},{')}]`) as Json;
+    return JSON.parse(`[${quoted.trim().replace(/\} *\n\s*\{/g, '},{')}]`) as Json;
   } catch {
     return undefined;
   }
@@ -41,7 +41,6 @@ function itemsOf(value: Json): Json[] | undefined {
 
 /** Gathers the values under each path of keys. A record that lacks a key keeps its place. */
 function gather(path: string, values: Json[], found: Leaves[], depth: number): void {
-  if (found.length > MAX_COLUMNS) return;
   const goesDeeper = depth < MAX_DEPTH;
   if (goesDeeper && values.some(itemsOf))
     return gather(
@@ -54,6 +53,7 @@ function gather(path: string, values: Json[], found: Leaves[], depth: number): v
   for (const value of values) if (goesDeeper && isRecord(value)) for (const key in value) keys.add(key);
   if (keys.size === 0 && values.length > 0) found.push([path, values]);
   for (const key of keys) {
+    if (found.length > MAX_COLUMNS) return;
     const members = values.map((value) => (isRecord(value) ? value[key] : value));
     gather(path ? `${path}.${key}` : key, members, found, depth + 1);
   }
