@@ -113,8 +113,7 @@ function markMask(roles: Roles, start: Term, own: boolean, use: Application, dep
     const token = marks && typeof term.value === 'bigint' && tokenOf(term);
     // `w & ~M` clears the bits of M, whether the name is `M` or stands for the complement.
     const complement = term.plain.op === 'not' && use.action === 'select' && term.value !== undefined;
-    const bits =
-      token && (use.bits ?? bitsOf(complement ? ~(term.value as bigint) : (term.value as bigint), use));
+    const bits = token && (use.bits ?? bitsOf(complement ? ~term.value : term.value, use));
     if (token && bits)
       roles.mark(term.site, token, {
         ...role,

@@ -12,11 +12,11 @@ import { runLoop, runSwitch } from './loops';
 import { findCell, Machine } from './machine';
 import { labelAt } from './naming';
 import { addressOf, copyBytes, load, locate, pointerRanks, store } from './places';
-import { runDynamic } from './script/dynamic';
+import { runDynamic, snapshotOfHandle } from './script/dynamic';
 import { assume, construct, runCoding, reinterpret } from './shapes';
 import type { Label, Term } from './terms';
-import type { Trace } from './trace';
-import { NOTHING, termsIn, type Cell, type Closure, type Scope, type Value } from './values';
+import type { Snapshot, Trace } from './trace';
+import { NOTHING, termsIn, type Cell, type Closure, type Handle, type Scope, type Value } from './values';
 
 type Chained = Extract<Expression, { op: 'primitive' | 'dynamic' }>;
 type Unchained = Exclude<Expression, { op: Chained['op'] }>;
@@ -43,6 +43,10 @@ export class Interpreter extends Machine {
 
   call(callee: Routine | Closure, args: readonly Value[], site: Site, type: Type = UNKNOWN): Value {
     return runCall(this, callee, args, site, type);
+  }
+
+  snapshotOfHandle(handle: Handle): Snapshot {
+    return snapshotOfHandle(this, handle);
   }
 
   private step(): void {

@@ -7,12 +7,13 @@ import { Builder } from './builder';
 import { merged } from './parts';
 import { commonGuard, forked, freshState, guarded, type State } from './state';
 import type { Guard, Origin, Term } from './terms';
-import type { CallRecord, ListRecord, Trace } from './trace';
+import type { CallRecord, ListRecord, Snapshot, Trace } from './trace';
 import {
   NOTHING,
   partsIn,
   type Cell,
   type Closure,
+  type Handle,
   type Pointer,
   type Scope,
   type Unknown,
@@ -57,12 +58,18 @@ export abstract class Machine extends Builder {
   readonly texts: Trace['texts'][number][] = [];
   readonly lists: ListRecord[] = [];
   private readonly steadyValues = new Map<Cell, Value>();
-  private anyEscaped = false;
+  /** The cells that an unknown pointer may point to, as their address has got out, in that order. */
+  readonly exposed = new Set<Cell>();
+  private readonly escapedValues = new WeakSet<Value>();
+  /** The cells behind unknown pointers that this run has stored to. */
+  private readonly storedBehind = new Set<Cell>();
 
   abstract evaluate(expression: Expression): Value;
   abstract execute(statements: readonly Statement[]): void;
   /** Calls a function, or treats it as unknown code if it is past a limit. */
   abstract call(callee: Routine | Closure, args: readonly Value[], site: Site, type?: Type): Value;
+  /** What a handle shows as a call's result, such as the elements of a typed array. */
+  abstract snapshotOfHandle(handle: Handle): Snapshot;
   /** The cell of a variable whose declaration this run has not met. */
   abstract outerCell(variable: Variable): Cell;
 
@@ -81,7 +88,7 @@ export abstract class Machine extends Builder {
     return { kind: 'pointer', cell, path: [], type: UNKNOWN };
   }
 
-  /** The memory that an unknown pointer or object refers to. Two of them are taken not to overlap. */
+  /** The memory that an unknown pointer or object refers to. Two that come from outside are taken not to overlap. */
   cellBehind({ secret }: Unknown, type: Type = UNKNOWN): Cell {
     const { origin, candidates } = secret;
     const contents = candidates.flatMap((each) =>
@@ -100,6 +107,7 @@ export abstract class Machine extends Builder {
       site: origin.site,
       lifetime: 'outer',
       behind: origin,
+      derived: candidates.length > 0,
       initial,
     });
   }
@@ -121,18 +129,39 @@ export abstract class Machine extends Builder {
   }
 
   write(cell: Cell, value: Value): void {
-    // An unknown pointer may point to anything whose address has got out.
-    if (cell.behind && this.anyEscaped)
-      this.forgetWhere(({ escaped }) => escaped === true, {
-        reason: 'it may have been changed through another reference',
-        site: cell.site,
-      });
+    this.forgetAliases(cell);
+    if (cell.behind) this.storedBehind.add(cell);
     if (cell.lifetime === 'outer' || cell.escaped) this.escape(value);
     this.state.cells.set(cell, value);
   }
 
+  /** Forgets the cells that may be the same memory as one that changes. */
+  private forgetAliases(cell: Cell): void {
+    const exposed = this.exposed.has(cell);
+    if (!cell.behind && !exposed) return;
+    const cause = { reason: 'it may have been changed through another reference', site: cell.site };
+    if (cell.behind) this.forgetExposed(cause);
+    this.charge(this.storedBehind.size >> 3);
+    for (const other of this.storedBehind) {
+      // An argument was there before any address could get out.
+      const overlaps = exposed ? other.behind!.parameter === undefined : cell.derived || other.derived;
+      if (overlaps && other !== cell && this.state.cells.has(other)) this.blank(other, cause);
+    }
+  }
+
+  private forgetExposed(cause: Origin): void {
+    this.charge(this.exposed.size >> 3);
+    for (const cell of this.exposed) if (this.state.cells.has(cell)) this.blank(cell, cause);
+  }
+
   /** Makes what a cell holds unknown. With `mayRemain`, the old value is still a candidate. */
-  forget(cell: Cell, { reason, site }: Origin, mayRemain: boolean = false): void {
+  forget(cell: Cell, cause: Origin, mayRemain: boolean = false): void {
+    this.forgetAliases(cell);
+    this.blank(cell, cause, mayRemain);
+  }
+
+  /** `forget` for one cell alone. */
+  blank(cell: Cell, { reason, site }: Origin, mayRemain: boolean = false): void {
     const old = this.read(cell);
     this.escape(old);
     this.state.cells.set(
@@ -143,11 +172,6 @@ export abstract class Machine extends Builder {
         mayRemain || cell.lifetime === 'heap' ? [old] : [],
       ),
     );
-  }
-
-  forgetWhere(test: (cell: Cell) => boolean, cause: Origin, mayRemain: boolean = false): void {
-    this.charge(this.state.cells.size >> 3);
-    for (const cell of this.state.cells.keys()) if (test(cell)) this.forget(cell, cause, mayRemain);
   }
 
   /** The cells that code can reach from a value. A closure reaches those of the variables that it assigns. */
@@ -177,20 +201,21 @@ export abstract class Machine extends Builder {
     return cells;
   }
 
-  /** Notes that code which we don't follow can now reach a value. */
-  readonly escape = (value: Value): void => {
-    if (value.kind === 'term' || value.kind === 'unknown') return;
+  escape(value: Value): void {
+    if (value.kind === 'term' || value.kind === 'unknown' || this.escapedValues.has(value)) return;
+    this.escapedValues.add(value);
     for (const cell of this.reachable(value, ({ escaped }) => escaped === true)) {
-      if (cell.lifetime === 'local' || cell.lifetime === 'heap') cell.escaped = this.anyEscaped = true;
+      if (cell.lifetime === 'local' || cell.lifetime === 'heap') cell.escaped = true;
+      if (cell.lifetime !== 'steady' && !cell.behind) this.exposed.add(cell);
     }
-  };
+  }
 
   /** Unknown code runs. It may change its operands' targets, every outer cell, and all that has got out before. */
   runUnknownCode(operands: readonly Value[], cause: Origin): void {
     for (const operand of operands) this.escape(operand);
     const { state } = this;
     for (const cell of state.cells.keys()) if (cell.lifetime === 'outer') state.cells.delete(cell);
-    if (this.anyEscaped) this.forgetWhere(({ escaped }) => escaped === true, cause);
+    this.forgetExposed(cause);
     state.epoch = { cause, found: new Map() };
   }
 

@@ -166,6 +166,10 @@ function integerResult(
   }
 }
 
+function withSignOf(magnitude: number, sign: number): number {
+  return sign < 0 || Object.is(sign, -0) ? -Math.abs(magnitude) : Math.abs(magnitude);
+}
+
 const FUNCTIONS: Partial<Record<Primitive, (a: number, b: number, c: number) => number>> = {
   add: (a, b) => a + b,
   subtract: (a, b) => a - b,
@@ -180,7 +184,7 @@ const FUNCTIONS: Partial<Record<Primitive, (a: number, b: number, c: number) => 
   floor: Math.floor,
   ceil: Math.ceil,
   truncate: Math.trunc,
-  roundEven: (a) => roundToInteger(a, 'even') || Math.sign(a) * 0,
+  roundEven: (a) => withSignOf(roundToInteger(a, 'even'), a),
   roundAway: (a) => roundToInteger(a, 'away'),
   roundUp: Math.round,
   sqrt: Math.sqrt,
@@ -206,7 +210,7 @@ const FUNCTIONS: Partial<Record<Primitive, (a: number, b: number, c: number) => 
   asinh: Math.asinh,
   acosh: Math.acosh,
   atanh: Math.atanh,
-  copySign: (a, b) => (b < 0 || Object.is(b, -0) ? -Math.abs(a) : Math.abs(a)),
+  copySign: withSignOf,
 };
 
 function floatResult(
@@ -229,6 +233,11 @@ function floatResult(
   return open && roundToInteger(a, 'even') !== roundToInteger(a, 'away') ? undefined : result;
 }
 
+/** One may be an integer and the other a float, as when a script compares a BigInt with a number. */
+export function sameNumber(a: Scalar, b: Scalar): boolean {
+  return typeof a === typeof b ? a === b : Number(a) === Number(b) && !(a < b) && !(a > b);
+}
+
 function truth(holds: boolean): bigint {
   return holds ? 1n : 0n;
 }
@@ -248,9 +257,9 @@ export function primitiveResult(
     case 'select':
       return a ? b : args[2];
     case 'equal':
-      return truth(a <= b && a >= b);
+      return truth(sameNumber(a, b));
     case 'notEqual':
-      return truth(!(a <= b && a >= b));
+      return truth(!sameNumber(a, b));
     case 'less':
       return truth(a < b);
     case 'lessOrEqual':

@@ -2,7 +2,7 @@ import type { Site } from '../syntax/source';
 import { whyUnknown } from './compute';
 import type { Machine } from './machine';
 import { load, pointee } from './places';
-import { snapshotOfHandle } from './script/dynamic';
+
 import type { Origin } from './terms';
 import type { Snapshot } from './trace';
 import { readValue } from './bytes';
@@ -35,7 +35,7 @@ export function snapshotOf(machine: Machine, start: Value, site: Site): Snapshot
       case 'pointer':
         return take(targetOf(machine, value, site));
       case 'handle':
-        return snapshotOfHandle(machine, value);
+        return machine.snapshotOfHandle(value);
       case 'closure':
         return { kind: 'nothing' };
       case 'bytes': {

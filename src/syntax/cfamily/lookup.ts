@@ -51,6 +51,15 @@ function hashOf(name: string): number {
   return hashName(/^operator\b/.test(name) ? 'operator' : name);
 }
 
+const wordsByUnit = new WeakMap<Unit, readonly string[]>();
+
+/** The words that end an argument, which a macro may paste into a name. */
+function argumentWords(text: string, unit: Unit): readonly string[] {
+  if (!wordsByUnit.has(unit))
+    wordsByUnit.set(unit, [...new Set(text.slice(unit.start, unit.end).match(/\b\w+(?=\s*[,)])/g))]);
+  return wordsByUnit.get(unit)!;
+}
+
 /** Finds, through the outlines alone, the units that may declare or use a name. */
 export class Lookup {
   /** For each name, the macros whose bodies have it. */
@@ -105,8 +114,7 @@ export class Lookup {
     return ({ visit, unit }) => {
       if (unit.names.some((hash) => leading.has(hash))) return true;
       if (pasting.size === 1 || !unit.names.some((hash) => pasting.has(hash))) return false;
-      const words = visit.tree.source.text.slice(unit.start, unit.end).match(/\w+(?=\s*[,)])/g);
-      return words?.some((word) => name.includes(word)) ?? false;
+      return argumentWords(visit.tree.source.text, unit).some((word) => name.includes(word));
     };
   }
 

@@ -49,12 +49,10 @@ function everyKnownBits(type: ScalarType): Known<KnownBits>[] {
 function everyRange(type: ScalarType): Known<Range>[] {
   const all = valuesOf(type);
   return all.flatMap((min, from) =>
-    all
-      .slice(from)
-      .map((max, more) => ({
-        fact: { min: Number(min), max: Number(max) },
-        values: all.slice(from, from + more + 1),
-      })),
+    all.slice(from).map((max, more) => ({
+      fact: { min: Number(min), max: Number(max) },
+      values: all.slice(from, from + more + 1),
+    })),
   );
 }
 
@@ -78,9 +76,9 @@ const DOMAINS = {
 } as Record<
   string,
   {
-    every(type: ScalarType): Known<never>[];
-    transfer(name: Primitive, operands: never[], type: ScalarType): never;
-    holds(fact: never, value: bigint): boolean;
+    every: (type: ScalarType) => Known<never>[];
+    transfer: (name: Primitive, operands: never[], type: ScalarType) => never;
+    holds: (fact: never, value: bigint) => boolean;
   }
 >;
 

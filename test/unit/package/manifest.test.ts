@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import manifest from '../../../package.json';
+import { RULES } from '../../../src/rules/table';
 
 const { commands, configuration, languages, menus, walkthroughs } = manifest.contributes;
 
@@ -46,10 +47,12 @@ describe('the manifest', () => {
   });
 
   it('lets every kind of diagnostic be turned off', () => {
-    const union = /type FaultKind =([^;]*)/.exec(readFileSync('src/analysis/findings.ts', 'utf8'))![1];
     const { items } = configuration.properties['shaderBits.diagnostics.disabled'];
-    assert.deepEqual(items.enum, union.match(/[\w-]+/g));
-    assert.equal(items.enumDescriptions.length, items.enum.length);
+    assert.deepEqual(items.enum, Object.keys(RULES));
+    assert.deepEqual(
+      items.enumDescriptions,
+      Object.values(RULES).map(({ description }) => description),
+    );
   });
 
   it('names only its own commands and files in menus and the walkthrough', () => {
