@@ -2,6 +2,7 @@ import type { Facts } from '../infer/facts';
 import { groupBy } from '../infer/graph';
 import type { Scalar } from '../program/operations';
 import { replay } from '../run/compute';
+import { sameNumber } from '../run/primitives';
 import type { Frame, Term } from '../run/terms';
 import type { Span } from '../syntax/language';
 import { contains, textOf, type Site } from '../syntax/source';
@@ -139,7 +140,7 @@ function outermost(terms: readonly Term[]): Term[] {
 /** A fraction may be off by the rounding of its type. */
 function isMeant(value: Scalar | undefined, meant: Scalar, { type }: Term): boolean {
   if (value === undefined) return false;
-  if (typeof value === 'bigint' || typeof meant === 'bigint') return value <= meant && value >= meant;
+  if (typeof value === 'bigint' || typeof meant === 'bigint') return sameNumber(value, meant);
   const error = type.width === 16 ? 2e-3 : type.width === 32 || !Number.isInteger(meant) ? 1e-6 : 1e-15;
   return Object.is(value, meant) || Math.abs(value - meant) <= Math.abs(meant) * error;
 }
