@@ -119,7 +119,7 @@ function namesHolding(facts: Facts, module: Module): Map<number, Set<string>> {
 }
 
 /** The file's own routines that name something, with the closures in them. */
-function* mentioning(module: Module, name: string): Iterable<Routine> {
+export function* mentioning(module: Module, name: string): Iterable<Routine> {
   const { source, program } = module;
   const routines = new Set<Routine>();
   module.withinLimits(() => {

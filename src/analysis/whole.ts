@@ -9,7 +9,7 @@ import type { Finding } from './findings';
 import { constantFindings, ownFindings, withDeclared } from './lenses';
 import { movedFinding } from './places';
 import { shaderIn } from './shaders';
-import { Survey } from './survey';
+import { mentioning, Survey } from './survey';
 
 /** Work that pauses after each routine, so that the editor can answer a hover in between. */
 export type Steps = Generator<void, void, void>;
@@ -67,7 +67,11 @@ export class WholeDocument {
       yield;
     }
     const all: Facts[] = [...survey.facts.values()];
-    const surroundings = { all, factsOf: (routine: Routine) => module.factsOf(routine) };
+    const surroundings = {
+      all,
+      factsOf: (routine: Routine) => module.factsOf(routine),
+      mentioning: (name: string) => [...mentioning(module, name)],
+    };
     const reports: Reported[] = [];
     const seen = new Set<number>();
     for (const facts of all) {

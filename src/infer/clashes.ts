@@ -216,13 +216,14 @@ function kindOfClash(
   join: Term,
 ): Clash['kind'] | undefined {
   const room = upper.offset - lower.offset;
-  if (!((lower.data | lower.sign) & upper.data) || sourceOf(lower) === sourceOf(upper)) return undefined;
+  if (!((lower.data | lower.sign) & upper.data)) return undefined;
   if (areExclusive(lower, upper) || isGuarded(graph, lower)) return undefined;
+  if (room && join.op === 'or' && isSignedCode(graph, word, lower, room)) return 'sign';
+  if (sourceOf(lower) === sourceOf(upper)) return undefined;
   if (!room)
     return join.op === 'or' && !isGuarded(graph, upper) && isDuplicate(word, lower, upper)
       ? 'duplicate'
       : undefined;
-  if (join.op === 'or' && isSignedCode(graph, word, lower, room)) return 'sign';
   // Bits that stay where they were are flags, or are being merged. So is one part of a field that is overwritten.
   if (upper.flag || upper.shift === 0 || (join.op === 'insert' && endOf(upper) <= endOf(lower)))
     return undefined;

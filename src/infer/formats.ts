@@ -117,6 +117,8 @@ function patternOf(index: Term, named: boolean = false, depth: number = 6): stri
 export interface Channel {
   readonly key: string;
   readonly pattern: string;
+  /** What code that stores to it may call it. */
+  readonly names: readonly string[];
 }
 
 export interface Store extends Channel {
@@ -125,12 +127,18 @@ export interface Store extends Channel {
 }
 
 function channelAt({ key, index }: StorageKey): Channel {
-  return { key, pattern: index ? patternOf(index) : ANY_INDEX };
+  return {
+    key,
+    pattern: index ? patternOf(index) : ANY_INDEX,
+    names: key.match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [],
+  };
 }
 
 function pairChannel({ trace }: Facts, unpacks: boolean): Channel | undefined {
   const pair = pairOf(trace.routine?.name ?? '');
-  return pair?.unpacks === unpacks ? { key: `pair ${pair.subject}`, pattern: ANY_INDEX } : undefined;
+  return pair?.unpacks === unpacks
+    ? { key: `pair ${pair.subject}`, pattern: ANY_INDEX, names: [] }
+    : undefined;
 }
 
 /** Where a routine's own code gets a word that it has not made. */

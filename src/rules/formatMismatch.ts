@@ -92,7 +92,7 @@ function isConvertedBack(stored: Format, read: Format, { all }: Surroundings): b
 }
 
 /** Every format that a word may have been packed in. One that can't be told is undefined. */
-function sourcesOf(facts: Facts, read: FormatRead, { all }: Surroundings): (Format | undefined)[] {
+function sourcesOf(facts: Facts, read: FormatRead, all: readonly Facts[]): (Format | undefined)[] {
   const direct = packedFormat(facts, read.word);
   // What one call both packs and unpacks is checked in the function itself.
   if (direct)
@@ -120,12 +120,20 @@ function hasAlternative(facts: Facts, read: FormatRead, stored: Format): boolean
   );
 }
 
+/** A routine that only passes a word on shows no sign of packing, and is found by the name that it stores to. */
+function isAlsoStoredOtherwise(facts: Facts, read: FormatRead, surroundings: Surroundings): boolean {
+  const routines = channelOf(facts, read)?.names.flatMap((name) => surroundings.mentioning(name)) ?? [];
+  const storers = [...new Set(routines)].flatMap((routine) => surroundings.factsOf(routine) ?? []);
+  return sourcesOf(facts, read, storers).some((stored) => !stored || !differenceOf(stored, read));
+}
+
 function checkRead(facts: Facts, read: FormatRead, surroundings: Surroundings): Report[] {
-  const sources = sourcesOf(facts, read, surroundings);
+  const sources = sourcesOf(facts, read, surroundings.all);
   const differences = sources.map((stored) => stored && differenceOf(stored, read));
   const [[stored], [difference]] = [sources, differences];
   if (!stored || !difference || differences.includes(undefined)) return [];
   if (hasAlternative(facts, read, stored) || isConvertedBack(stored, read, surroundings)) return [];
+  if (isAlsoStoredOtherwise(facts, read, surroundings)) return [];
   return [reportFor(read.term, describe(stored.layout, read.layout, difference))];
 }
 

@@ -36,6 +36,8 @@ export interface Surroundings {
   factsOf(routine: Routine): Facts | undefined;
   /** The facts of every routine of the file that may pack or unpack. */
   readonly all: readonly Facts[];
+  /** The routines of the file that use a name, also those with no sign of packing. */
+  mentioning(name: string): readonly Routine[];
 }
 
 /** Reads the facts of one routine, and changes nothing. */
