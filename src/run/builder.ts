@@ -28,6 +28,8 @@ export abstract class Builder {
   exactSince: number | undefined;
 
   abstract get guard(): Guard | undefined;
+  /** Notes that code which we don't follow can now reach a value. */
+  abstract escape(value: Value): void;
 
   charge(steps: number): void {
     this.steps += steps;

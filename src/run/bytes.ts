@@ -383,6 +383,8 @@ export function writeValue(
   bits?: Member['bits'],
 ): Bytes {
   const result = copied(access, bytes);
+  // A pointer that is read back from bytes is an unknown one.
+  access.builder.escape(value);
   return putValue(access, result, offset, value, bits) ? result : unknownBytes(bytes.type, access.site);
 }
 

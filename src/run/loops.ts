@@ -51,12 +51,12 @@ function countPasses(machine: Machine, loop: LoopStatement, most: number): numbe
   return goesOn === false ? count : undefined;
 }
 
-/** Runs passes while the test has an answer and `mayGoOn` allows, and says whether the loop ended. */
-function unroll(machine: Machine, loop: LoopStatement, mayGoOn: (pass: number) => boolean): boolean {
+/** Runs passes while the test has an answer and `allows` agrees, and says whether the loop ended. */
+function unroll(machine: Machine, loop: LoopStatement, allows: (pass: number) => boolean): boolean {
   for (let pass = 0; !machine.state.ended; pass++) {
     const test = pass === 0 && loop.testsLast ? true : machine.answerTo(testOf(machine, loop));
     if (test === false) break;
-    if (!test || !mayGoOn(pass)) return false;
+    if (!test || !allows(pass)) return false;
     machine.charge(1);
     runPass(machine, loop);
   }
@@ -92,13 +92,27 @@ function carry(standIn: Value, next: Value): void {
     standIn.parts.forEach((part, index) => carry(part, next.parts[index] ?? part));
 }
 
-/** Runs one pass that stands for them all, with everything that the loop may change unknown. */
-function summarise(machine: Machine, loop: LoopStatement): void {
+/** Leaves the loop where its test fails, and says whether any path goes on. */
+function mayGoOn(machine: Machine, loop: LoopStatement): boolean {
+  const test = testOf(machine, loop);
+  const answer = machine.answerTo(test);
+  if (answer === undefined)
+    machine.jumps.push({ op: 'break', label: loop.label, state: machine.split(test, true), value: NOTHING });
+  else if (!answer) {
+    if (!loop.testsLast) machine.explain(test, true, () => runPass(machine, loop));
+    machine.jump('break', loop.label);
+  }
+  return answer !== false;
+}
+
+/** Makes all that a loop may change unknown, and gives those cells. */
+function forgetChanged(machine: Machine, loop: LoopStatement): Set<Cell> {
   const { changed, declared, indirect } = effectsOfLoop(loop).all;
   const cause = { reason: 'the number of passes of this loop is not known', site: loop.site };
   const cells = new Set<Cell>();
   for (const variable of changed) {
-    const cell = declared.has(variable) ? findCell(variable, machine.scope) : machine.cellOf(variable);
+    const fresh = declared.has(variable) && variable.storage === 'local';
+    const cell = fresh ? findCell(variable, machine.scope) : machine.cellOf(variable);
     if (cell) cells.add(cell);
   }
   if (indirect) {
@@ -106,27 +120,33 @@ function summarise(machine: Machine, loop: LoopStatement): void {
       if (cell.addressed || cell.lifetime === 'outer') cells.add(cell);
     machine.state.epoch = { cause, found: new Map() };
   }
-  for (const cell of cells) machine.forget(cell, cause, true);
-  const standIns = [...cells].map((cell) => [cell, machine.read(cell)] as const);
-  const mayLeave = (): boolean => {
-    const test = testOf(machine, loop);
-    const answer = machine.answerTo(test);
-    if (answer === undefined)
-      machine.jumps.push({
-        op: 'break',
-        label: loop.label,
-        state: machine.split(test, true),
-        value: NOTHING,
-      });
-    else if (!answer) {
-      if (!loop.testsLast) machine.explain(test, true, () => runPass(machine, loop));
-      machine.jump('break', loop.label);
+  // After an indirect change, every cell that has an alias is among these.
+  for (const cell of cells) machine[indirect ? 'blank' : 'forget'](cell, cause, true);
+  return cells;
+}
+
+/** Runs one pass that stands for them all, with everything that the loop may change unknown. */
+function summarise(machine: Machine, loop: LoopStatement): void {
+  const cells = [...forgetChanged(machine, loop)];
+  const standIns = cells.map((cell) => machine.read(cell));
+  const { exposed, followedSteps } = machine;
+  const exposedCount = (): number => cells.filter((cell) => exposed.has(cell)).length;
+  // An address that gets out in one pass is out from the start of the next, so the pass is then run again.
+  for (;;) {
+    const before = exposedCount();
+    const undo = effectsOfLoop(loop).all.indirect ? machine.checkpoint() : undefined;
+    if (loop.testsLast || mayGoOn(machine, loop)) runPass(machine, loop);
+    if (loop.testsLast && !machine.state.ended) mayGoOn(machine, loop);
+    if (machine.state.ended) break;
+    const left = cells.map((cell) => machine.read(cell));
+    for (const value of left) machine.escape(value);
+    if (!undo || exposedCount() === before) {
+      standIns.forEach((standIn, index) => carry(standIn, left[index]));
+      break;
     }
-    return answer !== false;
-  };
-  if (loop.testsLast || mayLeave()) runPass(machine, loop);
-  if (!machine.state.ended) for (const [cell, standIn] of standIns) carry(standIn, machine.read(cell));
-  if (loop.testsLast && !machine.state.ended) mayLeave();
+    undo();
+    machine.followedSteps = followedSteps;
+  }
   machine.halt({ reason: 'this loop does not end', site: loop.site });
 }
 

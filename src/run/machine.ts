@@ -149,9 +149,11 @@ export abstract class Machine extends Builder {
     }
   }
 
-  private forgetExposed(cause: Origin): void {
+  /** Forgets all that a store through an unknown pointer may change. */
+  forgetExposed(cause: Origin): void {
     this.charge(this.exposed.size >> 3);
-    for (const cell of this.exposed) if (this.state.cells.has(cell)) this.blank(cell, cause);
+    for (const cell of this.exposed)
+      if (cell.lifetime === 'outer' || this.state.cells.has(cell)) this.blank(cell, cause);
   }
 
   /** Makes what a cell holds unknown. With `mayRemain`, the old value is still a candidate. */
@@ -206,16 +208,16 @@ export abstract class Machine extends Builder {
     this.escapedValues.add(value);
     for (const cell of this.reachable(value, ({ escaped }) => escaped === true)) {
       if (cell.lifetime === 'local' || cell.lifetime === 'heap') cell.escaped = true;
-      if (cell.lifetime !== 'steady' && !cell.behind) this.exposed.add(cell);
+      if (cell.escaped || (cell.lifetime === 'outer' && !cell.behind)) this.exposed.add(cell);
     }
   }
 
   /** Unknown code runs. It may change its operands' targets, every outer cell, and all that has got out before. */
   runUnknownCode(operands: readonly Value[], cause: Origin): void {
     for (const operand of operands) this.escape(operand);
+    this.forgetExposed(cause);
     const { state } = this;
     for (const cell of state.cells.keys()) if (cell.lifetime === 'outer') state.cells.delete(cell);
-    this.forgetExposed(cause);
     state.epoch = { cause, found: new Map() };
   }
 

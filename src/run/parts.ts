@@ -69,6 +69,8 @@ export function partOf(builder: Builder, whole: Value, given: Key, site: Site): 
   if (own) return own;
   if (isUnknownKey(key)) {
     const reason = 'the index is not known';
+    // The part that is read may be a pointer, and is then an unknown one.
+    builder.escape(whole);
     if (!blurred.has(whole))
       blurred.set(whole, { origin: { reason, site }, candidates: [whole], partCandidates: [] });
     return secretPart(builder, { kind: 'unknown', type: whole.type, secret: blurred.get(whole)! }, key);
@@ -87,6 +89,8 @@ export function withPart(builder: Builder, whole: Value, given: Key, part: Value
   }
   if (isUnknownKey(key) || (whole.kind !== 'members' && whole.kind !== 'unknown')) {
     const origin = { reason: 'it was stored to at an index that is not known', site };
+    builder.escape(whole);
+    builder.escape(part);
     const rest = builder.unknown(type, origin, [whole], [part]);
     return rest.kind === 'unknown' ? { kind: 'members', type, parts: new Map([[key, part]]), rest } : rest;
   }

@@ -178,7 +178,11 @@ function replaced(
 
 export function store(machine: Machine, location: Location, value: Value, site: Site): void {
   const { root, path, view, lanes, held } = location;
-  if (!('lifetime' in root)) return;
+  if (!('lifetime' in root)) {
+    // It is stored through something that is no pointer that we know of.
+    if (view) machine.forgetExposed({ reason: 'it may have been changed through another reference', site });
+    return;
+  }
   if (lanes) {
     const whole = { ...location, lanes: undefined };
     const type: Type = view && 'type' in value ? value.type : held;

@@ -129,6 +129,8 @@ export interface Cell {
   readonly perInvocation?: boolean;
   /** The unknown pointer or object that it stands behind. */
   readonly behind?: Origin;
+  /** That pointer was made from others, so the memory may also be theirs. */
+  readonly derived?: boolean;
   /** A pointer or closure refers to it; and such a reference has reached code or memory that we don't follow. */
   addressed?: boolean;
   escaped?: boolean;

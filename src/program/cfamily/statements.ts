@@ -110,6 +110,8 @@ function returnedValue(scope: Scope, { value, site }: NodeOf<'return'>): Express
   return convert(scope, result, (frame.returns ??= result.type));
 }
 
+const GOTO = 'goto is not followed';
+
 /** A `goto` may arrive here from anywhere in the function, so nothing is known of its variables. */
 function lowerLabel(scope: Scope, at: Site): Statement {
   const site = implicitAt(at);
@@ -125,7 +127,29 @@ function lowerLabel(scope: Scope, at: Site): Statement {
   if ((scope.frame.forgotten += reached.length) > MOST_FORGOTTEN) {
     throw new LimitError('A function with so many labels and variables is not analysed.');
   }
-  return opaque('goto is not followed', 'anything', reached, UNKNOWN, site);
+  return opaque(GOTO, 'anything', reached, UNKNOWN, site);
+}
+
+/** The function goes on after a `goto`, so to its caller it may do and return anything. */
+function lowerGoto(scope: Scope, site: Site): Statement[] {
+  const { returns } = scope.frame;
+  const value = returns && unknownValue(GOTO, [], returns, implicitAt(site));
+  return [lowerLabel(scope, site), { op: 'return', value, site }];
+}
+
+/** A handler may begin after any part of the body, so it runs in the body's place with nothing known. */
+function lowerTry(scope: Scope, { body, handlers, site }: Node & { kind: 'try' }): Statement[] {
+  return handlers.reduce(
+    (whenFalse, handler): Statement[] => [
+      {
+        op: 'if',
+        test: unknownValue('it is not known whether an exception is thrown', [], BOOL, implicitAt(site)),
+        whenTrue: [lowerLabel(scope, site), ...block(scope, handler)],
+        whenFalse,
+      },
+    ],
+    block(scope, body),
+  );
 }
 
 /** Destructors are not run, so an object that has one is unknown from the start, with all that it points to. */
@@ -207,26 +231,11 @@ function lowerStatement(scope: Scope, node: Node): Statement[] {
     case 'throw':
       return [{ op: 'halt', reason: 'an exception is thrown', site }];
     case 'goto':
-      return [{ op: 'halt', reason: 'goto is not followed', site }];
+      return lowerGoto(scope, site);
     case 'label':
       return [lowerLabel(scope, site)];
-    case 'try': {
-      const handlers = node.handlers.map((handler): Statement => {
-        const test = unknownValue(
-          'it is not known whether an exception is thrown',
-          [],
-          BOOL,
-          implicitAt(site),
-        );
-        return {
-          op: 'if',
-          test,
-          whenTrue: [lowerLabel(scope, site), ...block(scope, handler)],
-          whenFalse: [],
-        };
-      });
-      return [...block(scope, node.body), ...handlers];
-    }
+    case 'try':
+      return lowerTry(scope, node);
     default:
       return [lowerEffect(scope, node)];
   }
