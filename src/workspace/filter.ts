@@ -24,6 +24,8 @@ export function unitsThatMayPack(own: Outline, included: readonly Outline[]): Un
     }
   }
   const packing = new Set([...reached].filter(({ mayPack, annotations }) => mayPack || annotations.length));
+  // A comment at the end of a declaration's line belongs to the next unit.
+  own.units.forEach((unit, index) => own.units.at(index + 1)?.annotations.length && packing.add(unit));
   for (const { declares } of packing) {
     for (const hash of declares) {
       for (const user of users.get(hash) ?? []) packing.add(user);

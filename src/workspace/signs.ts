@@ -6,7 +6,7 @@ import { Char, hashName, Kind, type Scanner } from '../syntax/scanner';
 const OTHER_NAMES = [
   'bitcast as_type bit_cast reinterpret reinterpret_cast memcpy union pack16 pack32 pack64 unpack8 unpack16 unpack32',
   'bitfieldExtract bitfieldInsert extractBits insertBits extract_bits insert_bits quantizeToF16',
-  'setFloat16 f16round Float16Array bitAnd bitOr bitXor shiftLeft shiftRight FLT_MAX DBL_MAX numeric_limits',
+  'ArrayBuffer SharedArrayBuffer DataView buffer setFloat16 f16round Float16Array bitAnd bitOr bitXor shiftLeft shiftRight FLT_MAX DBL_MAX numeric_limits',
 ];
 const SIGN_IN_TEXT =
   /0[xX]|<<|>>|[^&]&[^&]|[^|]\|[^|]|pack(?:[\dUSHFDI_])|[bB]it(?:s|cast|field)|as(?:float|uint|double|_type)|f16|F16|\d{5}|127|25[56]|511|1023|2047|4095|8191|0\.00|\/ ?0/;
@@ -14,6 +14,7 @@ const SIGN_IN_TEXT =
 const LEAST_SCALE = 127;
 /** Above this, a number may be a place value, or too large for a half. */
 const LEAST_WORD = 60_000;
+const BUFFER = hashName('buffer');
 const FILTER_MASK = 0xfff;
 let hashes: Set<number> | undefined;
 const filter = new Uint8Array(FILTER_MASK + 1);
@@ -80,5 +81,7 @@ export function signOf(scanner: Scanner): boolean {
   if (kind !== Kind.Name)
     return scanner.script && end - start > 8 && SIGN_IN_TEXT.test(text.slice(start, end));
   hashes ??= loadNames();
-  return filter[code & FILTER_MASK] === 1 && hashes.has(code);
+  if (filter[code & FILTER_MASK] !== 1 || !hashes.has(code)) return false;
+  // Two views of one buffer cast bits. Any other `buffer` is no sign.
+  return code !== BUFFER || matchesAt(/(?<=Array\(\s*[\w$.]+\.)/y, text, start);
 }
