@@ -8,6 +8,8 @@ import { CACHE } from './paths';
 
 const CODE_SERVER_VERSION = '4.114.0';
 const GLSLANG_VERSION = '16.6.0';
+const GXX_VERSION = '14.3.0';
+const CONDA_PROGRAMS = process.platform === 'win32' ? 'Library/bin' : 'bin';
 
 function onPath(...names: string[]): string | undefined {
   return names.map((name) => which.sync(name, { nothrow: true })).find((found) => found !== null);
@@ -64,6 +66,17 @@ export function chromiumPath(): string {
   return chromium.executablePath();
 }
 
+/** The compiler that tells the tests what C++ code really gives. */
+export function cppCompilerPath(): string {
+  const found = onPath('g++');
+  if (found) return found;
+  if (onPath('apt-get')) {
+    installDebianPackage('g++');
+    return which.sync('g++');
+  }
+  return which.sync('g++', { path: path.join(condaPackage('gxx', GXX_VERSION), CONDA_PROGRAMS) });
+}
+
 /** The compiler that the tests of generated HLSL use. */
 export function glslangPath(): string {
   const found = onPath('glslangValidator');
@@ -72,6 +85,5 @@ export function glslangPath(): string {
     installDebianPackage('glslang-tools');
     return which.sync('glslangValidator');
   }
-  const bin = process.platform === 'win32' ? 'Library/bin' : 'bin';
-  return which.sync('glslang', { path: path.join(condaPackage('glslang', GLSLANG_VERSION), bin) });
+  return which.sync('glslang', { path: path.join(condaPackage('glslang', GLSLANG_VERSION), CONDA_PROGRAMS) });
 }
