@@ -3,6 +3,7 @@ import type { FieldNote } from '../infer/fields';
 import type { TextEdit } from '../rules/rule';
 import type { FaultKind } from '../rules/table';
 import type { Language, Span } from '../syntax/language';
+import type { Snapshot } from '../workspace/snapshot';
 import type { IncludedFile } from '../workspace/sources';
 
 /** Why a word is read in a layout. */
@@ -152,7 +153,7 @@ export type Finding =
   | CallFinding
   | InvalidFinding;
 
-export type { FaultKind, FieldNote, IncludedFile, TextEdit };
+export type { FaultKind, FieldNote, IncludedFile, Snapshot, TextEdit };
 
 export interface Change {
   readonly title: string;
@@ -162,13 +163,6 @@ export interface Change {
 export interface Fault extends Span {
   readonly kind: FaultKind;
   readonly message: string;
-}
-
-export interface Snapshot extends IncludedFile {
-  /** As the editor knows it. A `cpp` file that is plainly a shader is read as one. */
-  readonly language: Language;
-  /** The setting `shaderBits.layouts`. */
-  readonly layouts: Readonly<Record<string, string>>;
 }
 
 /** Everything is worked out on first use and then kept. */

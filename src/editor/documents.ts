@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
 import { analyse } from '../analysis/document';
-import type { Analysis, Finding, Snapshot } from '../analysis/findings';
+import type { Analysis, Finding } from '../analysis/findings';
 import { describeForInspector } from '../features/inspectFinding';
 import type { InspectRequest } from '../protocol/inspectRequest';
 import { type Language, type Span, languageOf } from '../syntax/language';
+import type { Settings } from '../workspace/settings';
+import { snapshotOf } from '../workspace/snapshot';
 import { IncludeLoader, fileChanged } from './includes';
-import { namedLayouts, onSettingChange } from './settings';
+import { onSettingChange, readingSettings } from './settings';
 
 interface Entry {
-  readonly language: Language;
   readonly loader: IncludeLoader;
-  layouts: Snapshot['layouts'];
+  settings: Settings;
   analysis?: Analysis;
   /** The document version that `analysis` holds for; absent once its includes or settings change. */
   version?: number;
@@ -36,9 +37,8 @@ function track(document: vscode.TextDocument): Entry | undefined {
   const language = languageOf(document.languageId, document.uri.path);
   if (!language || document.isClosed) return undefined;
   const entry: Entry = {
-    language,
-    loader: new IncludeLoader(document, () => invalidate(document, entry)),
-    layouts: namedLayouts(document),
+    loader: new IncludeLoader(document, language, () => invalidate(document, entry)),
+    settings: readingSettings(document),
   };
   entries.set(document, entry);
   return entry;
@@ -53,15 +53,8 @@ function release(document: vscode.TextDocument): void {
 export function analysisOf(document: vscode.TextDocument): Analysis | undefined {
   const entry = entries.get(document) ?? track(document);
   if (entry && entry.version !== document.version) {
-    const { language, layouts, loader } = entry;
-    const snapshot = {
-      id: document.uri.toString(),
-      text: document.getText(),
-      includes: loader.tree.includes,
-      language,
-      layouts,
-    };
-    entry.analysis = analyse(snapshot, entry.analysis);
+    const { settings, loader } = entry;
+    entry.analysis = analyse(snapshotOf(loader.source(), loader.surroundings, settings), entry.analysis);
     entry.version = document.version;
   }
   analysisUsed.fire();
@@ -90,7 +83,7 @@ export async function fullAnalysisOf(
 /** Names the limit that has cut this document's analysis short, if one has. */
 export function limitNoteOf(document: vscode.TextDocument): string | undefined {
   const entry = entries.get(document);
-  return entry?.analysis?.limitNote() ?? entry?.loader.tree.limitNote;
+  return entry?.analysis?.limitNote() ?? entry?.loader.surroundings.limitNote;
 }
 
 export function languageAt(document: vscode.TextDocument, position: vscode.Position): Language | undefined {
@@ -141,7 +134,7 @@ export function registerDocuments(context: vscode.ExtensionContext): void {
     }),
     onSettingChange('layouts', () => {
       for (const [document, entry] of entries) {
-        entry.layouts = namedLayouts(document);
+        entry.settings = readingSettings(document);
         invalidate(document, entry);
       }
     }),

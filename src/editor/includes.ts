@@ -1,13 +1,10 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as vscode from 'vscode';
-import { includePaths } from '../workspace/sources';
-import {
-  type FoundFile,
-  type IncludeTree,
-  NO_INCLUDES,
-  loadIncludeTree,
-  nearestMatch,
-} from '../features/includeTree';
+import type { Language } from '../syntax/language';
+import type { Source } from '../syntax/source';
+import { extensionOf, nameOf, type FileSystem, type FoundFile } from '../workspace/host';
+import { loadSurroundings, NO_SURROUNDINGS, type Surroundings } from '../workspace/snapshot';
+import { readingSettings } from './settings';
 
 const RELOAD_DELAY_MS = 150;
 /** Builds and installs make folders in bursts. */
@@ -19,14 +16,6 @@ const loaders = new Set<IncludeLoader>();
 const workspaceFiles = new Map<string, Map<string, vscode.Uri[]>>();
 let workspaceWatcher: vscode.Disposable | undefined;
 
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1).toLowerCase();
-}
-
-function extensionOf(path: string): string | undefined {
-  return /\.(\w+)$/.exec(path)?.[1];
-}
-
 /** Tells every document that includes a file of this name to read it again. */
 export function fileChanged(uri: vscode.Uri): void {
   for (const loader of loaders) loader.forget(nameOf(uri.path));
@@ -35,7 +24,7 @@ export function fileChanged(uri: vscode.Uri): void {
 function fileAddedOrRemoved(uri: vscode.Uri): void {
   const extension = extensionOf(uri.path);
   if (extension) {
-    workspaceFiles.delete(extension);
+    workspaceFiles.delete(extension.toLowerCase());
     fileChanged(uri);
   } else if (!uri.path.includes('/.git/')) {
     // A folder may come or go with no word of the files in it.
@@ -53,17 +42,21 @@ function watch(pattern: vscode.GlobPattern): vscode.Disposable {
 }
 
 /** Never waits: a search can be slow, and in a virtual workspace may not answer at all. */
-function workspaceFilesNamed(name: string, extension: string): vscode.Uri[] {
+function workspaceFilesNamed(name: string): vscode.Uri[] {
+  const extension = extensionOf(name);
+  if (!extension) return [];
   if (!workspaceFiles.has(extension)) {
     const byName = new Map<string, vscode.Uri[]>();
     workspaceFiles.set(extension, byName);
-    void vscode.workspace.findFiles(`**/*.${extension}`, undefined, MAX_SEARCH_RESULTS).then((uris) => {
-      for (const uri of uris) {
-        const key = nameOf(uri.path);
-        byName.set(key, [...(byName.get(key) ?? []), uri]);
-      }
-      for (const loader of loaders) loader.reload();
-    });
+    void vscode.workspace
+      .findFiles(`**/*.{${extension},${extension.toUpperCase()}}`, undefined, MAX_SEARCH_RESULTS)
+      .then((uris) => {
+        for (const uri of uris) {
+          const key = nameOf(uri.path);
+          byName.set(key, [...(byName.get(key) ?? []), uri]);
+        }
+        for (const loader of loaders) loader.reload();
+      });
   }
   return workspaceFiles.get(extension)?.get(name) ?? [];
 }
@@ -83,7 +76,7 @@ async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
 
 /** Keeps one document's included files loaded, in the background. */
 export class IncludeLoader {
-  tree: IncludeTree = NO_INCLUDES;
+  surroundings: Surroundings = NO_SURROUNDINGS;
   /** What the disk answered, by file name and then by URI. A name is here once it has been looked for. */
   private readonly lookedFor = new Map<string, Map<string, Promise<FoundFile | undefined>>>();
   private readonly outsideWatchers = new Map<string, vscode.Disposable>();
@@ -93,10 +86,15 @@ export class IncludeLoader {
 
   constructor(
     private readonly document: vscode.TextDocument,
+    private readonly language: Language,
     private readonly onChange: () => void,
   ) {
     loaders.add(this);
     this.reload(0);
+  }
+
+  source(): Source {
+    return { id: this.document.uri.toString(), text: this.document.getText(), language: this.language };
   }
 
   reload(delay: number = RELOAD_DELAY_MS): void {
@@ -127,38 +125,28 @@ export class IncludeLoader {
   }
 
   private async load(turn: number): Promise<void> {
-    const old = this.tree;
-    const tree = await loadIncludeTree(
-      this.document.uri.toString(),
-      includePaths(this.document.getText()),
-      async (from, path) => (turn === this.turn ? this.find(vscode.Uri.parse(from), path) : undefined),
+    const old = this.surroundings;
+    const files: FileSystem = {
+      open: async (id) => (turn === this.turn ? this.open(vscode.Uri.parse(id)) : undefined),
+      // A `git:` URI repeats its path in the query, which would lead back to the same file.
+      resolve: (base, path) =>
+        vscode.Uri.joinPath(vscode.Uri.parse(base).with({ query: '' }), path).toString(),
+      pathOf: (id) => vscode.Uri.parse(id).path,
+      named: (name) => workspaceFilesNamed(name).map((uri) => uri.toString()),
+    };
+    const folder = vscode.workspace.getWorkspaceFolder(this.document.uri)?.uri.toString();
+    const loaded = await loadSurroundings(
+      this.source(),
+      { files, folder, settings: readingSettings(this.document) },
       old,
     );
     if (turn !== this.turn) return;
-    this.tree = tree;
-    if (tree.includes !== old.includes || tree.limitNote !== old.limitNote) this.onChange();
-  }
-
-  private async find(from: vscode.Uri, written: string): Promise<FoundFile | undefined> {
-    const path = written.replaceAll('\\', '/');
-    const extension = extensionOf(path);
-    // `<vector>` and three.js's `<common>` name no file of the project.
-    if (!extension) return undefined;
-    workspaceWatcher ??= watch('**/*');
-    // A `git:` URI repeats its path in the query, which would lead back to the same file.
-    const beside = await this.open(vscode.Uri.joinPath(from.with({ query: '' }), '..', path));
-    if (beside) return beside;
-    const candidates = workspaceFilesNamed(nameOf(path), extension);
-    const nearest = nearestMatch(
-      from.path,
-      path,
-      candidates.map((uri) => uri.path),
-    );
-    const match = candidates.find((uri) => uri.path === nearest);
-    return match && this.open(match);
+    this.surroundings = loaded;
+    if (loaded.includes !== old.includes || loaded.limitNote !== old.limitNote) this.onChange();
   }
 
   private async open(uri: vscode.Uri): Promise<FoundFile | undefined> {
+    workspaceWatcher ??= watch('**/*');
     const id = uri.toString();
     const name = nameOf(uri.path);
     const answers = this.lookedFor.get(name) ?? new Map<string, Promise<FoundFile | undefined>>();

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { LensMode } from '../features/lens';
+import { readSettings, type Settings } from '../workspace/settings';
 
 export type PickerMode = 'shaders' | 'all' | 'off';
 
@@ -7,10 +8,13 @@ function settings(scope?: vscode.ConfigurationScope): vscode.WorkspaceConfigurat
   return vscode.workspace.getConfiguration('shaderBits', scope);
 }
 
-/** The user's layouts by name. Entries that are not text are left out. */
-export function namedLayouts(scope?: vscode.ConfigurationScope): Record<string, string> {
-  const entries = Object.entries(settings(scope).get<object | null>('layouts') ?? {});
-  return Object.fromEntries(entries.filter(([, text]) => typeof text === 'string'));
+export function readingSettings(scope?: vscode.ConfigurationScope): Settings {
+  const section = settings(scope);
+  return readSettings((key) => section.get(key));
+}
+
+export function namedLayouts(scope?: vscode.ConfigurationScope): Settings['layouts'] {
+  return readingSettings(scope).layouts;
 }
 
 export function lensMode(scope: vscode.ConfigurationScope): LensMode {

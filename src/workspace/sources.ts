@@ -43,9 +43,3 @@ function outlineOf(file: IncludedFile, language: Language): Outline {
   if (outlines.get(file)?.language !== language) outlines.set(file, outline(file.text, language, signOf));
   return outlines.get(file)!;
 }
-
-/** The paths in a file's `#include` lines, as written. */
-export function includePaths(text: string): string[] {
-  const paths = text.matchAll(/^[ \t\uFEFF]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]/gm);
-  return [...new Set([...paths].map(([, path]) => path))];
-}

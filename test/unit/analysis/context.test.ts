@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { includePaths } from '../../../src/workspace/sources';
+import { includePaths } from '../../../src/workspace/includes';
 import { evaluateConstant } from '../../../src/analysis/constant';
 import type { IncludedFile } from '../../../src/analysis/findings';
 import { analysed, at, edited, faultKinds, layouts, repairs, summary } from './check';
@@ -19,6 +19,12 @@ describe('included files', () => {
       'a.h',
       'b/c.h',
     ]);
+  });
+
+  it('passes over those in comments', () => {
+    const text =
+      '/*\n#include "a.h"\n*/\n// \\\n#include "b.h"\nchar *s = "/*";\n/* c */ #include <c//d.h>\n#include "e.h"';
+    assert.deepEqual(includePaths(text), ['c//d.h', 'e.h']);
   });
 
   it('give constants, wrappers and helpers, through a cycle', () => {

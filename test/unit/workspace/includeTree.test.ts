@@ -1,25 +1,24 @@
 import assert from 'node:assert/strict';
-import { includePaths } from '../../../src/workspace/sources';
+import { nearestMatch } from '../../../src/workspace/includes';
+import { loadSurroundings } from '../../../src/workspace/snapshot';
 import type { IncludedFile } from '../../../src/analysis/findings';
 import {
   MAX_INCLUDED_FILES,
   MAX_INCLUDED_SIZE,
   MAX_INCLUDE_DEPTH,
   NO_INCLUDES,
-  loadIncludeTree,
-  nearestMatch,
-} from '../../../src/features/includeTree';
+} from '../../../src/workspace/includeTree';
+import { hostOf } from './memory';
 
-const including = (...names: (string | number)[]) => names.map((name) => `#include "${name}"\n`).join('');
+const including = (...names: (string | number)[]) => names.map((name) => `#include "${name}.h"\n`).join('');
 
 function load(files: Record<string, string>, previous = NO_INCLUDES) {
-  const find = async (_: string, id: string) =>
-    id in files ? { id, size: files[id].length, read: async () => files[id] } : undefined;
-  return loadIncludeTree('root', includePaths(files.root), find, previous);
+  const host = hostOf(Object.fromEntries(Object.entries(files).map(([name, text]) => [`${name}.h`, text])));
+  return loadSurroundings({ id: '/root.h', text: files.root, language: 'glsl' }, host, previous);
 }
 
 function outline(includes: IncludedFile['includes']): string {
-  return [...includes].map(([path, file]) => `${path}(${outline(file.includes)})`).join('');
+  return [...includes].map(([path, file]) => `${path.slice(0, -2)}(${outline(file.includes)})`).join('');
 }
 
 describe('the tree of includes', () => {
@@ -38,9 +37,9 @@ describe('the tree of includes', () => {
     const first = await load(files);
     assert.equal((await load(files, first)).includes, first.includes);
     const second = await load({ ...files, c: '// edited' }, first);
-    assert.equal(second.includes.get('b'), first.includes.get('b'));
-    assert.notEqual(second.includes.get('a'), first.includes.get('a'));
-    assert.equal(second.includes.get('a')?.includes.get('c')?.text, '// edited');
+    assert.equal(second.includes.get('b.h'), first.includes.get('b.h'));
+    assert.notEqual(second.includes.get('a.h'), first.includes.get('a.h'));
+    assert.equal(second.includes.get('a.h')?.includes.get('c.h')?.text, '// edited');
   });
 
   it('loads a file once however many paths lead to it', async () => {
@@ -51,7 +50,7 @@ describe('the tree of includes', () => {
       c: '',
     });
     assert.equal(outline(includes), 'a(c())b(c())');
-    assert.equal(includes.get('a')?.includes.get('c'), includes.get('b')?.includes.get('c'));
+    assert.equal(includes.get('a.h')?.includes.get('c.h'), includes.get('b.h')?.includes.get('c.h'));
   });
 
   it('stops at each limit and names it', async () => {

@@ -1,0 +1,31 @@
+import type { Language } from '../syntax/language';
+import type { Source } from '../syntax/source';
+import { dependenciesOf } from './dependencies';
+import type { Host } from './host';
+import { loadIncludeTree, NO_INCLUDES, type IncludeTree } from './includeTree';
+import type { Settings } from './settings';
+import type { IncludedFile } from './sources';
+
+/** All that the analysis of one file reads. */
+export interface Snapshot extends IncludedFile, Settings {
+  /** As the editor knows it. A `cpp` file that is plainly a shader is read as one. */
+  readonly language: Language;
+}
+
+/** What a file's snapshot needs of other files. It outlasts most edits of the file itself. */
+export type Surroundings = IncludeTree;
+
+export const NO_SURROUNDINGS: Surroundings = NO_INCLUDES;
+
+/** Whatever has not changed since `previous` keeps its identity. */
+export async function loadSurroundings(
+  source: Source,
+  host: Host,
+  previous: Surroundings = NO_SURROUNDINGS,
+): Promise<Surroundings> {
+  return loadIncludeTree(source, (file) => dependenciesOf(file, host), previous);
+}
+
+export function snapshotOf(source: Source, { includes }: Surroundings, settings: Settings): Snapshot {
+  return { ...settings, ...source, includes };
+}
