@@ -48,6 +48,14 @@ function buildsFloat({ writes }: PackedWord): boolean {
   );
 }
 
+/** It sets flags in a value that may hold any others already. */
+function gathersFlags({ writes }: PackedWord): boolean {
+  const [base, ...others] = writes;
+  return (
+    !base.proven && base.shift === 0 && others.every(({ flag }) => flag) && endOf(others.at(-1)!) < base.width
+  );
+}
+
 function fieldKeys({ details: { layout } }: PlacedLayout): string[] {
   return layout.fields.map(
     (field) => `${field.offset} ${field.kind === 'uint' ? endOf(field) : printKind(field)}`,
@@ -87,7 +95,10 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
     const { layout, notes } = word.recovered;
     const labels = formsOf(facts, word.term).map(({ label }) => label!);
     const notable =
-      deservesLens(source, layout) && !labels.some(({ how }) => how === 'index') && !buildsFloat(word);
+      deservesLens(source, layout) &&
+      !labels.some(({ how }) => how === 'index') &&
+      !buildsFloat(word) &&
+      !gathersFlags(word);
     const rounds = layout.id && describeRounding(word, source.language === 'wgsl');
     const stored = labels.find(({ how }) => how === 'write');
     const subject = stored?.slot?.index === undefined ? stored?.name : stored.owner;

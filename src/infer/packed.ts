@@ -148,7 +148,7 @@ function withOwners(writes: readonly FieldWrite[]): string[] {
     const repeats = writes.filter((other) => other.name === name).length > 1;
     const owner =
       repeats && labelsBehind(quantising.path).find((label) => label.name === name && label.owner)?.owner;
-    return owner ? `${owner}_${name}` : name;
+    return owner && owner !== name ? `${owner}_${name}` : name;
   });
 }
 
@@ -204,9 +204,18 @@ function recover(
   );
 }
 
+/** An unbounded integer that is multiplied and added, as in `group * 8 + local`, counts and is no field. */
+function isStride({ word, join, proven, quantising, offset }: FieldWrite, moves: readonly Term[]): boolean {
+  const multiplies = ({ op, args }: Term): boolean =>
+    op === 'multiply' &&
+    args.some(({ plain }) => plain === word.plain || plain.args.at(0)?.plain === word.plain);
+  return join?.op === 'add' && !proven && !quantising.rounding && offset % 8 !== 0 && moves.some(multiplies);
+}
+
 /** Most sums are arithmetic. One is packing if its fields are proven or scaled, or are three plain values. */
 function isEvident({ firm, writes }: PackedWord, moves: readonly Term[]): boolean {
   const shifts = moves.some(({ op }) => op === 'shiftLeft');
+  if (writes.some((write) => isStride(write, moves))) return false;
   // One value with one nameless flag is more often a float's hidden bit than a layout.
   if (firm)
     return (
@@ -217,7 +226,9 @@ function isEvident({ firm, writes }: PackedWord, moves: readonly Term[]): boolea
       )
     );
   if (!shifts && writes[writes.length - 1].offset < 8) return false;
-  const proven = writes.slice(0, -1).every(({ proven: own, width }) => own && width > 3);
+  const proven = writes
+    .slice(0, -1)
+    .every(({ proven: own, width }) => own && (width > 3 || writes.length > 2));
   const scaled = writes.every(({ quantising }) => quantising.rounding && scaleOf(quantising.form) > 1);
   const placed = shifts || writes.every(({ offset }) => offset % 8 === 0);
   const plain =

@@ -227,11 +227,20 @@ function withAlias(shape: Shape, operand: Term): Shape {
 }
 
 function isJoin({ op, type, args }: Term): boolean {
-  if (op === 'add')
-    return holdsIntegers(type) && type.kind !== 'bool' && args.every(({ value }) => value === undefined);
+  if (op === 'or' || op === 'insert') return type.kind === 'int';
+  // A sum may begin with an empty word. Any other constant in it is arithmetic.
+  const unmixed = args.every(({ value }) => value === undefined || Number(value) === 0);
+  if (op === 'add') return holdsIntegers(type) && type.kind !== 'bool' && unmixed;
+  return op === 'xor' && type.kind === 'int' && unmixed;
+}
+
+/** A sum of products, such as `row * 8 + column`. To a shift or a `|` it is one value. */
+function isArithmetic({ pieces, joins, moves }: Shape): boolean {
   return (
-    type.kind === 'int' &&
-    (op === 'or' || op === 'insert' || (op === 'xor' && args.every(({ value }) => value === undefined)))
+    joins.length > 0 &&
+    joins.every(({ op }) => op === 'add') &&
+    moves.some(({ op }) => op === 'multiply') &&
+    pieces.some(({ shift }) => shift % 8 !== 0)
   );
 }
 
@@ -251,8 +260,13 @@ export function shapeFinder(graph: Graph): (term: Term) => Shape | undefined {
   const compute = (term: Term): Shape | undefined => {
     const operands = partsOf(term);
     if (!operands.length) return undefined;
-    const parts = operands.map((operand) => known.get(operand.plain));
-    if (repeated(term)) return parts[0];
+    if (repeated(term)) return known.get(operands[0].plain);
+    const parts = operands.map((operand) => {
+      const shape = known.get(operand.plain);
+      return shape && isArithmetic(shape) && !['add', 'multiply', 'convert'].includes(term.op)
+        ? undefined
+        : shape;
+    });
     if (term.op === 'select' && !parts.some(Boolean)) return undefined;
     const shapes = parts.map((shape, index) =>
       shape ? withAlias(shape, operands[index]) : wholeShape(graph, operands[index]),

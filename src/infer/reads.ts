@@ -43,18 +43,15 @@ export function chainFrom(
   const cone = new Set(chain);
   const isInside = ({ plain, value }: Term): boolean =>
     cone.has(plain) || value !== undefined || alsoInside(plain);
+  const isOfField = (term: Term): boolean =>
+    isInside(term) || (term.id > start.id && dependsOnlyOn(term, isInside));
   // A test that only steers the code is no use of the value, unless it is the only one.
   const leadsOn = (term: Term): boolean =>
     term.type.kind !== 'bool' ||
     graph
       .usersOf(term)
       .some(({ op, args }) =>
-        op !== 'select'
-          ? op === 'convert'
-          : args.every(
-              (arg) =>
-                arg.plain === term || isInside(arg) || (arg.id > start.id && dependsOnlyOn(arg, isInside)),
-            ),
+        op === 'select' ? args.every((arg) => arg.plain === term || isOfField(arg)) : op === 'convert',
       );
   let frontier = [start];
   while (frontier.length && cone.size < LARGEST_CONE) {
@@ -122,8 +119,10 @@ function isUsed(graph: Graph, windowOf: (term: Term) => Opened, term: Term): boo
   return !cutFurther && [...forms].some((form) => isKept(graph, form, form.args[0]));
 }
 
+/** A built-in decodes all its lanes, though the code may want only some. */
 function isLive(graph: Graph, lane: Term): boolean {
   return (
+    lane.coding!.layout.fields.length === 1 ||
     graph.usersOf(lane).length > 0 ||
     graph
       .labelsOn(lane)

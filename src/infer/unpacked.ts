@@ -251,6 +251,13 @@ function recover(
   };
 }
 
+/** The routine's own text names the word. One that only its callees fetch is theirs to explain. */
+function isInSight({ word }: FieldRead): boolean {
+  return copyChain(word).some(
+    ({ frame, label, op }) => !frame && (label ? !label.slot || label.how === 'read' : op !== 'input'),
+  );
+}
+
 /** The layouts in which a trace reads its words. */
 export function findUnpacked(context: ReadContext, words: readonly (readonly FieldRead[])[]): UnpackedWord[] {
   const { graph } = context;
@@ -262,7 +269,7 @@ export function findUnpacked(context: ReadContext, words: readonly (readonly Fie
     (read: FieldRead): unknown => familyOf(graph, read),
   ];
   return words.flatMap((all) => {
-    const reads = all.filter(({ within }) => !within);
+    const reads = all.filter((read) => !read.within && isInSight(read));
     // A call that reads several fields has a layout of its own. Those that read one each share the caller's.
     const whole = groupBy(reads, ({ term }) => callOf(term)).filter(
       (group) => !isOwn(group[0].term) && group.length > 1,

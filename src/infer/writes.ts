@@ -100,7 +100,7 @@ function isPosition({ name, owner, slot }: Label): boolean {
   return slot !== undefined && (name!.length === 1 || (owner !== undefined && name!.startsWith(owner)));
 }
 
-/** What a value is called, or else the first operand that has a name. The test of a choice has no say. */
+/** What a value is called, or else the first operand that has a name. A test names only a choice of constants. */
 export function nameBehind(path: readonly Term[], depth: number = 4): string | undefined {
   const { op, args, origin } = path[path.length - 1].plain;
   const copies = path.flatMap(copyChain).reverse();
@@ -116,7 +116,9 @@ export function nameBehind(path: readonly Term[], depth: number = 4): string | u
     )!.name;
   const own = named?.name ?? origin?.name;
   if (own || depth === 0) return own;
-  for (const operand of op === 'select' ? [...args.slice(1), args[0]] : args) {
+  for (const operand of op === 'select' && args.slice(1).some(({ value }) => value === undefined)
+    ? args.slice(1)
+    : args) {
     const name = operand.value === undefined ? nameBehind([operand], depth - 1) : undefined;
     if (name) return name;
   }

@@ -13,24 +13,82 @@ function read(name: string) {
  * Model-written and model-labelled cases, one a line, in columns split by ` ¦ `. In the source, which is the
  * last column, `⏎` is a line break, `§` the cursor, and `«faulty‖sound»` the two sides of a twin.
  */
-function cases(name: string) {
-  const lines = read(name).trim().split('\n');
-  return lines.map((line) => {
-    const [language, ...rest] = line.split(' ¦ ');
-    const source = rest.at(-1)!.replaceAll('⏎', '\n').replace(/^GLM /, '#include <glm/glm.hpp>\n');
-    return { line, language, expected: rest[0], source };
+function caseOf(line: string) {
+  const [language, ...rest] = line.split(' ¦ ');
+  const source = rest.at(-1)!.replaceAll('⏎', '\n').replace(/^GLM /, '#include <glm/glm.hpp>\n');
+  return { language, expected: rest[0], source };
+}
+
+type Case = ReturnType<typeof caseOf>;
+
+/** It is neither a format nor a mask, and a number that is shown is the literal at the start of `text`. */
+function assertPlain(found: string, text: string) {
+  if (found !== 'nothing')
+    assert.equal(found.split(',')[0], `${BigInt(/^(0x[\da-f]+|\d+)/i.exec(text)![0])}`);
+}
+
+/** Anything but NONE is a pattern for the start of the summary. */
+function atCursor({ language, expected, source }: Case) {
+  if (expected === 'NONE') assertPlain(at(language, source), source.split('§')[1]);
+  else assert.match(at(language, source), new RegExp(`^(${expected})`));
+}
+
+/** `-` is none, `!` is no catalogue id, and `@` starts a pattern of bit ranges. */
+function lenses({ language, expected, source }: Case) {
+  const found = analysed(language, source)
+    .findings()
+    .filter((each) => each.role === 'layout')
+    .filter(({ notable }) => notable);
+  const names = found.map((each) => summary(each).replace(/^\S+ /, ''));
+  const ranges = found.map(({ layout }) =>
+    layout.fields
+      .toSorted((a, b) => a.offset - b.offset)
+      .map(({ offset, width }) => `${offset}-${offset + width - 1}`)
+      .join(' '),
+  );
+  if (expected === '-') assert.deepEqual(names, []);
+  else if (expected === '!')
+    assert.deepEqual(
+      found.filter(({ layout }) => layout.id),
+      [],
+    );
+  else if (expected[0] === '@') assert.match(ranges.join(' ; '), new RegExp(`^(${expected.slice(1)})$`));
+  else assert.equal(names.join(' ; '), expected);
+}
+
+/** The faulty side has its warning, the sound side has none, and the first fix leaves none. */
+function twins({ language, expected, source }: Case) {
+  const faulty = source.replace(/«(.*?)‖.*?»/g, '$1');
+  assert.deepEqual(faultKinds(language, faulty), [expected]);
+  assert.deepEqual(faultKinds(language, source.replace(/«.*?‖(.*?)»/g, '$1')), []);
+  let fixed = faulty;
+  for (let lane = 0; lane < 4; lane++) fixed = edited(fixed, repairs(language, fixed).at(0)?.edits ?? []);
+  if (fixed !== faulty) assert.deepEqual(faultKinds(language, fixed), []);
+}
+
+const CHECKS: Record<string, (each: Case) => void> = {
+  values: atCursor,
+  masks: atCursor,
+  neither: atCursor,
+  calls: atCursor,
+  layouts: lenses,
+  faults: twins,
+  idioms: ({ language, source }) => assert.deepEqual(faultKinds(language, source), []),
+};
+
+for (const [name, check] of Object.entries(CHECKS)) {
+  describe(`cases: ${name}`, () => {
+    for (const line of read(name).trim().split('\n')) it(line, () => check(caseOf(line)));
   });
 }
 
-for (const name of ['values', 'masks', 'neither', 'calls']) {
-  describe(`what is found at the cursor: ${name}`, () => {
-    for (const { line, language, expected, source } of cases(name)) {
-      // NONE is neither a format nor a mask. Anything else is a pattern for the start of the summary.
-      const pattern = expected === 'NONE' ? /^(nothing|-?\d)/ : new RegExp(`^(${expected})`);
-      it(line, () => assert.match(at(language, source), pattern));
-    }
-  });
-}
+// Each starts with the name of the file that it moves to once it passes.
+describe('cases that are expected to fail', () => {
+  for (const line of read('expected-failures').trim().split('\n')) {
+    const [name, ...rest] = line.split(' ¦ ');
+    it(line, () => assert.throws(() => CHECKS[name](caseOf(rest.join(' ¦ '))), assert.AssertionError));
+  }
+});
 
 describe('longer programs', () => {
   // Each starts with `@@ language`, and has `«what is expected»` before each place that is asked about.
@@ -47,7 +105,7 @@ describe('longer programs', () => {
       it(`${index + 1}, in ${language}: ${expected} at ${pieces[piece + 1].split('\n')[0].slice(0, 40)}`, () => {
         const finding = analysed(language, textBefore(pieces.length)).at(textBefore(piece).length);
         const found = summary(finding);
-        if (expected === 'none') assert.match(found, /^(nothing|-?\d)/);
+        if (expected === 'none') assertPlain(found, pieces[piece + 1]);
         else if (expected.startsWith('m '))
           assert.equal(
             finding?.role === 'mask' && printBits(finding.bits).replace(/^bits? /, ''),
@@ -59,49 +117,4 @@ describe('longer programs', () => {
       });
     }
   }
-});
-
-describe('layouts that get a lens', () => {
-  for (const { line, language, expected, source } of cases('layouts')) {
-    // `-` is none, `!` is no catalogue id, and `@` starts a pattern of bit ranges.
-    it(line, () => {
-      const found = analysed(language, source)
-        .findings()
-        .filter((each) => each.role === 'layout')
-        .filter(({ notable }) => notable);
-      const names = found.map((each) => summary(each).replace(/^\S+ /, ''));
-      const ranges = found.map(({ layout }) =>
-        layout.fields
-          .toSorted((a, b) => a.offset - b.offset)
-          .map(({ offset, width }) => `${offset}-${offset + width - 1}`)
-          .join(' '),
-      );
-      if (expected === '-') assert.deepEqual(names, []);
-      else if (expected === '!')
-        assert.deepEqual(
-          found.filter(({ layout }) => layout.id),
-          [],
-        );
-      else if (expected[0] === '@') assert.match(ranges.join(' ; '), new RegExp(`^(${expected.slice(1)})$`));
-      else assert.equal(names.join(' ; '), expected);
-    });
-  }
-});
-
-describe('faults, their sound twins and their fixes', () => {
-  for (const { line, language, expected, source } of cases('faults')) {
-    it(line, () => {
-      const faulty = source.replace(/«(.*?)‖.*?»/g, '$1');
-      assert.deepEqual(faultKinds(language, faulty), [expected]);
-      assert.deepEqual(faultKinds(language, source.replace(/«.*?‖(.*?)»/g, '$1')), []);
-      let fixed = faulty;
-      for (let lane = 0; lane < 4; lane++) fixed = edited(fixed, repairs(language, fixed).at(0)?.edits ?? []);
-      if (fixed !== faulty) assert.deepEqual(faultKinds(language, fixed), []);
-    });
-  }
-});
-
-describe('sound idioms', () => {
-  for (const { line, language, source } of cases('idioms'))
-    it(line, () => assert.deepEqual(faultKinds(language, source), []));
 });
