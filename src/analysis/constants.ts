@@ -189,8 +189,10 @@ export function presentConstant(survey: Survey, constant: Constant): Finding | u
   const use = roles.find((role) => role.kind === 'use')?.use;
   const text = source.text.slice(span.start, span.end);
   const bitwise = term ? isBitwise(term) : isWrittenInBits(text) || word > 1n << 24n;
+  // An array's length is part of a type, and so is never traced.
+  const isLength = !term && source.text[span.start - 1] === '[' && source.text[span.end] === ']';
   const comment =
-    on === 'literal' && bitwise && !maskings.length && (!use || use === 'compared')
+    on === 'literal' && bitwise && !isLength && !maskings.length && (!use || use === 'compared')
       ? module.annotationsOf().layoutFor(span.start)
       : undefined;
   if (comment && !readings.some(({ half }) => half))
