@@ -12,7 +12,7 @@ export function printedBy(source: string, ...flags: string[]): string[] {
     execFileSync(cppCompilerPath(), ['-std=c++20', '-w', ...flags, '-x', 'c++', '-', '-o', program], {
       input: source,
     });
-    return execFileSync(program, { encoding: 'utf8' }).trimEnd().split('\n');
+    return execFileSync(program, { encoding: 'utf8', maxBuffer: Infinity }).trimEnd().split('\n');
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -11,6 +11,9 @@ import { lowered } from '../program/lowered';
 import type { Dialect } from './dialects';
 import type { RandomProgram } from './generator';
 
+/** C++ is read only where it has to do with graphics. */
+export const GRAPHICS = '#include <glm/glm.hpp>\n';
+
 export const INPUTS = [
   [0, 0],
   [0xffffffff, 0x80000001],
@@ -38,8 +41,7 @@ export function hovered({ id, head, types, local }: Dialect, { text, entry }: Ra
     ([a, b], index) =>
       `${head(`caller${index}`, word, [])} { ${local(word, 'w', `${entry}(${a}u, ${b}u)`)} return w; }\n`,
   );
-  // C++ is read only where it has to do with graphics.
-  const source = (id === 'cpp' ? '#include <glm/glm.hpp>\n' : '') + text + callers.join('');
+  const source = (id === 'cpp' ? GRAPHICS : '') + text + callers.join('');
   const analysis = analysed(id, source);
   return callers.map((caller) => {
     const finding = analysis.at(source.indexOf(caller) + caller.indexOf(entry));
