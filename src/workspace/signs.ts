@@ -41,6 +41,9 @@ function isTelling({ text, start, end }: Scanner): boolean {
   if ((inHex && written.length > 7) || /^0[bo]|['_]/i.test(written)) return true;
   const value = inHex ? Number.parseInt(written, 16) : Number.parseFloat(written);
   if (value === 0) return matchesAt(/(?<=\/ ?)0/y, text, start);
+  const isPlaceValue = value >= LEAST_SCALE && Number.isInteger(Math.log2(value));
+  if (isPlaceValue && (matchesAt(/(?<=\*=?\s*)/y, text, start) || matchesAt(/\s*\*/y, text, end)))
+    return true;
   const scale = value < 1 ? 1 / value : value;
   const nearWhole = Math.round(scale);
   const isScale = nearWhole >= LEAST_SCALE && (nearWhole === 256 || !(nearWhole & (nearWhole + 1)));
