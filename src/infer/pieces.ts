@@ -240,7 +240,8 @@ function isArithmetic({ pieces, joins, moves }: Shape): boolean {
     joins.length > 0 &&
     joins.every(({ op }) => op === 'add') &&
     moves.some(({ op }) => op === 'multiply') &&
-    pieces.some(({ shift }) => shift % 8 !== 0)
+    pieces.some(({ shift }) => shift % 8 !== 0) &&
+    pieces.some(({ proven }) => !proven)
   );
 }
 
