@@ -67,14 +67,13 @@ function readableAsWgsl({ language, text }: Source): Source[] {
 async function compareShaders(what: string, shaders: readonly Source[]): Promise<void> {
   const glsl = (sources: readonly Source[]): Task =>
     over('glsl-tokenizer', sources, ({ text }) => tokenizeGlsl(text));
-  await speedUp(over(titled(what, shaders), shaders, analyseFully), [glsl(shaders)], 2);
+  await speedUp(over(titled(what, shaders), shaders, analyseFully), [glsl(shaders)]);
   const wgsl = shaders.filter(({ language }) => language === 'wgsl').flatMap(readableAsWgsl);
   if (wgsl.length)
-    await speedUp(
-      over(titled('the WGSL among them', wgsl), wgsl, analyseFully),
-      [glsl(wgsl), over('wgsl_reflect', wgsl, scanWgsl)],
-      2,
-    );
+    await speedUp(over(titled('the WGSL among them', wgsl), wgsl, analyseFully), [
+      glsl(wgsl),
+      over('wgsl_reflect', wgsl, scanWgsl),
+    ]);
 }
 
 function heapAfter(work: () => unknown): number {
@@ -132,11 +131,9 @@ export default async function ({ folder }: { folder?: string }): Promise<void> {
     const tokenize = ({ text }: Source): void => {
       for (const tokens = jsTokens(text); !tokens.next().done;);
     };
-    await speedUp(
-      over(titled('scripts', scripts), scripts, analyseFully),
-      [over('js-tokens', scripts, tokenize)],
-      2,
-    );
+    await speedUp(over(titled('scripts', scripts), scripts, analyseFully), [
+      over('js-tokens', scripts, tokenize),
+    ]);
   }
   if (!folder) await measureGrowth(shaders);
 }

@@ -91,6 +91,7 @@ const SCENES = [
   () => hoverScene('hover', 'colours.glsl', '0xFF8000FFu', 1),
   () => hoverScene('mask', 'masks.hlsl', '0x3FFu', 2),
   () => hoverScene('layout', 'gbuffer.wgsl', ' | ((bone', 2),
+  () => hoverScene('call', 'calls.glsl', 'decodeNormal(0x', 1),
   () => hoverScene('diagnostics', 'bugs.glsl', '<< 10', 1),
   converterScene,
   inspectorScene,

@@ -30,6 +30,9 @@ const SAMPLES = [
   ['masks.hlsl', '0x80000000u', 'the sign'],
   ['gbuffer.wgsl', 'unpack2x16float', 'half2x16'],
   ['gbuffer.wgsl', 'x:snorm10', 'snorm10'],
+  ['calls.glsl', 'decodeNormal(0x', '0.8164'],
+  ['calls.glsl', 'packLight(0.25', '0x0000A400'],
+  ['calls.glsl', 'splitHandle(0x', 'generation'],
 ] as const;
 
 async function inspectorShows(word: string): Promise<void> {
