@@ -210,8 +210,14 @@ export function runCall(
   else if (!reason) {
     const undo = machine.checkpoint();
     machine.exactSince = machine.steps;
+    const { skippedHandlers } = machine;
     try {
       result = follow(machine, routine, args, scope, site);
+      // It met a test with no answer, so a path that throws no longer stops the whole run.
+      if (machine.exactSince === undefined && machine.skippedHandlers > skippedHandlers) {
+        undo();
+        result = follow(machine, routine, args, scope, site);
+      }
     } catch (error) {
       if (!(error instanceof OutOfSteps)) throw error;
       undo();

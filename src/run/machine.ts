@@ -54,6 +54,8 @@ export abstract class Machine extends Builder {
   /** Operations that are running, one inside another. */
   depth = 0;
   halted: Origin | undefined;
+  /** How often calls with constant arguments have taken it that a `try` block does not throw. */
+  skippedHandlers = 0;
   readonly calls: CallRecord[] = [];
   readonly texts: Trace['texts'][number][] = [];
   readonly lists: ListRecord[] = [];

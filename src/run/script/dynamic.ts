@@ -147,7 +147,9 @@ export function runDynamic(machine: Machine, operation: Dynamic, operands: reado
     case 'isUnknown':
       return truth(step, a.kind === 'unknown');
     case 'caught':
-      return machine.exactSince === undefined ? undecided(step, NOTHING) : truth(step, false);
+      if (machine.exactSince === undefined) return undecided(step, NOTHING);
+      machine.skippedHandlers++;
+      return truth(step, false);
     case 'throw':
       return fail(step, text);
     case 'undefined':

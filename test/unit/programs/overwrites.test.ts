@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { nodeResult, tracesOf } from '../script/running';
 import { CPP } from './dialects';
 import { runByCompiler } from './oracle';
 import { inferred, type Run } from './ours';
@@ -78,5 +79,38 @@ uint32_t run(uint32_t a, uint32_t b) { uint32_t x = 1, y = 2, *p = &x; ${watched
       assert.ok(runs[index].some(({ seen }) => seen!.length));
       const { wrong } = inferred(CPP, programs[index], runs[index]);
       assert.equal(wrong.length > 0, STILL_FAILING.includes(name), wrong.join('\n'));
+    });
+});
+
+// Bodies of `f(n)`, in which `a` and `b` begin as `{ v: 1 }` and `{ v: 2 }`.
+const SCRIPTS = [
+  '[a, b][n & 1].v = 7; return b.v;',
+  'const all = [b, b]; all[n & 1] = a; all[0].v = 7; return a.v;',
+  'const o = n ? a : b; o.v = 7; b.v = 8; return o.v;',
+  'const o = n ? a : b, p = n > 1 ? a : b; o.v = 7; p.v = 8; return o.v;',
+  'let o = a; for (let i = 0; ; i++) { b.v = 5; o.v = 6; if (i >= n) return b.v; o = b; }',
+  'for (let i = 0; ; i++) { a.v = 5; poke(); if (i >= n) return a.v; keep(a); }',
+  'keep(a); const o = n ? kept : b; o.v = 7; a.v = 8; return o.v;',
+  'return (() => { try { if (n) throw 1; return 1; } catch { return 2; } })();',
+];
+
+describe("a script's result that depends on what was overwritten, by Node", () => {
+  const definitions = 'let kept = {}; function keep(o) { kept = o; } function poke() { kept.v = 9; }';
+  const sourceOf = (body: string) => `function f(n) { const a = { v: 1 }, b = { v: 2 }; ${body} }`;
+  const constantOf = (body: string) => {
+    const { value } = tracesOf(sourceOf(body))
+      .find(({ routine }) => routine?.name === 'f')!
+      .exports.at(-1)!;
+    return value.kind === 'term' ? value.value : undefined;
+  };
+
+  it('is constant where nothing was', () =>
+    assert.equal(Number(constantOf('(n ? [] : {}).v = 7; return b.v;')), 2));
+
+  for (const body of SCRIPTS)
+    it(`is no constant: ${body}`, () => {
+      const results = [0, 1, 2].map((n) => nodeResult(definitions + sourceOf(body), `f(${n})`));
+      assert.ok(new Set(results).size > 1);
+      assert.equal(constantOf(body), undefined);
     });
 });
