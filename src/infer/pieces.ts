@@ -240,6 +240,7 @@ function isArithmetic({ pieces, joins, moves }: Shape): boolean {
     joins.length > 0 &&
     joins.every(({ op }) => op === 'add') &&
     moves.some(({ op }) => op === 'multiply') &&
+    !moves.some(({ op }) => op === 'shiftLeft') &&
     pieces.some(({ shift }) => shift % 8 !== 0) &&
     pieces.some(({ proven }) => !proven)
   );
