@@ -243,8 +243,8 @@ export type Expression = Typed &
     /** One operand for each parameter. A parameter that the callee can write to is a pointer. */
     | { readonly op: 'call'; readonly callee: Routine; readonly operands: readonly Expression[] }
     | { readonly op: 'closure'; readonly routine: Routine }
-    /** Calls the closure that is the first operand. */
-    | { readonly op: 'invoke'; readonly operands: readonly Expression[] }
+    /** Calls the closure that is the first operand. `instance` is what a generic lambda is for these arguments. */
+    | { readonly op: 'invoke'; readonly instance?: Routine; readonly operands: readonly Expression[] }
     /** An operation of a script, whose meaning depends on the values that it meets. */
     | {
         readonly op: 'dynamic';

@@ -189,7 +189,8 @@ export class Interpreter extends Machine {
         return this.call(expression.callee, operands, site, type);
       case 'invoke': {
         const [callee, ...args] = operands;
-        if (callee.kind === 'closure') return this.call(callee, args, site, type);
+        if (callee.kind === 'closure')
+          return this.call({ ...callee, routine: expression.instance ?? callee.routine }, args, site, type);
         return runOpaque(
           this,
           { reason: 'the function that is called is not known', effects: 'anything', type, site },

@@ -5,6 +5,8 @@ export const LIMITS = {
   macroTokens: 100_000,
   /** Variables that the labels of one function make unknown, in all. */
   forgottenAtLabels: 20_000,
+  /** Times that headers with no guard are read again, for one file. */
+  repeatedIncludes: 256,
   /** Ways to read one statement that `#if`s cut through. */
   combinations: 16,
   /** Operations traced for the lenses and diagnostics of one file. */

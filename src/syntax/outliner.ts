@@ -21,7 +21,7 @@ const enum Keyword {
 const STATEMENT_RUN = 400;
 /** Their brackets are not a function's. */
 const DECORATORS = new Set(['register', 'alignas', '__attribute__', '__declspec', '__align__'].map(hashName));
-const [FOR, ELSE, DO, WHILE] = ['for', 'else', 'do', 'while'].map(hashName);
+const [FOR, ELSE, DO, WHILE, USING] = ['for', 'else', 'do', 'while', 'using'].map(hashName);
 const keywordTables = new Map<Language, Map<number, Keyword>>();
 
 function keywordsOf(language: Language): Map<number, Keyword> {
@@ -123,6 +123,7 @@ export class Outliner {
               );
           }
           if ((keyword === Keyword.Struct || keyword === Keyword.Block) && last === -1) declares.push(code);
+          if (code === USING && !script) declares.push(code);
           if (word === Keyword.Declarer) initialiser = false;
           else if (word === Keyword.Typedef) typedef = true;
           else if (word && word < Keyword.Alias && last !== Char.Dot && keyword !== Keyword.Enum && !angles)
@@ -197,6 +198,7 @@ export class Outliner {
           end: scanner.end - start,
           word,
           name,
+          nested: braces + parens > 0,
           names: { start: first, end: names.length },
         });
         done = directive;

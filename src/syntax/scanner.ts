@@ -1,5 +1,9 @@
+import { Char, isNameCharacter } from './characters';
 import type { Language } from './language';
 import { MarkupScanner, type OpenText } from './markup';
+import { afterDisabledCode, afterImportList, afterNestedComment, operatorEnd } from './stretches';
+
+export { Char, hashName } from './characters';
 
 export const enum Kind {
   End,
@@ -13,53 +17,6 @@ export const enum Kind {
   /** `#` and its word. The rest of the line follows as tokens, then `DirectiveEnd`. */
   Directive,
   DirectiveEnd,
-}
-
-export const enum Char {
-  Newline = 10,
-  Space = 32,
-  Bang = 33,
-  Quote = 34,
-  Hash = 35,
-  Percent = 37,
-  Ampersand = 38,
-  Apostrophe = 39,
-  OpenParen = 40,
-  CloseParen = 41,
-  Star = 42,
-  Plus = 43,
-  Comma = 44,
-  Minus = 45,
-  Dot = 46,
-  Slash = 47,
-  Zero = 48,
-  Nine = 57,
-  Colon = 58,
-  Semicolon = 59,
-  Less = 60,
-  Equals = 61,
-  Greater = 62,
-  Question = 63,
-  OpenBracket = 91,
-  Backslash = 92,
-  CloseBracket = 93,
-  Caret = 94,
-  Backtick = 96,
-  OpenBrace = 123,
-  Bar = 124,
-  CloseBrace = 125,
-}
-
-function isNameCharacter(code: number): boolean {
-  if (code >= 97) return code <= 122 || (code > 160 && code !== 0xfeff && (code < 0x2000 || code > 0x3000));
-  return code >= 65 ? code <= 90 || code === 95 : code >= 48 ? code <= 57 : code === 36;
-}
-
-/** The hash that the scanner gives a name. It stays a small integer, which V8 stores unboxed. */
-export function hashName(name: string): number {
-  let hash = 0;
-  for (let at = 0; at < name.length; at++) hash = (Math.imul(hash, 31) + name.charCodeAt(at)) | 0;
-  return hash & 0x3fffffff;
 }
 
 const C_NUMBER =
@@ -215,23 +172,13 @@ export class Scanner {
         LINE_CONTINUES.test(text.slice(end - 2, end))
       );
     } else if (second === Char.Star) {
-      end = this.wgsl ? this.skipNestedComment(start) : this.after('*/', start + 2);
+      end = this.wgsl ? afterNestedComment(text, start) : this.after('*/', start + 2);
     }
     while (this.annotated && this.nextAnnotation >= 0 && this.nextAnnotation < end) {
       if (this.nextAnnotation > start) this.annotations.push(this.nextAnnotation);
       this.nextAnnotation = text.indexOf('@bits', this.nextAnnotation + 1);
     }
     return end;
-  }
-
-  private skipNestedComment(start: number): number {
-    const marks = /\/\*|\*\//g;
-    marks.lastIndex = start;
-    for (let depth = 0, mark; (mark = marks.exec(this.text));) {
-      depth += mark[0] === '/*' ? 1 : -1;
-      if (depth === 0) return marks.lastIndex;
-    }
-    return this.text.length;
   }
 
   private quoted(start: number, quote: number): Kind {
@@ -274,18 +221,10 @@ export class Scanner {
     );
   }
 
-  /** `#if 0` is a comment. Returns the start of its `#else` or `#elif`, the end of its `#endif`, or else `start`. */
   private afterDisabledCode(start: number): number {
-    if (!/^#[ \t]*if[ \t]+0\s*(?:\n|\/[/*])/.test(this.text.slice(start, start + 24))) return start;
-    const conditionals = /^[ \t]*#[ \t]*(if|el|endif).*/gm;
-    conditionals.lastIndex = start + 1;
-    for (let depth = 0, line; (line = conditionals.exec(this.text));) {
-      if (line[1] === 'if') depth++;
-      else if (depth === 0 && line[1] === 'el') return (this.resumedAt = line.index + line[0].indexOf('#'));
-      else if (depth === 0) return conditionals.lastIndex;
-      else if (line[1] === 'endif') depth--;
-    }
-    return this.text.length;
+    const end = afterDisabledCode(this.text, start);
+    if (end > start && this.text[end] === '#') this.resumedAt = end;
+    return end;
   }
 
   private hash(start: number): Kind {
@@ -300,21 +239,8 @@ export class Scanner {
       return this.emit(Kind.Name, start, start + word.length, 0, true);
     }
     this.inDirective = true;
-    if (word === '#import') this.directiveReach = this.afterImportList(start + word.length);
+    if (word === '#import') this.directiveReach = afterImportList(this.text, start + word.length);
     return this.emit(Kind.Directive, start, start + word.length, Char.Hash, false);
-  }
-
-  /** naga_oil's `#import a::{b, c}` may take several lines. */
-  private afterImportList(start: number): number {
-    const stops = /[{}\n(;=@#]/g;
-    stops.lastIndex = start;
-    for (let depth = 0, stop; (stop = stops.exec(this.text));) {
-      if (stop[0] === '{') depth++;
-      else if (stop[0] === '}') depth--;
-      else if (stop[0] !== '\n') break;
-      if (depth <= 0) return stop.index;
-    }
-    return start;
   }
 
   private punctuation(start: number, code: Char): Kind {
@@ -364,7 +290,7 @@ export class Scanner {
         const element =
           code === Char.Less && this.markup && this.expectsValue(start) && this.markup.element(start);
         if (element) return this.piece(start, element);
-        end = this.operatorEnd(start, code, second);
+        end = operatorEnd(text, start, code, second, this.script);
         // A postfix `!` or `++` leaves a value behind, so a slash after it divides.
         const postfix =
           end === start + 1 ? code === Char.Bang : second === code && code <= Char.Minus && code >= Char.Plus;
@@ -372,22 +298,5 @@ export class Scanner {
       }
     }
     return this.emit(Kind.Punctuation, start, end, code, value);
-  }
-
-  private operatorEnd(start: number, code: Char, second: Char): number {
-    const text = this.text;
-    let end = start + 1;
-    if (second === Char.Greater && (code === Char.Minus ? !this.script : code === Char.Equals))
-      return end + 1;
-    if (code === Char.Question && second === Char.Dot && this.script && !/\d/.test(text[end + 1] ?? ''))
-      return end + 1;
-    if (second === code && (code === Char.Star ? this.script : '&|<>+-=^?'.includes(text[start]))) {
-      end++;
-      if (code === Char.Plus || code === Char.Minus) return end;
-      if (code === Char.Greater && text[end] === '>' && this.script) end++;
-    }
-    if (text[end] === '=') end++;
-    if (code === Char.Bang && text[end] === '=') end++;
-    return end;
   }
 }

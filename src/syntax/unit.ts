@@ -23,6 +23,8 @@ export interface Directive extends Span {
   readonly word: string;
   /** Its first name, or the empty string. */
   readonly name: string;
+  /** It stands inside brackets or braces. */
+  readonly nested: boolean;
   /** Which of the unit's `names` are in it. */
   readonly names: Span;
 }

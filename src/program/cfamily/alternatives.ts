@@ -5,7 +5,8 @@ import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression } from '../operations';
 import { sameType, scalarOf, UNKNOWN, type Type } from '../types';
 import { choose, configuration, load, pointeeAt, primitive, variableAt } from './build';
-import { commonScalar, convert } from './conversions';
+import { convert } from './conversions';
+import { commonScalar } from './promotions';
 import type { Meaning, Scope, VariableEntity } from './scope';
 import { sameShape, withScalar } from './shapes';
 
@@ -52,7 +53,7 @@ function sharedType(a: Type, b: Type): Type {
   return alike ? withScalar(a, commonScalar(first, second)) : UNKNOWN;
 }
 
-function allHold(conditions: readonly Condition[], site: Site): Expression {
+export function allHold(conditions: readonly Condition[], site: Site): Expression {
   return conditions
     .map(({ key, holds }) =>
       holds ? configuration(key, site) : primitive('not', 'wrap', [configuration(key, site)], BOOL, site),

@@ -3,15 +3,17 @@ import { ABSTRACT_INT, I32 } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement } from '../operations';
 import { scalarOf } from '../types';
-import { keep, load, opaque, placeOf, sequence, supplied } from './build';
-import { convert } from './conversions';
+import { keep, load, opaque, placeOf, pointeeAt, sequence, supplied } from './build';
+import { convert, partAt } from './conversions';
+import { assignedByCopier, hasCopier } from './copies';
 import { argumentOf } from './initialisers';
 import { mayHaveEffects, rootOf, withoutMacros } from './inspect';
 import { binary } from './operators';
 import { isLowered, type Argument } from './overloads';
 import { lvalueOf, settled, storeTo } from './places';
 import type { Scope } from './scope';
-import { userOperator, valueAs, valueOf } from './userCalls';
+import { isTuple } from './shapes';
+import { callOverloaded, enumOperator, methodsOf, userOperator, valueAs, valueOf } from './userCalls';
 
 /** Sets a property, or stands for a store to something that we can't follow. */
 function storeElsewhere(scope: Scope, target: Expression, value: Expression, site: Site): Expression {
@@ -38,14 +40,22 @@ function storeElsewhere(scope: Scope, target: Expression, value: Expression, sit
 }
 
 export function assign(scope: Scope, target: Expression, given: Argument, site: Site): Expression {
-  const defined =
-    target.type.kind === 'struct' && isLowered(given)
-      ? userOperator(scope, '=', [target, given], site)
-      : undefined;
-  if (defined && defined.op !== 'opaque' && (defined.op !== 'load' || !isUndefinedCall(defined)))
-    return defined;
+  if (target.op === 'construct' && isTuple(target.type) && target.type.tied && isLowered(given))
+    return assignTied(scope, target, given, site);
+  const converts =
+    target.type.kind === 'struct' && isLowered(given) && (given.type !== target.type || !scope.rules.likeC);
+  const own = converts
+    ? methodsOf(scope, target.type, 'operator=').filter(
+        ({ entity }) => entity.object === target.type && !entity.node.specifiers.includes('default'),
+      )
+    : [];
+  const defined = own.length
+    ? callOverloaded({ scope, name: 'operator=', args: [given], object: target, site }, own)
+    : undefined;
+  if (defined) return defined;
   const found = lvalueOf(target);
   const value = valueAs(scope, given, target.type);
+  if (hasCopier(scope, target.type, 'assign')) return assignedByCopier(scope, target, value, site);
   if (!found) return storeElsewhere(scope, target, value, site);
   const steps: Statement[] = [];
   // C++ finds the place last, and the shader languages find it first.
@@ -53,9 +63,22 @@ export function assign(scope: Scope, target: Expression, given: Argument, site: 
   return sequence(steps, storeTo(place, value, site));
 }
 
-/** An `operator=` with no body is most likely the default one. */
-function isUndefinedCall({ place }: Extract<Expression, { op: 'load' }>): boolean {
-  return place.at === 'pointee' && place.pointer.op === 'opaque';
+/** `std::tie(a, b) = pair`. */
+function assignTied(
+  scope: Scope,
+  target: Expression & { op: 'construct' },
+  value: Expression,
+  site: Site,
+): Expression {
+  if (!isTuple(value.type) || value.type.members.length !== target.operands.length)
+    return storeElsewhere(scope, target, value, site);
+  const steps: Statement[] = [];
+  const inner = implicitAt(site);
+  const whole = keep(value, steps);
+  target.operands.forEach((pointer, at) =>
+    steps.push(assign(scope, load(pointeeAt(pointer, inner)), load(partAt(whole, at)), inner)),
+  );
+  return sequence(steps, load(whole));
 }
 
 /** `target op= operand`. With `earlier` its value is the target's from before. */
@@ -90,7 +113,9 @@ export function lowerAssignment(scope: Scope, { operator, left, right, site }: B
   if (operator === '=') return assign(scope, target, given, site);
   const operand = valueOf(scope, given);
   const defined =
-    target.type.kind === 'struct' ? userOperator(scope, operator, [target, operand], site) : undefined;
+    target.type.kind === 'struct'
+      ? userOperator(scope, operator, [target, operand], site)
+      : enumOperator(scope, operator, [target, operand], site);
   return defined ?? update(scope, operator.slice(0, -1), target, operand, site);
 }
 
@@ -108,6 +133,6 @@ export function increment(
   const defined =
     target.type.kind === 'struct'
       ? userOperator(scope, operator, postfix ? [target, one] : [target], site)
-      : undefined;
+      : enumOperator(scope, operator, postfix ? [target, one] : [target], site);
   return defined ?? update(scope, operator[0], target, one, site, earlier);
 }

@@ -1,20 +1,25 @@
 import type { CallNode, Expression as Node, Name, TypeNode } from '../../syntax/cfamily/tree';
+import { U64 } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression } from '../operations';
 import { sameType, UNKNOWN, type Type } from '../types';
 import { dereference, member, swizzleLanes } from './access';
 import { address, load, pointeeAt, sequence, supplied, zero } from './build';
-import { callBuiltin, callBuiltinMethod, isBuiltin } from './builtins/table';
+import { callBuiltin, callBuiltinMethod, callLastBuiltin, isBuiltin } from './builtins/table';
 import { convert } from './conversions';
+import { withWrittenType } from './enumTypes';
+import { flatCast } from './flatCasts';
 import { argumentOf, constructValue, inferredArray } from './initialisers';
 import { infersElement } from './libraryTypes';
-import { fullName, isLibraryName, isTypeLike, isTypeNode, lookUp } from './lookup';
+import { fullName, isLibraryName, isTypeLike, isTypeNode, lookUp, lookUpCalled } from './lookup';
 import { asQualified, limitNamed } from './names';
 import { constructInferred } from './numberConstructors';
+import { isLowered } from './overloads';
+import { measure } from './placement';
 import { addressOf } from './places';
 import { isFunction, type Scope } from './scope';
 import { isContainer, isNumeric, pointerTo } from './shapes';
-import { findType, isNamed } from './typeNodes';
+import { coreType, findType, isNamed } from './typeNodes';
 import { callOverloaded, methodsOf, unknownCall, valueOf, type Call } from './userCalls';
 
 const NAMED_CAST = /^(?:static|reinterpret|const|dynamic)_cast$/;
@@ -26,7 +31,11 @@ export function cast(scope: Scope, written: TypeNode, operand: Node, site: Site)
   const type = scope.type(written);
   if (operand.kind === 'list' && !operand.type) return scope.initialise(operand, type);
   const value = scope.expression(operand);
-  if (written.kind !== 'referenceType') return convert(scope, value, type, site);
+  if (written.kind !== 'referenceType') {
+    const converted = convert(scope, value, type, site);
+    const made = (converted.op === 'opaque' && flatCast(scope, value, type, site)) || scope.copy(converted);
+    return made === value ? made : withWrittenType(made, coreType(scope, written));
+  }
   if (sameType(value.type, type)) return value;
   return load(pointeeAt(convert(scope, addressOf(value), pointerTo(type), site), site));
 }
@@ -81,7 +90,7 @@ function callType(call: Call, name: Name, type: Type): Expression {
 
 function callName(call: Call, name: Name): Expression {
   const { scope, args, site } = call;
-  const meanings = lookUp(scope, name);
+  const meanings = lookUpCalled(scope, name, args.filter(isLowered));
   const functions = meanings.filter(isFunction).filter(({ entity }) => entity.node.form !== 'constructor');
   // Engines keep a `bit_cast` in a namespace of their own, for compilers that lack the standard one.
   const library = isLibraryName(name) || name.name === 'bit_cast';
@@ -105,11 +114,13 @@ function callName(call: Call, name: Name): Expression {
       site,
     );
   }
-  const type = findType(scope, name)?.type;
-  if (type) return callType(call, name, type);
+  const entity = findType(scope, name);
+  const made = entity && callType(call, name, entity.type);
+  if (made) return entity.enumerators ? withWrittenType(made, () => entity) : made;
   const limit = args.length ? undefined : limitNamed(scope, name);
   if (limit) return supplied(limit.value, limit.type, site);
   return (
+    (library ? callLastBuiltin(call) : undefined) ??
     (builtin ? callBuiltin(call) : undefined) ??
     unknownMethodOrFunction(call, `${fullName(name)} is not defined`)
   );
@@ -126,6 +137,34 @@ function unknownMethodOrFunction(call: Call, reason: string): Expression {
   return unknownCall(self && (inherits || own) ? { ...call, object: address(self) } : call, reason);
 }
 
+/** The operators that are written as calls, with a type as their first argument. */
+function callWithType(
+  scope: Scope,
+  callee: Name,
+  [first, second]: readonly (Node | undefined)[],
+  site: Site,
+): Expression | undefined {
+  if (first?.kind !== 'name' || !/^(?:offsetof|alignof|_Alignof|__builtin_bit_cast)$/.test(callee.name))
+    return undefined;
+  if (callee.name === '__builtin_bit_cast')
+    return (
+      second &&
+      callBuiltin({
+        scope,
+        name: 'bit_cast',
+        written: { ...callee, templateArguments: [first] },
+        args: [scope.expression(second)],
+        site,
+      })
+    );
+  const type = findType(scope, first)?.type ?? UNKNOWN;
+  const members = type.kind === 'struct' ? type.members : [];
+  const bytes = second
+    ? members.find(({ name }) => second.kind === 'name' && name === second.name)?.offset
+    : measure(scope, type)?.alignment;
+  return bytes === undefined ? undefined : supplied(bytes, U64, site);
+}
+
 export function lowerCall(scope: Scope, node: CallNode): Expression {
   let { callee } = node;
   // A macro may be another name for a function, and is then what the reader sees.
@@ -136,6 +175,9 @@ export function lowerCall(scope: Scope, node: CallNode): Expression {
   const target =
     callee.kind === 'name' && NAMED_CAST.test(callee.name) ? callee.templateArguments?.[0] : undefined;
   if (target && isTypeNode(target) && node.args.length === 1) return cast(scope, target, node.args[0], site);
+  const measured =
+    callee.kind === 'name' && !lookUp(scope, callee).length && callWithType(scope, callee, node.args, site);
+  if (measured) return measured;
   const written = callee.kind === 'name' ? callee : callee.kind === 'member' ? callee.member : undefined;
   const receiver =
     callee.kind === 'name' ? undefined : scope.expression(callee.kind === 'member' ? callee.object : callee);

@@ -2,10 +2,10 @@ import { BOOL } from '../../syntax/scalarType';
 import { type Site } from '../../syntax/source';
 import type { Expression } from '../operations';
 import { isScalar, sameType, type Type } from '../types';
-import { choose } from './build';
+import { choose, zero } from './build';
 import { concrete, convert, decayed, truth } from './conversions';
 import { operate } from './edges';
-import { isConstant } from './inspect';
+import { bitFieldWidthOf, isConstant } from './inspect';
 import type { Scope } from './scope';
 import { isNumeric, sameShape, withScalar } from './shapes';
 import { commonType, guessAlike, untyped } from './operands';
@@ -14,10 +14,16 @@ import { commonType, guessAlike, untyped } from './operands';
 function balanced(scope: Scope, sides: readonly Expression[], test: Type): Expression[] {
   const [a, b] = sides.map((side) => (sameType(sides[0].type, sides[1].type) ? side : decayed(scope, side)));
   const numbers = [a, b].some(({ type }) => isNumeric(type)) ? guessAlike(scope, [a, b]) : undefined;
-  const common = numbers && commonType(scope, numbers, !sameType(numbers[0].type, numbers[1].type));
+  // C promotes both sides. C++ promotes only sides that differ, and takes a bit-field as its declared type.
+  const { promotesChoices } = scope.rules;
+  const voters = numbers?.map((side) =>
+    promotesChoices || bitFieldWidthOf(side) === undefined ? side : zero(side.type, side.site),
+  );
+  const common =
+    voters && commonType(scope, voters, promotesChoices || !sameType(voters[0].type, voters[1].type));
   if (common) {
     const type = test.kind === 'vector' && isScalar(common) ? withScalar(test, common) : common;
-    return numbers.map((side) => convert(scope, side, type));
+    return numbers!.map((side) => convert(scope, side, type));
   }
   const { type } = [a, b].find((side) => /pointer|struct/.test(side.type.kind)) ?? a;
   return [a, b].map((side) => convert(scope, side, type));

@@ -1,4 +1,4 @@
-import { ABSTRACT_FLOAT, BOOL, FLOAT, I32, type ScalarType } from '../../syntax/scalarType';
+import { BOOL, I32, type ScalarType } from '../../syntax/scalarType';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Place, Statement } from '../operations';
 import {
@@ -30,7 +30,7 @@ import {
 } from './build';
 import { conversionEdge } from './edges';
 import { earlierGuess, widened } from './guesses';
-import { bitFieldWidth, mayHaveEffects, withoutMacros } from './inspect';
+import { mayHaveEffects, withoutMacros } from './inspect';
 import { addressOf } from './places';
 import type { Scope } from './scope';
 import {
@@ -38,6 +38,7 @@ import {
   isAbstract,
   isContainer,
   isNumeric,
+  isTuple,
   laneCount,
   lanesOf,
   pointerTo,
@@ -136,13 +137,13 @@ function mapParts(
   type: Type,
   count: number,
   site: Site,
-  map: (part: Expression) => Expression,
+  map: (part: Expression, index: number) => Expression,
 ): Expression {
   if (value.op === 'construct') return { ...value, type, operands: value.operands.slice(0, count).map(map) };
   if (count > LONGEST_UNROLLED) return unconvertible(value, type, site);
   const steps: Statement[] = [];
   const whole = reusable(value, steps);
-  const parts = Array.from({ length: count }, (_, index) => map(load(partAt(whole, index))));
+  const parts = Array.from({ length: count }, (_, index) => map(load(partAt(whole, index)), index));
   return sequence(steps, construct(parts, type, site));
 }
 
@@ -234,6 +235,10 @@ export function convert(scope: Scope, value: Expression, type: Type, site?: Site
   if (path) return load(follow(placeOf(value), path));
   const converted = scope.lowering.deeper(() => scope.lowering.steps.convertObject(scope, value, type, at));
   if (converted) return converted;
+  if (isTuple(from) && isTuple(type) && from.members.length === type.members.length)
+    return mapParts(value, type, type.members.length, at, (part, index) =>
+      convert(scope, part, type.members[index].type),
+    );
   if (type.kind === 'pointer') return toPointer(scope, value, type.target, at);
   if (from.kind === 'pointer' && type === BOOL)
     return primitive('notEqual', 'wrap', [value, zero(from, at)], BOOL, at);
@@ -255,41 +260,6 @@ export function concrete(scope: Scope, value: Expression): Expression {
 
 export function truth(scope: Scope, value: Expression): Expression {
   return convert(scope, value, BOOL);
-}
-
-/** The type in which a value takes part in arithmetic. */
-export function promotedScalar(scope: Scope, value: Expression): ScalarType {
-  const scalar = scalarOf(value.type)!;
-  if (scalar.kind === 'bool') return I32;
-  if (!scope.rules.likeC || scalar.kind !== 'int' || !isScalar(value.type)) return scalar;
-  const bare = withoutMacros(value);
-  const bits = bare.op === 'load' || bare.op === 'store' ? bitFieldWidth(bare.place) : undefined;
-  return (bits ?? scalar.width) < 32 ? I32 : scalar;
-}
-
-/** The usual arithmetic conversions. */
-export function commonScalar(a: ScalarType, b: ScalarType): ScalarType {
-  if (a === b) return a;
-  if (a.abstract && b.abstract) return ABSTRACT_FLOAT;
-  if (a.abstract || b.abstract) {
-    const [abstract, other] = a.abstract ? [a, b] : [b, a];
-    return abstract.kind === 'float' && other.kind !== 'float' ? FLOAT : other;
-  }
-  if (a.kind !== b.kind) return a.kind === 'float' || b.kind === 'bool' ? a : b;
-  if (a.width !== b.width) return a.width > b.width ? a : b;
-  return a.kind === 'float' ? FLOAT : a.signed ? b : a;
-}
-
-/** The shape of a lane-by-lane result. HLSL cuts the longer of two vectors; elsewhere they must agree. */
-export function commonShape(scope: Scope, types: readonly Type[]): Type | undefined {
-  let shape = types[0];
-  for (const type of types) {
-    if (isScalar(shape)) shape = type;
-    else if (isScalar(type) || sameShape(shape, type)) continue;
-    else if (!scope.rules.likeHlsl || shape.kind !== type.kind) return undefined;
-    else if (laneCount(type) < laneCount(shape)) shape = type;
-  }
-  return shape;
 }
 
 /** An operand of a lane-by-lane primitive: a scalar stays one. */

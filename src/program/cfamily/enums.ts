@@ -5,7 +5,9 @@ import type { Expression, Variable } from '../operations';
 import { UNKNOWN, type Type } from '../types';
 import { flattened } from './alternatives';
 import { load, primitive, supplied, unknownValue, variableAt } from './build';
-import { commonScalar, convert } from './conversions';
+import { convert } from './conversions';
+import { commonScalar } from './promotions';
+import { withWrittenType } from './enumTypes';
 import { lazy, type Meaning, type Scope, type TypeEntity } from './scope';
 
 interface Enumerators {
@@ -22,6 +24,8 @@ function enumerate(outer: Scope, node: EnumNode, names: Map<string, Meaning[]>, 
   // Counting from the last written value keeps a long enum from becoming a long chain.
   let anchor: Variable | 'start' | 'lost' = 'start';
   let distance = -1;
+  // Slang's `[Flags]` enums start at 1 and double.
+  const flags = node.attributes.some(({ name }) => name === 'Flags');
   names.clear();
   for (const { node: member, conditions } of flattened(node.members)) {
     if (member.kind !== 'variable' || !member.name) {
@@ -32,7 +36,7 @@ function enumerate(outer: Scope, node: EnumNode, names: Map<string, Meaning[]>, 
     distance = member.value ? 0 : distance + 1;
     const value = member.value
       ? scope.expression(member.value)
-      : counted(member, anchor, distance, base ?? I32);
+      : counted(member, anchor, distance, base ?? I32, flags);
     const type = base ?? typeToHold(scope, value);
     const initial = convert(scope, value, type);
     const { name, site } = member.name;
@@ -56,6 +60,7 @@ function counted(
   anchor: Variable | 'start' | 'lost',
   distance: number,
   first: Type,
+  flags: boolean,
 ): Expression {
   const site = implicitAt(member.site);
   const type = typeof anchor === 'string' ? first : anchor.type;
@@ -68,6 +73,10 @@ function counted(
     );
   }
   const step = supplied(distance, type, site);
+  if (flags) {
+    const from = anchor === 'start' ? supplied(1, type, site) : load(variableAt(anchor, site));
+    return primitive('shiftLeft', 'undefined', [from, step], type, site);
+  }
   return anchor === 'start'
     ? step
     : primitive('add', 'wrap', [load(variableAt(anchor, site)), step], type, site);
@@ -84,12 +93,18 @@ export function declareEnum(outer: Scope, node: EnumNode): TypeEntity {
   const base = node.base && outer.type(node.base);
   const settled = lazy(
     // The values are still good numbers where the type that holds them is unknown.
-    () => outer.lowering.deeper(() => enumerate(outer, node, names, base === UNKNOWN ? undefined : base)),
+    () => {
+      const made = outer.lowering.deeper(() =>
+        enumerate(outer, node, names, base === UNKNOWN ? undefined : base),
+      );
+      for (const variable of made.variables) withWrittenType(variable, () => entity);
+      return made;
+    },
     (): Enumerators => ({ names, variables: [], type: I32 }),
   );
   const negative = (variable: Variable): boolean =>
     Number(outer.lowering.host.fold(variable.initial!()!)) < 0;
-  return {
+  const entity: TypeEntity = {
     kind: 'type',
     get type() {
       return base ?? (node.scoped ? I32 : settled().type);
@@ -103,4 +118,5 @@ export function declareEnum(outer: Scope, node: EnumNode): TypeEntity {
     scope: outer.child({ search: (name) => settled().names.get(name) ?? [] }),
     enumerators: () => settled().variables,
   };
+  return entity;
 }

@@ -8,8 +8,8 @@ import { chooseAmong, possibleIn } from './alternatives';
 import { increment, lowerAssignment } from './assignments';
 import { macroValue, opaque, sequence, supplied, unknownValue } from './build';
 import { cast, lowerCall, qualifiedName } from './calls';
-import { lowerLambda } from './functions';
 import { lowerList } from './initialisers';
+import { lowerLambda } from './lambdas';
 import { isTypeNode, lookUp, templateArgument } from './lookup';
 import { characterValue, literalValue, lowerName } from './names';
 import { conditional } from './choices';
@@ -17,17 +17,18 @@ import { binary, streamed, unary } from './operators';
 import { measure } from './placement';
 import { addressOf } from './places';
 import type { Scope } from './scope';
-import { exposed } from './userCalls';
+import { escaping, exposed } from './userCalls';
 
 /** A chain of binary operators is walked by a loop, as it may be thousands long. */
 function lowerChain(scope: Scope, last: BinaryNode, discarded: boolean): Expression {
   const links: BinaryNode[] = [];
   let first: Node = last;
-  for (; first.kind === 'binary'; first = first.left) links.push(first);
+  const commas = last.operator === ',';
+  for (; first.kind === 'binary' && (first.operator === ',') === commas; first = first.left)
+    links.push(first);
   links.reverse();
-  if (last.operator === ',') {
-    const from = links.findIndex(({ operator }) => operator === ',');
-    const steps = [links[from].left, ...links.slice(from, -1).map(({ right }) => right)].map((node) =>
+  if (commas) {
+    const steps = [first, ...links.slice(0, -1).map(({ right }) => right)].map((node) =>
       lowerEffect(scope, node),
     );
     return sequence(
@@ -53,7 +54,7 @@ function lowerUnknown(scope: Scope, { parts, names, site }: UnknownNode): Expres
     lookUp(scope, name).some(({ entity }) => entity.kind === 'variable' || entity.kind === 'field'),
   );
   const reached = variables.map((name) =>
-    exposed(scope, lowerName(scope, { ...name, site: implicitAt(name.site) }), true),
+    escaping(scope, lowerName(scope, { ...name, site: implicitAt(name.site) }), true),
   );
   return opaque(
     'this code could not be read',
@@ -91,6 +92,19 @@ function lowerUnary(
   if (operator === '*') return dereference(scope, operand, site);
   if (/^[-+~!]$/.test(operator)) return unary(scope, operator, operand, site);
   return opaque(`${operator} is not run`, 'anything', [exposed(scope, operand)], UNKNOWN, site);
+}
+
+function lowerStatementsAsValue(
+  outer: Scope,
+  { body, site }: Extract<Node, { kind: 'statements' }>,
+): Expression {
+  const scope = outer.child({ names: new Map(), configured: false });
+  const steps = scope.statements(body);
+  const last = steps.at(-1);
+  const gives = last && 'type' in last && body.at(-1)!.kind !== 'postfix';
+  return gives
+    ? sequence(steps.slice(0, -1), last, site)
+    : sequence(steps, unknownValue('these statements give no value', [], UNKNOWN, site));
 }
 
 export function lowerExpression(scope: Scope, node: Node): Expression {
@@ -142,6 +156,8 @@ export function lowerExpression(scope: Scope, node: Node): Expression {
       return lowerSize(scope, node);
     case 'lambda':
       return lowerLambda(scope, node);
+    case 'statements':
+      return lowerStatementsAsValue(scope, node);
     case 'macro': {
       const operand = scope.expression(node.value);
       return macroValue(node, operand);

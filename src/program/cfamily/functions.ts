@@ -1,10 +1,12 @@
-import type { Declarator, Expression as ExpressionNode, FunctionNode } from '../../syntax/cfamily/tree';
+import type { Declarator, FunctionNode } from '../../syntax/cfamily/tree';
 import { implicitAt, type Site } from '../../syntax/source';
+import { walk } from '../effects';
 import type { Body, Expression, Parameter, Place, Routine, Statement, Variable } from '../operations';
 import { UNKNOWN, type StructType, type Type } from '../types';
-import { load, memberAt, pointeeAt, temporary, variableAt } from './build';
+import { load, memberAt, opaque, pointeeAt, temporary, variableAt } from './build';
+import { asEnum, withWrittenType } from './enumTypes';
 import { defaultValue, memberDefault } from './initialisers';
-import { lookUp } from './lookup';
+import { rootOf } from './inspect';
 import { storeTo } from './places';
 import {
   Frame,
@@ -13,19 +15,23 @@ import {
   type Formal,
   type FunctionEntity,
   type Instance,
-  type Meaning,
   type Scope,
+  type TypeEntity,
 } from './scope';
 import { isWritableHandle, pointerTo } from './shapes';
 import { autoName, instances, instanceScope } from './templates';
-import { isInferred, isNamed, parametersOf, saysConstant } from './typeNodes';
+import { coreType, isInferred, isNamed, parametersOf, saysConstant } from './typeNodes';
 import { isFixed } from './variables';
 
 const STAGES = /^(?:vertex|fragment|compute|kernel|numthreads|shader|__global__)$/;
 const EMPTY: Body = { parameters: [], statements: [], nested: [] };
 
-function formalOf(scope: Scope, node: Declarator, deduced: Type | undefined): Formal {
-  const type = isInferred(node.type) ? (deduced ?? UNKNOWN) : scope.type(node.type!);
+function formalOf(scope: Scope, node: Declarator, deduced: TypeEntity | undefined): Formal {
+  const entity = isInferred(node.type) ? deduced : scope.typeEntity(node.type!);
+  return { ...passingOf(scope, node, entity?.type ?? UNKNOWN), enumeration: asEnum(entity) };
+}
+
+function passingOf(scope: Scope, node: Declarator, type: Type): Formal {
   const says = (word: string): boolean => node.specifiers.includes(word);
   if (node.type?.kind === 'referenceType')
     return { node, type, mode: saysConstant(node) ? 'readOnly' : 'reference' };
@@ -36,7 +42,7 @@ function formalOf(scope: Scope, node: Declarator, deduced: Type | undefined): Fo
   return { node, type: decays ? pointerTo(type.element) : type, mode: 'value' };
 }
 
-function parameterOf(scope: Scope, { node, type, mode }: Formal): Parameter {
+function parameterOf(scope: Scope, { node, type, mode, enumeration }: Formal): Parameter {
   const reference = mode !== 'value';
   const variable: Variable = {
     name: node.name?.name ?? '',
@@ -45,6 +51,7 @@ function parameterOf(scope: Scope, { node, type, mode }: Formal): Parameter {
     storage: 'local',
     fixed: reference || (type.kind !== 'pointer' && isFixed(node)) || scope.rules.language === 'wgsl',
   };
+  withWrittenType(variable, enumeration ? () => enumeration : coreType(scope, node.type));
   if (variable.type.kind === 'pointer' && saysConstant(node)) scope.lowering.readOnly.add(variable);
   const fallback = node.value && !reference ? scope.initialise(node.value, type) : undefined;
   scope.names!.set(variable.name, [{ entity: { kind: 'variable', variable, reference }, conditions: [] }]);
@@ -82,6 +89,25 @@ function initialiseMembers(scope: Scope, node: FunctionNode, object: Place): Sta
   return visit(object, struct.type);
 }
 
+/** A constructor's object is moved as it is returned, which would leave a pointer into it behind. */
+function mayPointToItself(made: Variable, statements: readonly Statement[]): boolean {
+  let addressed = false;
+  walk(statements, (node) => {
+    const root = node.op === 'store' && node.place.type.kind === 'pointer' && pointedInto(node.value);
+    addressed ||= root === made;
+  });
+  return addressed;
+}
+
+function pointedInto(pointer: Expression): Variable | undefined {
+  const root = pointer.op === 'address' ? rootOf(pointer.place) : undefined;
+  return root?.at === 'variable'
+    ? root.variable
+    : root?.at === 'pointee'
+      ? pointedInto(root.pointer)
+      : undefined;
+}
+
 function lowerBody(entity: FunctionEntity, outer: Scope, formals: readonly Formal[], frame: Frame): Body {
   const { node, object } = entity;
   const site = implicitAt(node.site);
@@ -109,11 +135,20 @@ function lowerBody(entity: FunctionEntity, outer: Scope, formals: readonly Forma
     ? [{ op: 'declare', variable: made }, ...initialiseMembers(scope, node, self(site))]
     : [];
   const last: Statement[] = made ? [{ op: 'return', value: load(self(site)), site }] : [];
-  return {
-    parameters,
-    statements: [...first, ...scope.statements(node.body!()), ...last],
-    nested: frame.nested,
-  };
+  const statements = [...first, ...scope.statements(node.body!()), ...last];
+  if (made && mayPointToItself(made, statements))
+    statements.splice(-1, 1, {
+      op: 'return',
+      value: opaque(
+        'an object that may point into itself is not followed',
+        'anything',
+        [load(self(site))],
+        made.type,
+        site,
+      ),
+      site,
+    });
+  return { parameters, statements, nested: frame.nested };
 }
 
 function instantiate(entity: FunctionEntity, bindings: Bindings): Instance {
@@ -121,7 +156,7 @@ function instantiate(entity: FunctionEntity, bindings: Bindings): Instance {
   const scope = instanceScope(entity.scope, node.template, bindings, node.site);
   const formals = parametersOf(node).map((parameter, index) => {
     const deduced = bindings.get(autoName(index));
-    return formalOf(scope, parameter, deduced?.kind === 'type' ? deduced.type : undefined);
+    return formalOf(scope, parameter, deduced?.kind === 'type' ? deduced : undefined);
   });
   const inferred = node.form !== 'macro' && scope.rules.likeC && isInferred(node.returns);
   const reference = node.returns?.kind === 'referenceType';
@@ -150,6 +185,7 @@ function instantiate(entity: FunctionEntity, bindings: Bindings): Instance {
             : reference
               ? 'reference'
               : 'value';
+      frame.constantSelf = node.specifiers.includes('const');
       frame.returns = inferred ? undefined : declared();
       return scope.lowering.deeper(() => lowerBody(entity, scope, formals, frame));
     },
@@ -162,6 +198,7 @@ function instantiate(entity: FunctionEntity, bindings: Bindings): Instance {
     site,
     body,
   };
+  if (routine) withWrittenType(routine, coreType(scope, node.returns));
   const returns = (): Type | undefined => {
     if (!inferred || node.form === 'constructor' || !routine) return declared();
     return body() === EMPTY ? (frame.returns ?? UNKNOWN) : frame.returns;
@@ -188,42 +225,4 @@ export function declareFunction(scope: Scope, node: FunctionNode): FunctionEntit
     instance: instances((bindings) => instantiate(entity, bindings)),
   };
   return entity;
-}
-
-/** A lambda is lowered at once, while the names round it are those that it sees. */
-export function lowerLambda(
-  outer: Scope,
-  { captures, definition, site }: Extract<ExpressionNode, { kind: 'lambda' }>,
-): Expression {
-  const steps: Statement[] = [];
-  const copies = new Map<string, readonly Meaning[]>();
-  const copied = (name: string): readonly Meaning[] => {
-    if (captures.some((each) => each.replace('&', '').startsWith(`${name}=`))) {
-      const variable: Variable = { name, type: UNKNOWN, site, storage: 'shared', fixed: false };
-      return [{ entity: { kind: 'variable', variable }, conditions: [] }];
-    }
-    const byValue = captures.includes(name) || (captures.includes('=') && !captures.includes(`&${name}`));
-    const [meaning] = byValue ? lookUp(outer, { kind: 'name', name, qualifiers: [], site }) : [];
-    if (meaning?.entity.kind !== 'variable') return [];
-    const { variable: original, reference } = meaning.entity;
-    if (original.storage !== 'local' || (original.fixed && !reference)) return [];
-    const place = variableAt(original, implicitAt(site));
-    const value = load(reference ? pointeeAt(load(place), place.site) : place);
-    const variable: Variable = { ...original, type: value.type, fixed: false };
-    outer.variables?.push(variable);
-    steps.push({ op: 'declare', variable, value });
-    return [{ entity: { kind: 'variable', variable }, conditions: [] }];
-  };
-  const search = (name: string): readonly Meaning[] => {
-    if (!copies.has(name)) copies.set(name, copied(name));
-    return copies.get(name)!;
-  };
-  const entity = declareFunction(outer.child({ search }), definition);
-  const routine = entity.instance().routine!;
-  routine.body();
-  outer.frame.nested.push(routine);
-  const type: StructType = { kind: 'struct', name: 'lambda', union: false, members: [] };
-  outer.lowering.lambdas.set(type, entity);
-  const closure: Expression = { op: 'closure', routine, type, site };
-  return steps.length ? { op: 'sequence', steps, result: closure, type, site: implicitAt(site) } : closure;
 }

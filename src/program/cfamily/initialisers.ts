@@ -8,7 +8,7 @@ import { constructNumbers, inferredElement } from './numberConstructors';
 import { isLowered, type Argument } from './overloads';
 import { cutToWidth } from './places';
 import type { Scope, Struct } from './scope';
-import { concreteType, isContainer, isNumeric, laneCount } from './shapes';
+import { concreteType, isContainer, isNumeric, isTuple, laneCount } from './shapes';
 import { byConversionOperator, callOverloaded, unknownCall, valueAs, valueOf } from './userCalls';
 
 type List = Extract<ExpressionNode, { kind: 'list' }>;
@@ -105,7 +105,7 @@ function takePart(scope: Scope, type: Type, items: Items, site: Site): Expressio
     (type.kind === 'array' && first.type.kind === 'pointer' && type.element.kind !== 'pointer')
   ) {
     items.next++;
-    return valueAs(scope, first, type);
+    return scope.copy(valueAs(scope, first, type));
   }
   if (!isNumeric(type))
     return scope.lowering.deeper(() => fill(scope, type as ArrayType | StructType, items, implicitAt(site)));
@@ -137,7 +137,7 @@ function fillStruct(scope: Scope, type: StructType, items: Items, site: Site): E
     const name = items.names[items.next];
     if (name !== undefined) index = type.members.findIndex((member) => member.name === name);
     else if (index >= (type.union ? 1 : type.members.length)) break;
-    if (index < 0 || (name === undefined && index >= (struct?.contents().settled ?? 0))) return lost();
+    if (index < 0 || (name === undefined && index >= (struct?.contents().settled ?? Infinity))) return lost();
     parts[index] = takePart(scope, type.members[index].type, items, site);
   }
   if (type.union && parts.length > 1)
@@ -195,10 +195,11 @@ export function constructValue(
     only &&
     isLowered(only) &&
     (type.kind === 'pointer' ||
+      (isTuple(type) && isTuple(only.type)) ||
       (type !== UNKNOWN && pathToBase(only.type, type)) ||
       sameType(only.type, type))
   ) {
-    return convert(scope, only, type, site);
+    return scope.copy(convert(scope, only, type, site));
   }
   const call = { scope, name: type.kind === 'struct' ? type.name : '', args, site };
   if (type.kind !== 'struct' && type.kind !== 'array') {
@@ -237,7 +238,28 @@ export function inferredArray(scope: Scope, values: readonly Expression[], site:
   );
 }
 
+/** C's `{[2] = a, b}`. */
+function constructIndexed(scope: Scope, items: readonly ListItem[], type: Type, site: Site): Expression {
+  const element = type.kind === 'array' ? type.element : UNKNOWN;
+  const values = items.map(({ value }) => scope.initialise(value, element));
+  const parts: (Expression | undefined)[] = [];
+  let at = -1;
+  for (const [position, { index }] of items.entries()) {
+    at = index ? (scope.count(index) ?? NaN) : at + 1;
+    if (type.kind !== 'array' || !(at >= 0 && at < Math.min(type.length ?? Infinity, LONGEST_UNROLLED)))
+      return unknownValue('it is not known which elements these values fill', values, type, site);
+    parts[at] = values[position];
+  }
+  const whole: ArrayType = { length: parts.length, kind: 'array', element };
+  return construct(
+    Array.from(parts, (part) => part ?? zero(element, site)),
+    (type as ArrayType).length ? type : whole,
+    site,
+  );
+}
+
 function constructList(scope: Scope, { items, site }: List, type: Type): Expression {
+  if (items.some(({ index }) => index)) return constructIndexed(scope, items, type, site);
   const args = items.map(({ value }: ListItem) => argumentOf(scope, value));
   return constructValue(
     scope,
@@ -273,7 +295,7 @@ export function initialise(scope: Scope, node: ExpressionNode, type: Type): Expr
     const operand = scope.initialise(node.value, type);
     return macroValue(node, operand);
   }
-  return convert(scope, scope.expression(node), type);
+  return scope.copy(convert(scope, scope.expression(node), type));
 }
 
 export function convertObject(

@@ -75,3 +75,14 @@ export function bitFieldWidth(place: Place): number | undefined {
     return undefined;
   return place.of.type.members[place.key].bits?.width;
 }
+
+/** The width of the bit-field that a value is read from, also after a comma or as the earlier value of `field++`. */
+export function bitFieldWidthOf(given: Expression): number | undefined {
+  const value = withoutMacros(given);
+  if (value.op === 'load' || value.op === 'store') return bitFieldWidth(value.place);
+  if (value.op !== 'sequence') return undefined;
+  const last = value.steps.at(-1)!;
+  return bitFieldWidthOf(
+    last.op === 'store' && value.result.site.implicit && value.result.op === 'load' ? last : value.result,
+  );
+}

@@ -1,7 +1,8 @@
 import type { Expression, Name, TypeNode } from '../../syntax/cfamily/tree';
-import { DOUBLE, FLOAT, HALF, intType, U32, type ScalarType } from '../../syntax/scalarType';
+import { BOOL, DOUBLE, FLOAT, HALF, intType, U32, type ScalarType } from '../../syntax/scalarType';
+import type { Site } from '../../syntax/source';
 import { namedType } from '../../syntax/typeNames';
-import { isScalar, scalarOf, UNKNOWN, vectorOf, type Type } from '../types';
+import { isScalar, sameType, scalarOf, UNKNOWN, vectorOf, type Type } from '../types';
 import { templateArgument } from './lookup';
 import type { Rules } from './rules';
 import type { Scope } from './scope';
@@ -13,6 +14,7 @@ import {
   withScalar,
   type Container,
   type PackedVector,
+  type Tuple,
 } from './shapes';
 
 // The types that languages and their standard libraries provide.
@@ -33,6 +35,7 @@ function keywordType(words: string): ScalarType {
 }
 
 function scalarOrVector(name: string, { language }: Rules): Type | undefined {
+  if (name === '_Bool') return BOOL;
   if (KEYWORDS.test(name)) return keywordType(name);
   const found = namedType(name) ?? (/[a-z]1$/.test(name) ? namedType(name.slice(0, -1)) : undefined);
   if (!found) return undefined;
@@ -102,6 +105,29 @@ function resourceType(scope: Scope, name: Name): Type | undefined {
   return container('texture', texel, kind === 'image');
 }
 
+/** Each is made once, as structs are compared by identity. */
+export function tupleOf(
+  { lowering }: Scope,
+  name: 'pair' | 'tuple' | 'tie',
+  types: readonly Type[],
+  site: Site,
+): Tuple {
+  const earlier = lowering.tuples.find(
+    (each) =>
+      each.name === name &&
+      each.members.length === types.length &&
+      each.members.every(({ type }, at) => sameType(type, types[at])),
+  );
+  if (earlier) return earlier;
+  const members = types.map((type, at) => ({
+    name: name === 'pair' ? ['first', 'second'][at] : `_${at}`,
+    type,
+    site,
+  }));
+  lowering.tuples.push({ kind: 'struct', name, union: false, members, tied: name === 'tie' });
+  return lowering.tuples.at(-1)!;
+}
+
 function genericType(scope: Scope, name: Name): Type | undefined {
   if (name.name === 'ptr') {
     const target = name.templateArguments?.[1] && templateArgument(scope, name.templateArguments[1]);
@@ -111,6 +137,10 @@ function genericType(scope: Scope, name: Name): Type | undefined {
   const [element = UNKNOWN] = types;
   const [length, lanes] = counts;
   if (WRAPPER.test(name.name)) return element;
+  if (/^(?:pair|[tT]uple)$/.test(name.name)) {
+    const plain = !counts.length && !name.templateArguments!.some(({ kind }) => kind === 'referenceType');
+    return plain ? tupleOf(scope, name.name === 'pair' ? 'pair' : 'tuple', types, name.site) : undefined;
+  }
   if (name.name === 'span') return pointerTo(element);
   if (/^(?:array|Array|binding_array)$/.test(name.name)) return container('array', element, false, length);
   if (/^(?:vector|initializer_list)$/.test(name.name) && scope.rules.language === 'cpp' && !counts.length) {

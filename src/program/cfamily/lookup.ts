@@ -4,16 +4,27 @@ import type {
   Statement,
   TopLevel,
   TypeNode,
+  UsingNode,
   Expression as ExpressionNode,
 } from '../../syntax/cfamily/tree';
 import { I32 } from '../../syntax/scalarType';
 import type { Site } from '../../syntax/source';
-import type { Scalar, Variable } from '../operations';
+import type { Expression, Scalar, Variable } from '../operations';
 import { isScalar, sameType, UNKNOWN, type Type } from '../types';
 import { flattened, possibleIn } from './alternatives';
 import { supplied } from './build';
 import { convert } from './conversions';
-import type { Entity, Meaning, Scope, TemplateArgument, TypeEntity, VariableEntity } from './scope';
+import { enumOf } from './enumTypes';
+import { appearsIn, isInUse, isNamedThroughUse, writtenPath } from './namespaces';
+import {
+  isFunction,
+  type Entity,
+  type Meaning,
+  type Scope,
+  type TemplateArgument,
+  type TypeEntity,
+  type VariableEntity,
+} from './scope';
 
 // What a name means where it is written.
 
@@ -43,17 +54,26 @@ export function isExtension(node: Statement): boolean {
   return node.kind === 'struct' && node.specifiers.includes('extension');
 }
 
-/** An enum may be declared before it is defined. */
-function hasEnumerators({ lowering }: Scope, name: string): boolean {
-  return lowering.host.declaring(name).some(({ node }) => node.kind === 'enum' && node.members.length > 0);
+/** An enum or a template may be declared before it is defined. */
+function isDefinedElsewhere({ lowering }: Scope, declared: Declaration, name: string): boolean {
+  const isIncomplete = (node: Statement): boolean =>
+    node.kind === 'enum'
+      ? !node.members.length
+      : node.kind === 'struct' && node.specifiers.includes('incomplete');
+  if (!isIncomplete(declared)) return false;
+  const all = lowering.host
+    .declaring(name)
+    .flatMap(({ node }) =>
+      isDeclaration(node) && node.kind === declared.kind && !node.name?.templateArguments ? [node] : [],
+    );
+  return all.some((node) => !isIncomplete(node)) || (declared.kind === 'struct' && all.indexOf(declared) > 0);
 }
 
 /** The meanings that one declaration gives to a name: its own, an enumerator's, or a block member's. */
 export function meaningsOf(scope: Scope, node: Declaration, name: string): readonly Meaning[] {
   const { conditions } = scope;
   if (node.name?.name === name) {
-    if (isExtension(node) || (node.kind === 'enum' && !node.members.length && hasEnumerators(scope, name)))
-      return [];
+    if (isExtension(node) || isDefinedElsewhere(scope, node, name)) return [];
     if (node.kind === 'struct' && node.specifiers.includes('interface'))
       return [{ entity: UNKNOWN_TYPE, conditions }];
     // A member that is defined outside its struct, or a specialisation, is reached by way of another declaration.
@@ -85,37 +105,44 @@ export function pathOf({ namespaces, node }: TopLevel): string[] {
 /** The top-level meanings of a name in the namespaces whose path, joined by `::`, passes the test. */
 export function globalMeanings(scope: Scope, name: string, test: (path: string) => boolean): Meaning[] {
   const { declaring, scopeOf } = scope.lowering.host;
-  return declaring(name).flatMap((top) =>
-    isDeclaration(top.node) && test(pathOf(top).join('::')) ? meaningsOf(scopeOf(top), top.node, name) : [],
-  );
-}
-
-/** The tree keeps no `using`, so a name that one namespace alone declares is taken to be in use. */
-function inOneNamespace(scope: Scope, name: string, ending: string): readonly Meaning[] {
-  const paths = new Set<string>();
-  const found = globalMeanings(scope, name, (path) => {
-    const fits = !ending || `::${path}`.endsWith(`::${ending}`);
-    if (fits) paths.add(path);
-    return fits;
+  const meanings = declaring(name).flatMap((top) => {
+    const { node } = top;
+    if (!test(pathOf(top).join('::'))) return [];
+    if (node.kind === 'using') return broughtIn(scopeOf(top), node);
+    return isDeclaration(node) ? meaningsOf(scopeOf(top), node, name) : [];
   });
-  return paths.size > 1
-    ? []
-    : found.filter(({ entity }) => entity.kind !== 'function' || !entity.scope.struct);
+  return distinct(meanings);
 }
 
-function qualifiedMeanings(scope: Scope, name: Name): readonly Meaning[] {
-  const last = name.qualifiers.at(-1)!;
-  const owner = last.name
-    ? typeNamed(scope, { ...last, qualifiers: name.qualifiers.slice(0, -1) })
-    : undefined;
-  if (owner) return owner.scope?.own(name.name) ?? [];
-  const written = name.qualifiers.map((each) => each.name).filter(Boolean);
-  for (let depth = name.qualifiers[0].name ? scope.namespaces.length : 0; depth >= 0; depth--) {
-    const wanted = [...scope.namespaces.slice(0, depth), ...written].join('::');
-    const found = globalMeanings(scope, name.name, (path) => path === wanted);
+function distinct(meanings: readonly Meaning[]): Meaning[] {
+  return [...new Map(meanings.map((each) => [each.entity, each])).values()];
+}
+
+/** What `using a::b` makes `b` mean. Several may name each other, as when `a` is one that we can't see. */
+export function broughtIn(scope: Scope, node: UsingNode): readonly Meaning[] {
+  const { following } = scope.lowering;
+  if (following.has(node)) return [];
+  following.add(node);
+  try {
+    return scope.lowering.deeper(() => lookUp(scope, node.target));
+  } finally {
+    following.delete(node);
+  }
+}
+
+function qualifiedMeanings(scope: Scope, { name, qualifiers }: Name): readonly Meaning[] {
+  const last = qualifiers.at(-1)!;
+  const owner = last.name ? typeNamed(scope, { ...last, qualifiers: qualifiers.slice(0, -1) }) : undefined;
+  if (owner) return owner.scope?.own(name) ?? [];
+  if (!scope.lowering.host.declaring(name).length) return [];
+  const written = writtenPath(scope, qualifiers);
+  for (let depth = qualifiers[0].name ? scope.namespaces.length : 0; depth >= 0; depth--) {
+    const wanted = [...scope.namespaces.slice(0, depth), written].filter(Boolean).join('::');
+    const own = globalMeanings(scope, name, (path) => path === wanted);
+    const found = own.length ? own : globalMeanings(scope, name, (path) => isInUse(scope, path, wanted));
     if (found.length) return found;
   }
-  return written.length ? inOneNamespace(scope, name.name, written.join('::')) : [];
+  return globalMeanings(scope, name, (path) => isNamedThroughUse(scope, path, written));
 }
 
 /** The meanings in the nearest scope that has any of the `wanted` kind. */
@@ -128,10 +155,35 @@ export function lookUp(
     found.length ? possibleIn(scope, found).filter(({ entity }) => wanted(entity)) : found;
   if (name.qualifiers.length) return usable(qualifiedMeanings(scope, name));
   for (let outer: Scope | undefined = scope; outer; outer = outer.parent) {
-    const found = usable(outer.own(name.name));
+    const { namespaces, isNamespace } = outer;
+    const used =
+      isNamespace && scope.lowering.host.declaring(name.name).some((top) => top.namespaces.length > 0)
+        ? globalMeanings(scope, name.name, (path) => appearsIn(scope, path, namespaces))
+        : [];
+    const own = outer.own(name.name);
+    const found = usable(used.length ? distinct([...own, ...used]) : own);
     if (found.length) return found;
   }
-  return usable(inOneNamespace(scope, name.name, ''));
+  return [];
+}
+
+/** The meanings of the name of a function that is called, with those from the namespaces of its arguments' types. */
+export function lookUpCalled(
+  scope: Scope,
+  name: Name,
+  args: readonly Expression[],
+  wanted?: (entity: Entity) => boolean,
+): readonly Meaning[] {
+  const found = lookUp(scope, name, wanted);
+  if (name.qualifiers.length || found.some(({ entity }) => entity.kind !== 'function' || entity.scope.struct))
+    return found;
+  const homes = args.flatMap((value) => {
+    const type = value.type.kind === 'pointer' ? value.type.target : value.type;
+    return (scope.lowering.structs.get(type) ?? enumOf(value))?.scope?.namespaces.join('::') || [];
+  });
+  if (!homes.length) return found;
+  const associated = globalMeanings(scope, name.name, (path) => homes.includes(path));
+  return distinct([...found, ...possibleIn(scope, associated).filter(isFunction)]);
 }
 
 export function isTypeLike({ kind }: Entity): boolean {
@@ -140,7 +192,14 @@ export function isTypeLike({ kind }: Entity): boolean {
 
 /** The type that the code declares under a name. It is unknown where `#if` branches disagree. */
 export function typeNamed(scope: Scope, name: Name): TypeEntity | undefined {
-  const meanings = lookUp(scope, name, isTypeLike);
+  // Inside a template its bare name is the instance, and with arguments it is the template again.
+  const isInstance = (entity: Entity): boolean =>
+    entity.kind === 'type' && entity.scope?.struct?.name === name.name;
+  const meanings = lookUp(
+    scope,
+    name,
+    (entity) => isTypeLike(entity) && !(name.templateArguments && isInstance(entity)),
+  );
   if (!meanings.length) return undefined;
   const args = templateArguments(scope, name);
   const types = meanings.map(({ entity }) =>
@@ -178,7 +237,8 @@ export function valueArgument(
 export function templateArgument(scope: Scope, node: TypeNode | ExpressionNode): TemplateArgument {
   const name = node.kind === 'namedType' ? node.name : node.kind === 'name' ? node : undefined;
   const isValue = name
-    ? /^(?:true|false)$/.test(name.name) ||
+    ? /^(?:true|false)$|^is_\w+_v$/.test(name.name) ||
+      (name.name === 'value' && name.qualifiers.length > 0) ||
       lookUp(scope, name).some(({ entity }) => entity.kind === 'variable')
     : !isTypeNode(node);
   if (!isValue)

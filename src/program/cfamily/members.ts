@@ -2,10 +2,11 @@ import type { Attribute, Declarator, Statement, StructNode, TypeNode } from '../
 import type { Site } from '../../syntax/source';
 import { sameType, UNKNOWN, type Member, type Type } from '../types';
 import { flattened } from './alternatives';
+import { withWrittenType } from './enumTypes';
 import { measure, placeMembers, type Abi, type Measure, type Slot } from './placement';
 import type { Scope } from './scope';
 import { pointerTo, type Reference } from './shapes';
-import { coreOf } from './typeNodes';
+import { coreOf, coreType } from './typeNodes';
 
 // The data that a struct holds.
 
@@ -170,7 +171,7 @@ export function contentsOf(scope: Scope, node: StructNode, open: ReadonlySet<Typ
     const offset =
       start === undefined ? undefined : width === undefined ? start / 8 : unitStart(start, width, slot!.size);
     const bits = width === undefined ? undefined : { offset: (start ?? 0) - 8 * (offset ?? 0), width };
-    members.push({ name, type, site, offset, bits });
+    members.push(withWrittenType({ name, type, site, offset, bits }, coreType(scope, declarator?.type)));
     declarators.push(declarator);
   }
   const aligned = withAttributes(scope, whole, node.attributes);

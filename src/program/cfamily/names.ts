@@ -10,8 +10,9 @@ import { useVariables } from './alternatives';
 import { address, load, supplied, unknownValue, variableAt, zero } from './build';
 import { limitOf, stageVariable, standardMacro, type Known } from './libraryValues';
 import { fullName, isLibraryName, isTypeLike, lookUp, templateArguments } from './lookup';
-import type { Scope } from './scope';
+import type { FunctionEntity, Scope } from './scope';
 import { pointerTo, STREAM } from './shapes';
+import { traitValue } from './traits';
 import { findType } from './typeNodes';
 
 // The values of literals and names.
@@ -110,10 +111,21 @@ function libraryValue(scope: Scope, node: Name): Expression | undefined {
   const hole = name.includes('$') ? scope.lowering.host.hole?.(node) : undefined;
   if (hole) return literalValue(hole, site);
   const known =
-    limitNamed(scope, node) ?? (scope.rules.likeC && isLibraryName(node) ? standardMacro(name) : undefined);
+    limitNamed(scope, node) ??
+    traitValue(scope, node) ??
+    (scope.rules.likeC && isLibraryName(node) ? standardMacro(name) : undefined);
   if (!known) return undefined;
   const operand = supplied(known.value, known.type, site);
   return { op: 'named', name, takesArguments: false, operand, type: known.type, site };
+}
+
+/** A lambda or a function as a value. Each has a type of its own, which says what a call through it runs. */
+export function closureOf({ lowering }: Scope, entity: FunctionEntity, site: Site): Expression {
+  let type = lowering.closureTypes.get(entity);
+  if (!type)
+    lowering.closureTypes.set(entity, (type = { kind: 'struct', name: 'lambda', union: false, members: [] }));
+  lowering.lambdas.set(type, entity);
+  return { op: 'closure', routine: entity.instance().routine!, type, site };
 }
 
 export function lowerName(scope: Scope, node: Name): Expression {
@@ -121,6 +133,12 @@ export function lowerName(scope: Scope, node: Name): Expression {
   const meanings = lookUp(scope, node, (entity) => !isTypeLike(entity));
   const variables = meanings.filter(({ entity }) => entity.kind === 'variable');
   if (variables.length && !node.templateArguments) return useVariables(scope, variables, name, site);
+  const only = meanings.length === 1 ? meanings[0].entity : undefined;
+  const instance = only?.kind === 'variable' && only.instance?.(templateArguments(scope, node));
+  if (instance) return useVariables(scope, [{ entity: instance, conditions: [] }], name, site);
+  const passable =
+    only?.kind === 'function' && only.node.form === 'plain' && !only.object && !only.node.template;
+  if (passable && only.node.body && scope.variables && scope.rules.likeC) return closureOf(scope, only, site);
   const first = meanings.find(
     ({ entity }) => entity.kind !== 'function' || entity.node.form !== 'setter',
   )?.entity;

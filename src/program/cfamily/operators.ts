@@ -3,24 +3,15 @@ import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Primitive } from '../operations';
 import { isScalar, scalarOf, UNKNOWN, vectorOf, type Type } from '../types';
 import { address, choose, opaque, pointeeAt, primitive, supplied } from './build';
-import {
-  commonScalar,
-  commonShape,
-  concrete,
-  convert,
-  convertLanes,
-  decayed,
-  laneOperand,
-  promotedScalar,
-  truth,
-} from './conversions';
+import { concrete, convert, convertLanes, decayed, laneOperand, truth } from './conversions';
+import { commonScalar, commonShape, promotedScalar } from './promotions';
 import { operate } from './edges';
 import { isUncertain } from './guesses';
 import { isConstant, withoutMacros } from './inspect';
 import { commonType, guessAlike, guessWord, untyped } from './operands';
 import type { Scope } from './scope';
 import { isNumeric, matrixOf, STREAM, withScalar } from './shapes';
-import { byConversionOperator, exposed, unknownCall, userOperator } from './userCalls';
+import { byConversionOperator, enumOperator, exposed, unknownCall, userOperator } from './userCalls';
 
 export const BINARY: Readonly<Record<string, Primitive | undefined>> = {
   '+': 'add',
@@ -192,6 +183,8 @@ export function binary(
   if (first.type.kind === 'struct' || second.type.kind === 'struct') {
     return onObjects(scope, operator, [first, second], site, ([a, b]) => binary(scope, operator, a, b, site));
   }
+  const defined = enumOperator(scope, operator, [first, second], site);
+  if (defined) return defined;
   if (/^(?:&&|\|\||\^\^)$/.test(operator)) return logical(scope, operator, first, second, site);
   const name = BINARY[operator];
   const [left, right] = [decayed(scope, first), decayed(scope, second)];
@@ -233,6 +226,8 @@ export function unary(scope: Scope, operator: string, given: Expression, site: S
   if (given.type.kind === 'struct' && (operator !== '!' || !byConversionOperator(scope, given, BOOL))) {
     return onObjects(scope, operator, [given], site, ([plain]) => unary(scope, operator, plain, site));
   }
+  const defined = enumOperator(scope, operator, [given], site);
+  if (defined) return defined;
   if (operator === '!') {
     const test = convert(scope, given, withScalar(given.type, BOOL));
     return operate(scope, 'not', [test], test.type, site);

@@ -2,14 +2,16 @@ import type { Declarator, Expression as ExpressionNode, Name } from '../../synta
 import { DOUBLE, FLOAT, I32, type ScalarType } from '../../syntax/scalarType';
 import type { Expression } from '../operations';
 import { isScalar, sameType, scalarOf, UNKNOWN, type Type } from '../types';
+import { isEnabled } from './constraints';
 import { pathToBase } from './conversions';
+import { enumOf } from './enumTypes';
 import { isUncertain } from './guesses';
 import { withoutMacros } from './inspect';
 import { templateArguments } from './lookup';
-import type { FunctionEntity, Instance, Meaning, Scope, TemplateArgument } from './scope';
+import type { Formal, FunctionEntity, Instance, Meaning, Scope, TemplateArgument } from './scope';
 import { concreteType, isContainer, isNumeric, laneCount, pointerTo, sameShape } from './shapes';
 import { autoName, bindInOrder, deduce, forUse, isSettled, sameArgument } from './templates';
-import { isInferred, parametersOf } from './typeNodes';
+import { entityOf, isInferred, parametersOf } from './typeNodes';
 
 /** A list in braces is lowered only when its type is known. */
 export type Argument = Expression | Extract<ExpressionNode, { kind: 'list' }>;
@@ -99,6 +101,15 @@ function costOf(scope: Scope, argument: Argument, to: Type): Cost {
   return converts ? Cost.Constructed : Cost.Impossible;
 }
 
+/** An enum's value suits that enum best, and an integer suits it worst. */
+function formalCost(scope: Scope, argument: Argument, { type, enumeration }: Formal): Cost {
+  const cost = costOf(scope, argument, type);
+  if (!isLowered(argument) || argument.type.kind !== 'int' || cost >= Cost.Unknown) return cost;
+  const given = enumOf(argument);
+  if (given === enumeration) return cost;
+  return enumeration ? Cost.Constructed : cost === Cost.Exact ? Cost.Promotion : cost;
+}
+
 function instanceFor(
   scope: Scope,
   entity: FunctionEntity,
@@ -107,7 +118,7 @@ function instanceFor(
 ): Instance {
   const { template = [] } = entity.node;
   const parameters = parametersOf(entity.node);
-  const generic = entity.node.name && scope.rules.likeC && parameters.some(({ type }) => isInferred(type));
+  const generic = scope.rules.likeC && parameters.some(({ type }) => isInferred(type));
   if (!template.length && !generic) return entity.instance();
   const bindings = bindInOrder(template, explicit);
   // A literal settles a type only where no other argument does.
@@ -121,8 +132,11 @@ function instanceFor(
     const decays =
       scope.rules.likeC && given.kind === 'array' && !isContainer(given) && written?.kind !== 'referenceType';
     const type = decays ? pointerTo(given.element) : given;
-    if (isInferred(written)) bindings.set(autoName(index), { kind: 'type', type });
-    else deduce(written!, type, template, (name, found) => bindings.has(name) || bindings.set(name, found));
+    const own = (found: TemplateArgument): TemplateArgument =>
+      found.kind === 'type' && found.type === argument.type ? entityOf(argument) : found;
+    if (isInferred(written)) bindings.set(autoName(index), own({ kind: 'type', type }));
+    else
+      deduce(written!, type, template, (name, found) => bindings.has(name) || bindings.set(name, own(found)));
   }
   return entity.instance(forUse(bindings));
 }
@@ -130,7 +144,10 @@ function instanceFor(
 function sameSignature(a: Instance, b: Instance): boolean {
   return (
     a.formals.length === b.formals.length &&
-    a.formals.every(({ type }, at) => sameType(type, b.formals[at].type))
+    a.formals.every(
+      ({ type, enumeration }, at) =>
+        sameType(type, b.formals[at].type) && enumeration === b.formals[at].enumeration,
+    )
   );
 }
 
@@ -157,19 +174,24 @@ export interface Resolution {
   readonly viable: readonly Candidate[];
 }
 
-/** With `strict`, a function that needs a lossy conversion is passed over, as a built-in has the same name. */
+/**
+ * With `strict`, a function that needs a lossy conversion is passed over, as a built-in has the same name.
+ * `constant` says that a method's object is.
+ */
 export function resolveOverload(
   scope: Scope,
   meanings: readonly Meaning<FunctionEntity>[],
   args: readonly Argument[],
   name?: Name,
   strict: boolean = false,
+  constant: boolean = false,
 ): Resolution {
   if (meanings.length > MOST_OVERLOADS) return { best: [], viable: [] };
   const explicit = name ? templateArguments(scope, name) : [];
   const all = meanings
     .filter(({ entity }) => parametersOf(entity.node).length >= args.length && isSelected(entity, explicit))
-    .map((meaning) => ({ ...meaning, instance: instanceFor(scope, meaning.entity, args, explicit) }));
+    .map((meaning) => ({ ...meaning, instance: instanceFor(scope, meaning.entity, args, explicit) }))
+    .filter(({ entity, instance }) => meanings.length === 1 || isEnabled(entity, instance) !== false);
   const defined = all.every(({ instance }) => instance.routine);
   const viable = all.flatMap((each): Candidate[] => {
     const twins = defined ? [] : all.filter((other) => sameSignature(each.instance, other.instance));
@@ -182,7 +204,7 @@ export function resolveOverload(
       ({ node }, at) => [node, ...prototypes.map((list) => list[at].node)].find(({ value }) => value) ?? node,
     );
     if (parameters.slice(args.length).some(({ value }) => !value)) return [];
-    const costs = args.map((argument, at) => costOf(scope, argument, formals[at].type));
+    const costs = args.map((argument, at) => formalCost(scope, argument, formals[at]));
     const lossy = (cost: Cost, at: number): boolean =>
       cost === Cost.Lossy ||
       cost === Cost.Cut ||
@@ -203,7 +225,14 @@ export function resolveOverload(
   );
   const best = blind ? [] : viable.filter((each) => !viable.some((other) => beats(other, each)));
   if (!best.every(({ instance }) => sameSignature(instance, best[0].instance))) return { best: [], viable };
-  // Of a method and its `const` twin, the one that can be assigned through serves both.
-  const writable = best.filter(({ entity: { node } }) => !node.specifiers.includes('const'));
-  return { best: writable.length && best[0].entity.object ? writable : best, viable };
+  const doubted =
+    viable.length > 1 && best.some(({ entity, instance }) => isEnabled(entity, instance) === undefined);
+  // A pack takes any arguments as they are, so only a function that does so too is sure to come before it.
+  const outdone =
+    meanings.some(({ entity }) =>
+      entity.node.parameters.some(({ specifiers }) => specifiers.includes('...')),
+    ) && best.some(({ costs }) => costs.some((cost) => cost !== Cost.Exact));
+  if (doubted || outdone) return { best: [], viable };
+  const suited = best.filter(({ entity: { node } }) => node.specifiers.includes('const') === constant);
+  return { best: suited.length && best[0].entity.object ? suited : best, viable };
 }

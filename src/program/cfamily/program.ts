@@ -1,23 +1,25 @@
 import type { Translation } from '../../syntax/cfamily/translation';
 import type * as Tree from '../../syntax/cfamily/tree';
+import { LIMITS } from '../../syntax/limits';
 import { readLiteral, type Literal } from '../../syntax/literal';
 import type { Unit } from '../../syntax/outline';
 import type { Source } from '../../syntax/source';
 import type { Expression, Routine } from '../operations';
 import type { Folder, Program } from '../program';
 import { bitFieldWords } from './bitFields';
+import { copied } from './copies';
 import { declareEnum } from './enums';
 import { lowerExpression } from './expressions';
 import { declareFunction } from './functions';
+import { declareGlobal } from './globals';
 import { convertObject, initialise } from './initialisers';
-import { globalMeanings } from './lookup';
+import { globalMeanings, pathOf } from './lookup';
 import { rulesOf } from './rules';
 import { Lowering, Scope, type Entity, type Meaning, type Steps } from './scope';
 import { lowerStatements } from './statements';
 import { declareStruct } from './structs';
 import { functionsIn, structsIn, topLevelRoutine } from './topLevel';
 import { declareAlias, lowerType } from './typeNodes';
-import { declareGlobal } from './variables';
 
 function declare(scope: Scope, node: Tree.Declaration): Entity {
   switch (node.kind) {
@@ -40,6 +42,7 @@ const STEPS: Steps = {
   type: lowerType,
   initialise,
   convertObject,
+  copy: copied,
   declare,
 };
 
@@ -60,13 +63,14 @@ function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'>): Sco
     );
     return new Scope(lowering, path ? namespace(namespaces.slice(0, -1).join('::')) : undefined, {
       namespaces,
+      isNamespace: true,
       search,
     });
   });
-  const scopeOf = ({ namespaces, conditions }: Tree.TopLevel): Scope =>
-    namespace(namespaces.filter(Boolean).join('::')).child({
-      conditions,
-      anonymous: namespaces.includes(''),
+  const scopeOf = (top: Tree.TopLevel): Scope =>
+    namespace(pathOf(top).slice(0, LIMITS.nesting).join('::')).child({
+      conditions: top.conditions,
+      anonymous: top.namespaces.includes(''),
     });
   const lowering: Lowering = new Lowering(rulesOf(source), STEPS, { ...host, scopeOf });
   const root: Scope = namespace('');

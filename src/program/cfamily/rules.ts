@@ -26,6 +26,8 @@ export interface Rules {
   readonly comparesWhole: boolean;
   /** A callee can write to an argument that is passed with no `&`. */
   readonly hiddenWrites: boolean;
+  /** The sides of `?:` are promoted even when they are of one type. */
+  readonly promotesChoices: boolean;
   /** The maths functions take floats as well as doubles. */
   readonly floatOverloads: boolean;
   /** Which variables start at zero when they are given no value. */
@@ -52,6 +54,7 @@ const SHADER = {
   likeHlsl: false,
   comparesWhole: false,
   hiddenWrites: true,
+  promotesChoices: false,
   floatOverloads: true,
   zeroes: 'globals',
   globals: 'private',
@@ -76,7 +79,7 @@ const CPP: Rules = {
   vectors: 'tight',
 };
 
-const C: Rules = { ...CPP, hiddenWrites: false, floatOverloads: false };
+const C: Rules = { ...CPP, hiddenWrites: false, promotesChoices: true, floatOverloads: false };
 
 const RULES: Readonly<Record<Language, Rules>> = {
   glsl: {

@@ -7,6 +7,7 @@ import type { Folder } from '../program';
 import type { StructType, Type } from '../types';
 import type { Contents } from './members';
 import type { Rules } from './rules';
+import type { Tuple } from './shapes';
 
 export interface VariableEntity {
   readonly kind: 'variable';
@@ -17,6 +18,8 @@ export interface VariableEntity {
   readonly valueless?: boolean;
   /** The value of a template's argument. */
   readonly known?: Scalar;
+  /** For a variable template. */
+  readonly instance?: (args: readonly TemplateArgument[]) => VariableEntity | undefined;
 }
 
 export interface TypeEntity {
@@ -26,7 +29,7 @@ export interface TypeEntity {
   readonly scope?: Scope;
   /** An enum's type in a bit-field, where that differs. */
   readonly storedAs?: Type;
-  enumerators?(): readonly Variable[];
+  readonly enumerators?: () => readonly Variable[];
 }
 
 export type TemplateArgument = TypeEntity | VariableEntity;
@@ -36,6 +39,8 @@ export interface Formal {
   readonly node: Tree.Declarator;
   /** The type of the argument, also where it is passed by its address. */
   readonly type: Type;
+  /** The enum that its type is. */
+  readonly enumeration?: TypeEntity;
   readonly mode: 'value' | 'out' | 'inout' | 'reference' | 'readOnly';
 }
 
@@ -96,6 +101,8 @@ export interface Steps {
   initialise(scope: Scope, node: Tree.Expression, type: Type): Expression;
   /** A conversion by a constructor or a conversion operator. */
   convertObject(scope: Scope, value: Expression, type: Type, site: Site): Expression | undefined;
+  /** A new object that starts as a copy of a value. */
+  copy(scope: Scope, value: Expression): Expression;
   declare(scope: Scope, node: Tree.Declaration): Entity;
 }
 
@@ -105,12 +112,16 @@ export class Lowering {
   /** The structs whose contents are being worked out. */
   readonly open = new Set<Type>();
   readonly lambdas = new Map<Type, FunctionEntity>();
+  readonly closureTypes = new Map<FunctionEntity, StructType>();
   /** By the getter of the same property. */
   readonly setters = new Map<Routine, FunctionEntity>();
   /** Pointers and references to constants. */
   readonly readOnly = new Set<Variable>();
   readonly defaults = new Map<Type, Expression | undefined>();
   readonly undeclared = new Map<string, Variable>();
+  /** The `using` declarations whose targets are being looked up. */
+  readonly following = new Set<Tree.UsingNode>();
+  readonly tuples: Tuple[] = [];
   private depth = 0;
 
   constructor(
@@ -146,6 +157,8 @@ export class Frame {
   /** Lists with no type. One is tried for each function that it may be passed to, and is lowered only once. */
   readonly lists = new Map<Tree.Expression, Expression>();
   readonly nested: Routine[] = [];
+  /** It is a `const` method. */
+  constantSelf = false;
   /** How many variables its labels have made unknown. */
   forgotten = 0;
   /** Absent until the first `return` where it is inferred, and always in a macro. */
@@ -165,6 +178,8 @@ type Settings = Pick<
   | 'breaks'
   | 'continues'
   | 'namespaces'
+  | 'isNamespace'
+  | 'usings'
   | 'anonymous'
   | 'configured'
   | 'struct'
@@ -183,6 +198,10 @@ export class Scope {
   /** The locals of the innermost block. Absent outside functions. */
   readonly variables?: Variable[];
   readonly namespaces: readonly string[];
+  /** It is the scope of a namespace itself, or the outermost one. */
+  readonly isNamespace?: boolean;
+  /** The `using namespace` lines and namespace aliases so far in its block. */
+  usings?: Tree.UsingNode[];
   /** It is in a namespace with no name. */
   readonly anonymous?: boolean;
   /** It is in an `#if` inside its function. */
@@ -206,6 +225,8 @@ export class Scope {
     this.entities = own.entities ?? parent?.entities ?? new Map();
     this.variables = own.variables ?? parent?.variables;
     this.namespaces = own.namespaces ?? parent?.namespaces ?? [];
+    this.isNamespace = own.isNamespace;
+    this.usings = own.usings;
     this.anonymous = own.anonymous ?? parent?.anonymous;
     this.configured = own.configured ?? parent?.configured;
     this.struct = own.struct;
@@ -224,6 +245,7 @@ export class Scope {
     return this.child({
       conditions: [...this.conditions, ...conditions],
       names: this.names,
+      usings: (this.usings ??= []),
       struct: this.struct,
       configured: true,
     });
@@ -252,6 +274,10 @@ export class Scope {
 
   initialise(node: Tree.Expression, type: Type): Expression {
     return this.lowering.steps.initialise(this, node, type);
+  }
+
+  copy(value: Expression): Expression {
+    return this.lowering.deeper(() => this.lowering.steps.copy(this, value));
   }
 
   entity(node: Tree.Declaration): Entity {

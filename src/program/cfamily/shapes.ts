@@ -31,6 +31,15 @@ export interface Reference extends PointerType {
   readonly reference: true;
 }
 
+/** A pair or a tuple. One from `std::tie` is `tied`, and holds pointers. */
+export interface Tuple extends StructType {
+  readonly tied: boolean;
+}
+
+export function isTuple(type: Type): type is Tuple {
+  return 'tied' in type;
+}
+
 /** The type of C++ streams, for which `<<` and `>>` are no shifts. */
 export const STREAM: StructType = { kind: 'struct', name: 'stream', union: false, members: [] };
 

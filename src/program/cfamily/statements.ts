@@ -18,16 +18,16 @@ import {
   variableAt,
 } from './build';
 import { concrete, convert, decayed, truth } from './conversions';
+import { copied } from './copies';
 import { lowerEffect } from './expressions';
-import { meaningsOf, namesDeclaredBy } from './lookup';
-import { guessWord } from './operands';
-import { binary } from './operators';
+import { broughtIn, meaningsOf, namesDeclaredBy } from './lookup';
 import { addressOf, lvalueOf, settled } from './places';
 import type { Scope } from './scope';
 import { pointerTo } from './shapes';
+import { lowerSwitch } from './switches';
 import { isInferred } from './typeNodes';
 import { methodsOf } from './userCalls';
-import { bindLocal, declareLocal } from './variables';
+import { bindNames, declareLocal } from './variables';
 
 type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
 
@@ -76,36 +76,24 @@ function lowerForEach(outer: Scope, node: NodeOf<'forEach'>): Statement[] {
   const body = inBlock(outer.child({ breaks: label, continues: label }), (scope) => {
     const declared = isInferred(node.variable.type) ? undefined : scope.type(node.variable.type!);
     return [
-      bindLocal(scope, node.variable, subscript(scope, range, load(index), site), declared),
+      ...bindNames(scope, node.variable, subscript(scope, range, load(index), site), declared),
       ...scope.statements(node.body),
     ];
   });
   return [...steps, { op: 'loop', label, test, testsLast: false, body, step: [step], site: node.site }];
 }
 
-function lowerSwitch(outer: Scope, node: NodeOf<'switch'>): Statement[] {
-  const label = Symbol();
-  const steps: Statement[] = [];
-  const value = load(keep(concrete(outer, guessWord(outer, outer.expression(node.value))), steps));
-  const scope = outer.child({ breaks: label, names: outer.names });
-  const leave: Statement = { op: 'break', label };
-  const cases = node.cases.map(({ labels, isDefault, body }) => ({
-    tests: labels.map((each) =>
-      truth(scope, binary(scope, '==', value, scope.expression(each), implicitAt(each.site))),
-    ),
-    isDefault,
-    // WGSL's cases never fall through.
-    body: scope.rules.language === 'wgsl' ? [...block(scope, body), leave] : scope.statements(body),
-  }));
-  return [...steps, { op: 'switch', label, cases }];
-}
-
 function returnedValue(scope: Scope, { value, site }: NodeOf<'return'>): Expression | undefined {
   const { frame } = scope;
   if (frame.returning === 'object' && scope.self) return load(scope.self(implicitAt(site)));
   if (!value || frame.returning === 'asWritten') return value && scope.expression(value);
-  if (frame.returning === 'value' && frame.returns) return scope.initialise(value, frame.returns);
-  const given = scope.expression(value);
+  const typed = frame.returning === 'value' && frame.returns;
+  if (typed && value.kind !== 'name') return scope.initialise(value, typed);
+  const written = scope.expression(value);
+  const local =
+    written.op === 'load' && written.place.at === 'variable' && written.place.variable.storage === 'local';
+  if (typed) return copied(scope, convert(scope, written, typed), local);
+  const given = frame.returning === 'value' ? copied(scope, written, local) : written;
   const result = frame.returning === 'reference' ? addressOf(given) : decayed(scope, concrete(scope, given));
   return convert(scope, result, (frame.returns ??= result.type));
 }
@@ -176,6 +164,23 @@ function declareInner(scope: Scope, node: Declaration): Statement[] {
   return entity.kind === 'type' ? declareAll(entity.enumerators?.() ?? []) : [];
 }
 
+function declareUsing(scope: Scope, node: NodeOf<'using'>): Statement[] {
+  const meanings = node.declares === node.target.name ? broughtIn(scope, node) : undefined;
+  if (!meanings) (scope.usings ??= []).push(node);
+  else if (meanings.length)
+    scope.names?.set(node.declares, [...(scope.names.get(node.declares) ?? []), ...meanings]);
+  return [];
+}
+
+/** The branch that `if constexpr` discards may not suit the template's arguments, so it is not lowered. */
+function lowerIf(scope: Scope, node: NodeOf<'if'>): Statement[] {
+  const first = lowerStatements(scope, node.first);
+  const test = truth(scope, scope.expression(node.test));
+  const known = node.constant ? scope.lowering.host.fold(test) : undefined;
+  const whenTrue = known === 0n ? [] : block(scope, node.whenTrue);
+  return [...first, { op: 'if', test, whenTrue, whenFalse: known ? [] : block(scope, node.whenFalse) }];
+}
+
 export function declareAll(variables: readonly Variable[]): Statement[] {
   return variables.flatMap((variable): Statement[] => {
     const value = variable.initial?.();
@@ -187,7 +192,9 @@ function lowerStatement(scope: Scope, node: Node): Statement[] {
   const { site } = node;
   switch (node.kind) {
     case 'variable':
-      return withDestructor(scope, declareLocal(scope, node));
+      return declareLocal(scope, node).flatMap((made) => withDestructor(scope, made));
+    case 'using':
+      return declareUsing(scope, node);
     case 'function':
     case 'struct':
     case 'enum':
@@ -196,15 +203,7 @@ function lowerStatement(scope: Scope, node: Node): Statement[] {
     case 'block':
       return block(scope, node.body);
     case 'if':
-      return inBlock(scope, (inner) => [
-        ...lowerStatements(inner, node.first),
-        {
-          op: 'if',
-          test: truth(inner, inner.expression(node.test)),
-          whenTrue: block(inner, node.whenTrue),
-          whenFalse: block(inner, node.whenFalse),
-        },
-      ]);
+      return inBlock(scope, (inner) => lowerIf(inner, node));
     case 'configured': {
       const [whenTrue, whenFalse] = [true, false].map((holds) =>
         scope.under([{ key: node.key, holds }]).statements(holds ? node.whenTrue : node.whenFalse),

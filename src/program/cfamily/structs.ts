@@ -156,27 +156,52 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
   return entity;
 }
 
-/** The explicit specialisation that the arguments select. It is unknown if a partial one might. */
+/** The arguments of a specialisation, if it is the one for `args`. It is `unsure` where only a compiler can tell. */
+function match(
+  scope: Scope,
+  { name, template = [], site }: StructNode,
+  args: readonly TemplateArgument[],
+): TemplateArgument[] | 'unsure' | undefined {
+  const written = name!.templateArguments!;
+  if (written.length !== args.length || !args.every(isSettled)) return 'unsure';
+  const bindings = new Map<string, TemplateArgument>();
+  written.forEach((node, at) => {
+    const bare =
+      node.kind === 'namedType' && !node.constant ? node.name : node.kind === 'name' ? node : undefined;
+    if (bare && !bare.qualifiers.length && template.some((each) => each.name === bare.name))
+      bindings.set(bare.name, args[at]);
+  });
+  if (bindings.size < template.length) return 'unsure';
+  const own = templateArguments(instanceScope(scope, template, bindings, site), name!);
+  if (!own.every(isSettled)) return 'unsure';
+  return own.every((each, at) => sameArgument(each, args[at]))
+    ? template.map((each) => bindings.get(each.name)!)
+    : undefined;
+}
+
+/** The specialisation that the arguments select. It is unknown if several partial ones might be. */
 function specialised(
   outer: Scope,
   node: StructNode,
   args: readonly TemplateArgument[],
 ): TypeEntity | undefined {
   const { declaring, scopeOf } = outer.lowering.host;
-  let uncertain = false;
+  const partial: TypeEntity[] = [];
   for (const top of declaring(node.name!.name)) {
-    if (top.node.kind !== 'struct' || !top.node.name?.templateArguments) continue;
-    const scope = scopeOf(top);
-    const own = top.node.template?.length ? [] : templateArguments(scope, top.node.name);
-    uncertain ||= !own.length || !own.every(isSettled) || !args.every(isSettled);
     if (
-      own.length === args.length &&
-      own.every((each, at) => isSettled(each) && sameArgument(each, args[at]))
-    ) {
-      return scope.entity(top.node) as TypeEntity;
-    }
+      top.node.kind !== 'struct' ||
+      !top.node.name?.templateArguments ||
+      top.node.specifiers.includes('incomplete')
+    )
+      continue;
+    const scope = scopeOf(top);
+    const own = match(scope, top.node, args);
+    if (!own) continue;
+    const entity = own === 'unsure' ? undefined : scope.entity(top.node);
+    if (entity?.kind === 'type') return entity;
+    partial.push(entity?.kind === 'template' ? entity.instance(own as TemplateArgument[]) : UNKNOWN_TYPE);
   }
-  return uncertain ? UNKNOWN_TYPE : undefined;
+  return partial.length > 1 ? UNKNOWN_TYPE : partial.at(0);
 }
 
 export function declareStruct(outer: Scope, node: StructNode): Entity {
@@ -187,7 +212,9 @@ export function declareStruct(outer: Scope, node: StructNode): Entity {
   );
   return {
     kind: 'template',
-    instance: (args) => specialised(outer, node, args) ?? instance(forUse(bindInOrder(template, args))),
+    instance: (args) =>
+      (node.name!.templateArguments ? undefined : specialised(outer, node, args)) ??
+      instance(forUse(bindInOrder(template, args))),
     alone: () => instance(),
   };
 }

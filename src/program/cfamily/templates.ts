@@ -9,7 +9,8 @@ import type { Bindings, Meaning, Scope, TemplateArgument } from './scope';
 const INSTANCES = 256;
 
 export function sameArgument(a: TemplateArgument | undefined, b: TemplateArgument | undefined): boolean {
-  if (a?.kind === 'type' && b?.kind === 'type') return sameType(a.type, b.type);
+  if (a?.kind === 'type' && b?.kind === 'type')
+    return sameType(a.type, b.type) && a.enumerators === b.enumerators;
   return a?.kind === 'variable' && b?.kind === 'variable' ? a.known === b.known : a === b;
 }
 

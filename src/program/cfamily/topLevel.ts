@@ -88,7 +88,7 @@ function hasCode(node: Node): boolean {
   if (node.kind === 'function') return !node.body && node.parameters.some(({ value }) => value);
   return node.kind === 'variable'
     ? node.value !== undefined
-    : node.kind !== 'alias' && node.kind !== 'struct';
+    : node.kind !== 'alias' && node.kind !== 'struct' && node.kind !== 'using';
 }
 
 function lowerPlaced({ scope, node }: Placed, frame: Frame): Statement[] {

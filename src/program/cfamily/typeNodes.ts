@@ -1,16 +1,56 @@
-import type { AliasNode, Declarator, FunctionNode, Name, TypeNode } from '../../syntax/cfamily/tree';
+import type {
+  AliasNode,
+  Declarator,
+  Expression,
+  FunctionNode,
+  Name,
+  TypeNode,
+} from '../../syntax/cfamily/tree';
+import type { Expression as Value } from '../operations';
+import { enumOf } from './enumTypes';
 import { libraryType } from './libraryTypes';
 import { isLibraryName, PENDING_TYPE, typeNamed, UNKNOWN_TYPE } from './lookup';
+import { lvalueOf } from './places';
 import { lazy, type Entity, type Scope, type TypeEntity } from './scope';
 import { pointerTo } from './shapes';
 import { bindInOrder, forUse, instances, instanceScope } from './templates';
+import { transformedType } from './traits';
 
 /** The code's own type of this name, or else the library's. */
 export function findType(scope: Scope, name: Name): TypeEntity | undefined {
   const declared = typeNamed(scope, name);
   if (declared) return declared;
   const type = isLibraryName(name) ? libraryType(scope, name) : undefined;
-  return type && { kind: 'type', type };
+  return type ? { kind: 'type', type } : transformedType(scope, name);
+}
+
+/** `decltype`. It is unknown where it gives a reference. */
+function typeOf(scope: Scope, operand: Expression): TypeEntity {
+  const value = scope.expression(operand);
+  const place = lvalueOf(value);
+  const named = (operand.kind === 'name' || operand.kind === 'member') && !operand.site.brackets;
+  if (place && (!named || place.at === 'pointee')) return UNKNOWN_TYPE;
+  return entityOf(value);
+}
+
+/** A value's type, which may be an enum. */
+export function entityOf(value: Value): TypeEntity {
+  return (value.type.kind === 'int' && enumOf(value)) || { kind: 'type', type: value.type };
+}
+
+/** The type at the heart of a declaration's, or of its value's where that is inferred. */
+export function coreType(
+  scope: Scope,
+  node: TypeNode | undefined,
+  value?: Value,
+): () => TypeEntity | undefined {
+  return lazy(
+    () =>
+      isInferred(node)
+        ? value && scope.lowering.deeper(() => enumOf(value))
+        : scope.typeEntity(coreOf(node!)),
+    () => undefined,
+  );
 }
 
 /** A reference is given as the type that it refers to. */
@@ -37,6 +77,8 @@ export function lowerType(scope: Scope, node: TypeNode): TypeEntity {
       const entity = scope.entity(node.declaration);
       return entity.kind === 'type' ? entity : UNKNOWN_TYPE;
     }
+    case 'computedType':
+      return typeOf(scope, node.operand);
     case 'unknownType':
       return UNKNOWN_TYPE;
   }

@@ -5,7 +5,9 @@ import { sameType, UNKNOWN, type Type } from '../types';
 import { chooseAmong } from './alternatives';
 import { address, keep, load, opaque, pointeeAt, sequence, temporary, variableAt, zero } from './build';
 import { convert, decayed } from './conversions';
-import { lookUp } from './lookup';
+import { enumOf } from './enumTypes';
+import { rootOf } from './inspect';
+import { lookUpCalled } from './lookup';
 import { isLowered, resolveOverload, type Argument, type Candidate } from './overloads';
 import { addressOf, isWritable, lvalueOf, settled, storeTo } from './places';
 import { isFunction, type Formal, type FunctionEntity, type Meaning, type Scope } from './scope';
@@ -42,6 +44,16 @@ export function exposed(
   return place && !isWritable(scope, place) ? value : decayed(scope, value);
 }
 
+/** As `exposed`, for code that may change all that it reaches, and so may also move a pointer variable. */
+export function escaping(
+  scope: Scope,
+  value: Expression,
+  hiddenWrites: boolean = scope.rules.hiddenWrites,
+): Expression {
+  const place = hiddenWrites && value.type.kind === 'pointer' ? lvalueOf(value) : undefined;
+  return place && isWritable(scope, place) ? address(place) : exposed(scope, value, hiddenWrites);
+}
+
 /** A call to code that we can't see. */
 export function unknownCall(
   { scope, name, args, object, site }: Call,
@@ -49,7 +61,7 @@ export function unknownCall(
   type: Type = UNKNOWN,
   writes?: (at: number) => boolean,
 ): Expression {
-  const operands = args.map((argument, at) => exposed(scope, valueOf(scope, argument), writes?.(at)));
+  const operands = args.map((argument, at) => escaping(scope, valueOf(scope, argument), writes?.(at)));
   return opaque(
     reason,
     'anything',
@@ -68,7 +80,7 @@ function passed(
   before: Statement[],
   after: Statement[],
 ): Expression {
-  if (mode === 'value') return valueAs(scope, argument, type);
+  if (mode === 'value') return scope.copy(valueAs(scope, argument, type));
   const found = isLowered(argument) ? lvalueOf(argument) : undefined;
   const direct =
     found &&
@@ -123,7 +135,7 @@ function callCandidate(call: Call, { entity, instance, parameters }: Candidate):
           name,
         )
       : lambda
-        ? { op: 'invoke', operands, type, site }
+        ? { op: 'invoke', instance: routine, operands, type, site }
         : { op: 'call', callee: routine, operands, type, site };
   if (after.length) {
     if (!returns) before.push(result);
@@ -133,6 +145,18 @@ function callCandidate(call: Call, { entity, instance, parameters }: Candidate):
   return entity.node.returns?.kind === 'referenceType' ? load(pointeeAt(result, implicitAt(site))) : result;
 }
 
+function hasConstantObject({ scope, object, site }: Call): boolean {
+  const place = object ? lvalueOf(object) : scope.self?.(site);
+  if (!place) return false;
+  const root = rootOf(place);
+  const self = root.at === 'pointee' && root.pointer.op === 'address' ? rootOf(root.pointer.place) : root;
+  const holder = self.at === 'pointee' ? lvalueOf(self.pointer) : undefined;
+  return (
+    !isWritable(scope, place) ||
+    (scope.frame.constantSelf && holder?.at === 'variable' && holder.variable.name === 'this')
+  );
+}
+
 /** Undefined if none of the functions can take the arguments. */
 export function callOverloaded(
   call: Call,
@@ -140,7 +164,14 @@ export function callOverloaded(
   strict: boolean = false,
 ): Expression | undefined {
   const { scope, name, site } = call;
-  const { best, viable } = resolveOverload(scope, meanings, call.args, call.written, strict);
+  const { best, viable } = resolveOverload(
+    scope,
+    meanings,
+    call.args,
+    call.written,
+    strict,
+    meanings.length > 1 && hasConstantObject(call),
+  );
   if (!viable.length) return undefined;
   if (best.length === 1) return callCandidate(call, best[0]);
   if (best.length) {
@@ -174,6 +205,39 @@ export function methodsOf(scope: Scope, type: Type, name: string): Meaning<Funct
   return scope.lowering.structs.get(type)?.scope.own(name).filter(isFunction) ?? [];
 }
 
+function freeOperators(
+  scope: Scope,
+  name: string,
+  operands: readonly Expression[],
+  site: Site,
+): Meaning<FunctionEntity>[] {
+  const written: Name = { kind: 'name', name, qualifiers: [], site };
+  return lookUpCalled(
+    scope,
+    written,
+    operands,
+    (entity) => entity.kind === 'function' && !entity.scope.struct,
+  ).filter(isFunction);
+}
+
+/** Calls the operator that the code defines for the enums among the operands, if it defines one. */
+export function enumOperator(
+  scope: Scope,
+  operator: string,
+  operands: readonly Expression[],
+  site: Site,
+): Expression | undefined {
+  const name = `operator${operator}`;
+  if (!scope.rules.likeC || !scope.lowering.host.declaring(name).length) return undefined;
+  const enums = operands.map((each) => (each.type.kind === 'int' ? enumOf(each) : undefined));
+  if (!enums.some(Boolean)) return undefined;
+  const own = freeOperators(scope, name, operands, site).filter(({ entity }) => {
+    const wanted = entity.instance().formals.map(({ enumeration }) => enumeration);
+    return wanted.some(Boolean) && wanted.every((each, at) => !each || each === enums[at]);
+  });
+  return callOverloaded({ scope, name, args: operands, site }, own);
+}
+
 /** Calls the `operator+`, or the like, that the code defines for one of the operands. */
 export function userOperator(
   scope: Scope,
@@ -187,15 +251,10 @@ export function userOperator(
   const friends = operands
     .flatMap(({ type }) => methodsOf(scope, type, name))
     .filter(({ entity }) => !entity.object);
-  const free = lookUp(
-    scope,
-    { kind: 'name', name, qualifiers: [], site },
-    (entity) => entity.kind === 'function' && !entity.scope.struct,
-  );
   return (
     callOverloaded({ scope, name, args, object, site }, methods) ??
     callOverloaded({ scope, name, args: operands, site }, [
-      ...new Set([...friends, ...free.filter(isFunction)]),
+      ...new Set([...friends, ...freeOperators(scope, name, operands, site)]),
     ])
   );
 }

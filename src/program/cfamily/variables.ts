@@ -1,50 +1,28 @@
-import type { Declarator, StructNode } from '../../syntax/cfamily/tree';
-import type { Expression, Statement, Storage, Variable } from '../operations';
-import { sameType, UNKNOWN, type Type } from '../types';
-import { unknownValue, zero } from './build';
-import { concrete, convert, decayed } from './conversions';
+import type { Declarator, TypeNode } from '../../syntax/cfamily/tree';
+import { implicitAt } from '../../syntax/source';
+import type { Expression, Statement, Variable } from '../operations';
+import { partCount, sameType, UNKNOWN, type Type } from '../types';
+import { useVariables } from './alternatives';
+import { address, load, opaque, placeOf, pointeeAt, unknownValue, zero } from './build';
+import { concrete, convert, decayed, follow, memberPath } from './conversions';
+import { withWrittenType } from './enumTypes';
 import { defaultValue } from './initialisers';
+import { bitFieldWidth } from './inspect';
 import { addressOf, lvalueOf } from './places';
-import { Frame, lazy, type Scope, type VariableEntity } from './scope';
+import type { Scope, VariableEntity } from './scope';
 import { isContainer, isWritableHandle, pointerTo } from './shapes';
-import { coreOf, isInferred, isNamed, saysConstant } from './typeNodes';
+import { coreType, isInferred, isNamed, saysConstant } from './typeNodes';
+import { methodsOf } from './userCalls';
 
-const SHARED =
+export const SHARED =
   /^(?:volatile|groupshared|shared|workgroup|threadgroup|read_write|out|varying|__shared__|\w+(?:EXT|NV))$/;
-const UNIFORM =
-  /^(?:uniform|cbuffer|tbuffer|in|attribute|override|storage|push_constant|readonly|__constant__)$/;
-const SPECIALISED = /(?:constant_id|function_constant|SpecializationConstant)$/;
-
 export function isFixed(node: Declarator): boolean {
   let { type } = node;
   while (type?.kind === 'arrayType') type = type.element;
   return node.specifiers.includes('constexpr') || (type?.kind !== 'pointerType' && saysConstant(node));
 }
 
-function globalStorage(scope: Scope, node: Declarator, type: Type): Storage {
-  const core = node.type && coreOf(node.type);
-  const block: StructNode | undefined =
-    core?.kind === 'inlineType' && core.declaration.kind === 'struct'
-      ? core.declaration
-      : scope.lowering.structs.get(scope.struct!)?.node;
-  const words = [...node.specifiers, ...(block?.keyword === 'block' ? block.specifiers : [])];
-  const says = (word: string): boolean => words.includes(word);
-  if (
-    isWritableHandle(type) ||
-    words.some((word) => SHARED.test(word)) ||
-    (says('buffer') && !says('readonly'))
-  )
-    return 'shared';
-  if (node.attributes.some(({ name }) => SPECIALISED.test(name)) || words.some((word) => UNIFORM.test(word)))
-    return 'uniform';
-  if (block?.keyword === 'block' || (isContainer(type) && type.container === 'texture')) return 'uniform';
-  if (isFixed(node)) return node.value ? 'constant' : 'uniform';
-  if (says('extern') || (scope.struct && scope.rules.likeC))
-    return scope.rules.likeHlsl ? 'uniform' : 'shared';
-  return says('static') || says('private') || scope.anonymous ? 'private' : scope.rules.globals;
-}
-
-function initialValue(
+export function initialValue(
   scope: Scope,
   node: Declarator,
   type: Type | undefined,
@@ -56,59 +34,20 @@ function initialValue(
   const value = scope.expression(node.value);
   // WGSL's constants stay abstract.
   if (scope.rules.checksConstants && node.specifiers.includes('const')) return value;
-  return node.type?.kind === 'referenceType' ? value : decayed(scope, concrete(scope, value));
+  return node.type?.kind === 'referenceType' ? value : scope.copy(decayed(scope, concrete(scope, value)));
 }
 
 /** Whether its type is known only once its value is. */
-function awaitsValue(node: Declarator, type: Type | undefined): boolean {
+export function awaitsValue(node: Declarator, type: Type | undefined): boolean {
   const unsized =
     type?.kind === 'array' && type.length === undefined && (!isContainer(type) || isFixed(node));
   return !type || (unsized && node.value !== undefined);
 }
 
-function declaredType(scope: Scope, node: Declarator): Type | undefined {
+export function declaredType(scope: Scope, node: Declarator): Type | undefined {
   const deduced =
     node.type?.kind === 'namedType' && !node.type.name.templateArguments && isNamed(node.type, /^array$/);
   return isInferred(node.type) || deduced ? undefined : scope.type(node.type!);
-}
-
-export function declareGlobal(outer: Scope, node: Declarator): VariableEntity {
-  const scope = outer.child({ frame: new Frame() });
-  const declared = lazy(
-    () => declaredType(scope, node),
-    () => UNKNOWN,
-  );
-  const storage = lazy(
-    () => globalStorage(outer, node, declared() ?? UNKNOWN),
-    (): Storage => 'shared',
-  );
-  const initial = lazy(
-    () => {
-      const fresh = storage() === 'private';
-      if (!node.value && !fresh) return undefined;
-      return scope.lowering.deeper(() =>
-        initialValue(scope, node, declared(), scope.rules.zeroes !== 'none'),
-      );
-    },
-    () => undefined,
-  );
-  const type = lazy(
-    () => (awaitsValue(node, declared()) ? initial()?.type : undefined) ?? declared() ?? UNKNOWN,
-    () => UNKNOWN,
-  );
-  const variable: Variable = {
-    name: node.name?.name ?? '',
-    site: node.name?.site ?? node.site,
-    get type() {
-      return type();
-    },
-    get storage() {
-      return node.type?.kind === 'referenceType' && !isFixed(node) ? 'shared' : storage();
-    },
-    fixed: isFixed(node),
-    initial,
-  };
-  return { kind: 'variable', variable, valueless: !node.value };
 }
 
 /** Names a local. Where `#if` branches declare it alike, they share one variable. */
@@ -152,10 +91,13 @@ export function bindLocal(
       variable: { name, site, type, storage: 'local', fixed: true },
       reference: true,
     });
+    withWrittenType(variable, coreType(scope, node.type, given));
     if (isFixed(node)) scope.lowering.readOnly.add(variable);
     return { op: 'declare', variable, value };
   }
-  const value = given && declared && !awaitsValue(node, declared) ? convert(scope, given, declared) : given;
+  const converted =
+    given && declared && !awaitsValue(node, declared) ? convert(scope, given, declared) : given;
+  const value = converted && scope.copy(converted);
   const type = (awaitsValue(node, declared) ? value?.type : declared) ?? declared ?? UNKNOWN;
   const fixed = isFixed(node);
   const kept = node.specifiers.some(
@@ -170,6 +112,7 @@ export function bindLocal(
     kind: 'variable',
     variable: { name, site, type, storage, fixed, initial: sure ? () => value : undefined },
   });
+  withWrittenType(variable, coreType(scope, node.type, given));
   if (type.kind === 'pointer' && node.type?.kind === 'pointerType' && saysConstant(node))
     scope.lowering.readOnly.add(variable);
   if (storage === 'shared') return value ?? zero(type, site);
@@ -181,9 +124,61 @@ export function bindLocal(
   };
 }
 
-export function declareLocal(scope: Scope, node: Declarator): Statement {
+/** As `bindLocal`, for a declaration that may name the parts of its value. */
+export function bindNames(
+  scope: Scope,
+  node: Declarator,
+  given: Expression | undefined,
+  declared: Type | undefined,
+): Statement[] {
+  const made = bindLocal(scope, node, given, declared);
+  if (!node.parts) return [made];
+  const whole = placeOf(useVariables(scope, scope.own('').slice(-1), '', implicitAt(node.site)));
+  const { type } = whole;
+  // A struct with a `get` method says for itself what its parts are.
+  const fits = partCount(type) === node.parts.length && !methodsOf(scope, type, 'get').length;
+  const parts = node.parts.map((name, at) => {
+    const { site } = name;
+    const path = node.type?.kind === 'inlineType' ? memberPath(type, name.name) : fits ? [at] : undefined;
+    const part = path && follow(whole, path);
+    const writable = !isFixed(node) && (part === undefined || bitFieldWidth(part) === undefined);
+    const value =
+      part && (writable || isFixed(node))
+        ? load('reference' in part.type ? pointeeAt(load(part), part.site) : part)
+        : opaque(
+            `the part that ${name.name} names is not known`,
+            isFixed(node) ? 'operands' : 'anything',
+            [isFixed(node) ? load(whole) : address(whole)],
+            UNKNOWN,
+            implicitAt(site),
+          );
+    const auto: TypeNode = {
+      kind: 'namedType',
+      name: { ...name, name: 'auto' },
+      constant: isFixed(node),
+      site,
+    };
+    const aliases = !part || bitFieldWidth(part) === undefined;
+    return bindLocal(
+      scope,
+      {
+        kind: 'variable',
+        site,
+        name,
+        type: aliases ? { kind: 'referenceType', target: auto, site } : auto,
+        specifiers: [],
+        attributes: [],
+      },
+      value,
+      undefined,
+    );
+  });
+  return [made, ...parts];
+}
+
+export function declareLocal(scope: Scope, node: Declarator): Statement[] {
   const declared = declaredType(scope, node);
   const aliases = node.type?.kind === 'referenceType' && node.value && node.value.kind !== 'list';
   const value = initialValue(scope, node, aliases ? undefined : declared, scope.rules.zeroes === 'all');
-  return bindLocal(scope, node, value, declared);
+  return bindNames(scope, node, value, declared);
 }

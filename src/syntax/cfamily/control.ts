@@ -1,13 +1,15 @@
 import { Kind } from '../scanner';
 import { parseAttributes } from './attributes';
+import { parseCases } from './cases';
 import { fork, type Cursor } from './cursor';
-import { atStatementEnd, headAt, parsePrefixes } from './declarations';
-import { parseAssignment, parseExpression, salvage } from './expressions';
-import { parseBraced, parseList } from './lists';
+import { atStatementEnd } from './declarations';
+import { headAt, parsePrefixes } from './heads';
+import { parseExpression, salvage } from './expressions';
+import { parseBraced } from './lists';
 import { missing, skipUntil, unknownSince } from './recovery';
 import { parseBlock, parseSimple, parseStatement, parseSubstatement } from './statements';
 import { isGuard } from './tokens';
-import type { Expression, Statement, SwitchCase } from './tree';
+import type { Expression, Statement } from './tree';
 
 /** An expression up to one of the tokens that end it in a statement's header. */
 function parseClause(cursor: Cursor): Expression {
@@ -66,12 +68,12 @@ function acceptSequel(cursor: Cursor, word: string): boolean {
 }
 
 function parseIf(cursor: Cursor, from: number): Statement {
-  cursor.accept('constexpr');
+  const constant = cursor.accept('constexpr');
   const { first, test } = parseTest(cursor);
   parseAttributes(cursor, [], false);
   const whenTrue = parseSubstatement(cursor);
   const whenFalse = acceptSequel(cursor, 'else') ? parseSubstatement(cursor) : [];
-  return { kind: 'if', site: cursor.site(from), first, test, whenTrue, whenFalse };
+  return { kind: 'if', site: cursor.site(from), first, constant, test, whenTrue, whenFalse };
 }
 
 function parseFor(cursor: Cursor, from: number): Statement {
@@ -148,28 +150,9 @@ function parseLoop(cursor: Cursor, from: number): Statement {
   return { kind: 'loop', site: cursor.site(from), first: [], test, testsLast: true, step, body };
 }
 
-function parseCase(cursor: Cursor): SwitchCase {
-  const labels: Expression[] = [];
-  let isDefault = false;
-  if (cursor.accept('case') || cursor.at('default')) {
-    do {
-      if (cursor.accept('default')) isDefault = true;
-      else if (!cursor.at(':') && !cursor.at('{')) labels.push(parseAssignment(cursor));
-    } while (cursor.accept(','));
-    cursor.accept(':');
-  }
-  if (cursor.language === 'wgsl' && cursor.at('{')) return { labels, isDefault, body: parseBlock(cursor) };
-  const body = parseList(cursor, {
-    item: () => parseStatement(cursor, 'body'),
-    endsAt: ({ text }) => text === '}' || text === 'case' || text === 'default',
-  });
-  return { labels, isDefault, body };
-}
-
 function parseSwitch(cursor: Cursor, from: number): Statement {
   const { first, test: value } = parseTest(cursor);
-  const cases: SwitchCase[] = [];
-  if (cursor.accept('{')) while (!cursor.done && !cursor.accept('}')) cases.push(parseCase(cursor));
+  const cases = cursor.at('{') ? parseCases(cursor) : [];
   const site = cursor.site(from);
   const node: Statement = { kind: 'switch', site, value, cases };
   return first.length ? { kind: 'block', site, body: [...first, node] } : node;

@@ -1,93 +1,16 @@
 import { Kind } from '../scanner';
 import { parseAttribute, parseAttributes } from './attributes';
-import { nameOf, type Cursor } from './cursor';
+import { type Cursor } from './cursor';
 import { parseAssignment, parseBinary, parseListOf, salvage } from './expressions';
 import { parseFunction, parseProperty, startsParameters } from './functions';
+import { parseHeadType, type Head } from './heads';
 import { parseName, parseTemplateParameters } from './names';
-import { parseRecord } from './records';
-import { missing, unknownSince } from './recovery';
-import type { Attribute, Declarator, Expression, Name, Statement, TemplateParameter, TypeNode } from './tree';
-import { atSpecifier, isSurelyType, parseBaseType, parseDimensions, parsePointers } from './types';
+import type { Attribute, Declarator, Expression, Name, Statement, TypeNode } from './tree';
+import { atSpecifier, isSurelyType, parseDimensions, parsePointers } from './types';
 import { isCpp, RECORD_WORDS, STATEMENT_WORDS } from './words';
 
 /** Where a declaration stands. `header` is inside the brackets of a `for` or an `if`. */
 export type Place = 'file' | 'member' | 'body' | 'parameter' | 'header';
-
-/** What comes before the first declarator. */
-export interface Head {
-  readonly from: number;
-  readonly specifiers: string[];
-  readonly attributes: Attribute[];
-  template?: readonly TemplateParameter[];
-  type?: TypeNode;
-}
-
-export function headAt(cursor: Cursor): Head {
-  return { from: cursor.mark(), specifiers: [], attributes: [] };
-}
-
-/** Attributes, `template <…>` and specifiers, in any order. */
-export function parsePrefixes(cursor: Cursor, head: Head): void {
-  for (;;) {
-    const { text } = cursor.token;
-    if (parseAttributes(cursor, head.attributes, !head.type)) continue;
-    if (
-      (text === 'template' && cursor.language !== 'glsl' && cursor.language !== 'wgsl') ||
-      text === '__generic'
-    ) {
-      cursor.take();
-      head.template = parseTemplateParameters(cursor);
-    } else if (text === 'extern' && cursor.peek(1).kind === Kind.String) {
-      head.specifiers.push(cursor.take().text);
-      cursor.take();
-    } else if (text === 'typedef' || atSpecifier(cursor)) head.specifiers.push(cursor.take().text);
-    else return;
-  }
-}
-
-/** Whether the word here is followed by more of a declaration, so that it is not the declared name. */
-function continuesType(cursor: Cursor): boolean {
-  if (!cursor.atName() || cursor.at('operator') || STATEMENT_WORDS.has(cursor.token.text)) return false;
-  const start = cursor.position;
-  parseBaseType(cursor, false);
-  const { kind, text } = cursor.token;
-  const more =
-    (kind === Kind.Name && !STATEMENT_WORDS.has(text) && !/^(?:__attribute__|alignas)$/.test(text)) ||
-    /^(?:\*|&&?)$/.test(text);
-  cursor.position = start;
-  return more;
-}
-
-/** Reads the type. Of several words, the others are macros that we don't know, and are kept as specifiers. */
-export function parseHeadType(cursor: Cursor, head: Head, declared: Statement[]): void {
-  for (let count = 0; count < 8; count++) {
-    const record = RECORD_WORDS.has(cursor.token.text) ? parseRecord(cursor, head) : undefined;
-    const earlier = head.type;
-    const known = earlier && isSurelyType(cursor, earlier);
-    if (record) {
-      declared.push(record);
-      head.type = { kind: 'inlineType', site: record.site, declaration: record };
-      return;
-    }
-    // On a line of its own, a second type starts a new statement.
-    if (earlier && (!continuesType(cursor) || (known && cursor.peek(1).newline))) break;
-    const type = parseBaseType(cursor, false);
-    if (!type) break;
-    const keeps = known && !isSurelyType(cursor, type);
-    const extra = keeps ? type : earlier;
-    if (extra?.kind === 'namedType') head.specifiers.push(extra.name.name);
-    if (!keeps) head.type = type;
-    parsePrefixes(cursor, head);
-  }
-  if (head.type?.kind === 'namedType' && head.specifiers.some((word) => /^const(?:ant|expr)?$/.test(word)))
-    head.type = { ...head.type, constant: true };
-  if (
-    head.type &&
-    cursor.at('[') &&
-    cursor.tokenAt(cursor.afterBrackets(cursor.index, 16)).kind === Kind.Name
-  )
-    head.type = parseDimensions(cursor, head.from, head.type);
-}
 
 const SEMANTIC = /^(?:SV_|register$|packoffset$|(?:POSITION|COLOR|TEXCOORD|NORMAL|TANGENT|BINORMAL)\d*$)/i;
 
@@ -124,7 +47,7 @@ export function parseValue(cursor: Cursor): Expression {
     cursor,
     from,
     parseAssignment(cursor),
-    () => atStatementEnd(cursor) || /^[,){]$/.test(cursor.token.text),
+    () => atStatementEnd(cursor) || /^[,){\]]$/.test(cursor.token.text),
   );
 }
 
@@ -160,6 +83,7 @@ export function finishDeclarator(
     attributes,
     value,
     bits,
+    template: head.template,
   };
 }
 
@@ -246,22 +170,36 @@ export function parseDeclarators(cursor: Cursor, head: Head, base: TypeNode, pla
   return statements;
 }
 
-/** `auto [a, b] = pair`. The names are declared, and their values are unknown. */
-function parseBindings(cursor: Cursor, { from, specifiers, attributes }: Head): Statement[] {
-  const names: Name[] = [];
-  while (cursor.take().text !== ']' && /^(?:\[|,)$|^[\w$]/.test(cursor.token.text))
-    if (cursor.atName()) names.push(nameOf(cursor.token));
-  if (cursor.previous.text !== ']') cursor.accept(']');
-  const parts = cursor.accept('=') ? [parseValue(cursor)] : [];
-  const value = unknownSince(cursor, from, parts);
-  return names.map((name, index) => ({
-    kind: 'variable',
-    site: name.site,
-    name,
-    specifiers,
-    attributes,
-    value: index ? missing(cursor) : value,
-  }));
+/** `auto [a, b] = pair`, from after `auto`. */
+function parseBindings(cursor: Cursor, head: Head, base: TypeNode, place: Place): Declarator {
+  const type = parsePointers(cursor, head.from, base);
+  const parts: Name[] = [];
+  cursor.take();
+  while (cursor.atName()) {
+    parts.push(cursor.name());
+    cursor.locals.set(cursor.previous.text, false);
+    cursor.accept(',');
+  }
+  cursor.accept(']');
+  return { ...finishDeclarator(cursor, head, head.from, type, undefined, place), parts };
+}
+
+/** A union in a function with no name and no instance, whose members are variables. */
+function anonymousUnion(
+  { specifiers, attributes }: Head,
+  type: TypeNode & { kind: 'inlineType' },
+): Declarator[] {
+  const { declaration, site } = type;
+  if (declaration.kind !== 'struct' || declaration.keyword !== 'union' || declaration.name) return [];
+  const namesIn = (nodes: readonly Statement[]): Name[] =>
+    nodes.flatMap((node) =>
+      node.kind === 'variable'
+        ? (node.name ?? [])
+        : node.kind === 'struct' && !node.name
+          ? namesIn(node.members)
+          : [],
+    );
+  return [{ kind: 'variable', site, type, specifiers, attributes, parts: namesIn(declaration.members) }];
 }
 
 /** A constructor or a conversion, whose name was read as a type; or a function that a macro heads. */
@@ -303,6 +241,7 @@ export function parseDeclaration(
   parseHeadType(cursor, head, declared);
   const { type } = head;
   if (type?.kind === 'inlineType') {
+    if (place === 'body' && cursor.at(';')) return [...declared, ...anonymousUnion(head, type)];
     const instance = !cursor.token.newline || /^[;,[=]$/.test(cursor.peek(1).text) || !cursor.atName();
     const named = instance && (!cursor.atName() || cursor.peek(1).kind !== Kind.Name);
     if (named)
@@ -311,7 +250,7 @@ export function parseDeclaration(
     return named ? [...declared, ...parseDeclarators(cursor, head, type, place)] : declared;
   }
   if (type && isInferred(type) && cursor.peek(cursor.at('&') || cursor.at('&&') ? 1 : 0).text === '[')
-    return parseBindings(cursor, head);
+    return [parseBindings(cursor, head, type, place)];
   if (type && declaratorFollows(cursor, head, type, place))
     return parseDeclarators(cursor, head, type, place);
   if (type?.kind === 'namedType' && isUntypedFunction(cursor, type.name, place, owner)) {

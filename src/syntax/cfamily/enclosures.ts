@@ -2,7 +2,7 @@ import type { Span } from '../language';
 import { LIMITS } from '../limits';
 import { Edge } from '../outline';
 import { Kind } from '../scanner';
-import { markAt, type Visit } from './directives';
+import { markAt, programEdge, type Visit } from './visits';
 import { indexOf } from './lookup';
 import { originOf, tokenize } from './tokens';
 
@@ -13,16 +13,16 @@ export interface Enclosure extends Span {
   readonly isCode: boolean;
 }
 
-export function enclosuresOf(visit: Visit): Enclosure[] {
+/** `namespaces` are those round the line that includes the file. */
+export function enclosuresOf(visit: Visit, namespaces: readonly string[]): Enclosure[] {
   const { source, outline } = visit.tree;
   const { edges } = indexOf(outline);
   const outer: (readonly string[])[] = [];
-  let namespaces: readonly string[] = [];
   let isCode = true;
   const enclosures: Enclosure[] = [{ start: 0, end: 0, namespaces, isCode }];
   for (const unit of edges) {
     if (unit.edge === Edge.Program) {
-      isCode = !/END\w+$/.test(source.text.slice(Math.max(unit.start, unit.end - 7), unit.end));
+      isCode = programEdge(source, unit) !== 'end';
       if (isCode && enclosures.length === 1) enclosures[0] = { ...enclosures[0], isCode: false };
     } else if (markAt(visit, unit.end - 1).region.dead) continue;
     else if (unit.edge === Edge.Close) namespaces = outer.pop() ?? namespaces;
@@ -31,7 +31,9 @@ export function enclosuresOf(visit: Visit): Enclosure[] {
       const tokens = tokenize(originOf(source, unit), unit, false, outline.language);
       const words = tokens.filter(({ kind }) => kind === Kind.Name).map(({ text }) => text);
       const keyword = words.lastIndexOf('namespace');
-      if (keyword >= 0) namespaces = [...namespaces, ...words.slice(keyword + 1)].slice(0, LIMITS.nesting);
+      // What an inline namespace declares is in the one round it.
+      if (keyword >= 0 && words[keyword - 1] !== 'inline')
+        namespaces = [...namespaces, ...words.slice(keyword + 1)].slice(0, LIMITS.nesting);
       else if (words[0] === 'Shader' && edges.some(({ edge }) => edge === Edge.Program)) {
         enclosures.push({ start: unit.start, end: unit.start, namespaces, isCode: (isCode = false) });
       }

@@ -7,8 +7,8 @@ import type { Condition } from './tree';
 
 export interface MacroScope {
   has(name: string): boolean;
-  /** What a name may mean at an offset in the text that is being expanded. */
-  cases(name: string, offset: number, assumed: readonly Condition[]): readonly Case[] | undefined;
+  /** What a name may mean at a token of the text that is being expanded. */
+  cases(name: string, at: Token, assumed: readonly Condition[]): readonly Case[] | undefined;
   isType(name: string): boolean;
 }
 
@@ -29,7 +29,8 @@ export class Expander {
   private allowsOptions = true;
   private assumed: readonly Condition[] = [];
   private frames: Frame[] = [];
-  private offset = 0;
+  /** The latest token that a file spells, and no macro made. */
+  private written?: Token;
   private runs = 0;
   private spent = 0;
 
@@ -72,7 +73,7 @@ export class Expander {
     for (let frame; (frame = this.frames.at(-1)); this.frames.pop()) {
       if (frame.index < frame.tokens.length) {
         const token = frame.tokens[frame.index++];
-        if (this.runs === 1 && !token.origin.parent) this.offset = token.start;
+        if (this.runs === 1 && token.origin.visit) this.written = token;
         return this.active.size && this.active.has(token.text) ? { ...token, inert: true } : token;
       }
       if (frame.macro) this.active.delete(frame.macro);
@@ -99,7 +100,7 @@ export class Expander {
   }
 
   private replace(name: Token, output: Token[]): boolean {
-    const cases = this.scope.cases(name.text, this.offset, this.assumed) ?? [];
+    const cases = this.scope.cases(name.text, this.written ?? name, this.assumed) ?? [];
     const macros = definitionsIn(cases);
     if (macros.length !== 1) return macros.length > 0 && this.replaceEach(name, cases, macros, output);
     const [macro] = macros;

@@ -1,16 +1,8 @@
 import { Kind } from '../scanner';
 import { parseAttributes } from './attributes';
-import type { Cursor } from './cursor';
-import {
-  finishDeclarator,
-  headAt,
-  parseBracketedName,
-  parseHeadType,
-  parsePrefixes,
-  parseSemantics,
-  type Head,
-  type Place,
-} from './declarations';
+import { nameOf, type Cursor } from './cursor';
+import { finishDeclarator, parseBracketedName, parseSemantics, type Place } from './declarations';
+import { headAt, parseConstraint, parseHeadType, parsePrefixes, type Head } from './heads';
 import { parseListOf } from './expressions';
 import { parseFeatureChain, parseTypedName } from './keywordForms';
 import { deferBraced, parseBraced } from './lists';
@@ -18,7 +10,7 @@ import { parseName, parseTemplateParameters } from './names';
 import { skipUntil, unknownSince } from './recovery';
 import { parseStatement } from './statements';
 import type { Declarator, Expression, FunctionNode, ListItem, Name, Statement, TypeNode } from './tree';
-import { parsePointers, parseType } from './types';
+import { namedTypeOf, parsePointers, parseType } from './types';
 import { isCpp, SPECIFIERS } from './words';
 
 /** Whether the `(` after a declared name opens parameters, and not a constructor's arguments. */
@@ -51,7 +43,7 @@ function parseParameter(cursor: Cursor): Declarator[] {
   else if (!cursor.at('...') && !(cursor.at('void') && cursor.peek(1).text === ')')) {
     parseHeadType(cursor, head, []);
     const base = head.type && parsePointers(cursor, head.from, head.type);
-    cursor.accept('...');
+    if (cursor.accept('...')) head.specifiers.push('...');
     if (base) {
       const { name, type } = parseBracketedName(cursor, head.from, base) ?? {
         name: cursor.atName() ? cursor.name() : undefined,
@@ -112,8 +104,11 @@ export function parseFunction(
     if (cursor.accept('->')) {
       parseAttributes(cursor, attributes, false);
       returns = parseType(cursor);
+      // It may name the parameters, which are not in scope where a result's type is worked out.
+      if (returns?.kind === 'computedType') returns = { kind: 'unknownType', site: returns.site };
     } else if (cursor.accept(':')) initialisers = parseInitialisers(cursor);
-    else if (text === '=' || text === 'where' || text === 'requires') {
+    else if (text === 'requires') head.constraint = parseConstraint(cursor);
+    else if (text === '=' || text === 'where') {
       if (/^de(?:fault|lete)$/.test(cursor.peek(1).text)) specifiers.push(cursor.peek(1).text);
       skipUntil(cursor, /^\{$/);
     } else if (TRAILING.test(text) || (kind === Kind.Name && (!newline || cursor.peek(1).text === '{'))) {
@@ -122,7 +117,7 @@ export function parseFunction(
     } else break;
   }
   const body = parseBody(cursor);
-  const { template } = head;
+  const { template, constraint } = head;
   return {
     kind: 'function',
     site: cursor.site(head.from),
@@ -131,6 +126,7 @@ export function parseFunction(
     specifiers,
     attributes,
     template,
+    constraint,
     parameters,
     returns,
     initialisers,
@@ -142,7 +138,20 @@ export function parseFunction(
 export function parseLambda(cursor: Cursor): Expression {
   const head = headAt(cursor);
   const end = cursor.afterBrackets(head.from, 200);
-  const inside = cursor.tokens.slice(head.from + 1, end - 1).map(({ text }) => text);
+  const captures: string[] = [];
+  const declared: Declarator[] = [];
+  for (cursor.take(); cursor.mark() < end - 1;) {
+    const own = headAt(cursor);
+    const named = cursor.at('&') ? 1 : 0;
+    if (cursor.peek(named).kind === Kind.Name && /^[=({]$/.test(cursor.peek(named + 1).text)) {
+      const auto = namedTypeOf({ ...nameOf(cursor.token), name: 'auto' });
+      const type = parsePointers(cursor, own.from, auto);
+      declared.push(finishDeclarator(cursor, own, own.from, type, cursor.name(), 'header'));
+    }
+    let capture = '';
+    while (cursor.mark() < end - 1 && !cursor.accept(',')) capture += cursor.take().text;
+    if (capture) captures.push(capture);
+  }
   cursor.skipTo(end);
   if (!isCpp(cursor.language) || !/^(?:[({<]|->|mutable)$/.test(cursor.token.text))
     return unknownSince(cursor, head.from, []);
@@ -151,7 +160,8 @@ export function parseLambda(cursor: Cursor): Expression {
   return {
     kind: 'lambda',
     site: definition.site,
-    captures: inside.join('').split(',').filter(Boolean),
+    captures,
+    declared,
     definition,
   };
 }

@@ -2,11 +2,12 @@ import { Kind } from '../scanner';
 import { parseAttributes } from './attributes';
 import { LONGEST_TEST, settle } from './conditions';
 import type { Cursor } from './cursor';
-import { parseSemantics, parseValue, type Head } from './declarations';
+import { parseSemantics, parseValue } from './declarations';
+import type { Head } from './heads';
 import { parseArguments } from './expressions';
 import { parseFunction, parseParameters, parseProperty } from './functions';
 import { parseTemplateParameters } from './names';
-import { parseAlias, parseBlockOfGlobals, parseRecord } from './records';
+import { parseAlias, parseBlockOfGlobals, parseRecord, parseUsing } from './records';
 import { skipUntil } from './recovery';
 import { spell } from './tokens';
 import type { Declarator, Statement } from './tree';
@@ -129,7 +130,13 @@ export function parseKeywordForm(cursor: Cursor, head: Head): Statement[] | unde
     const record = parseRecord(cursor, head);
     return record && [record];
   }
-  if (word === 'using' && named) return parseAlias(cursor, head);
+  if (word === 'using' && named && /^[=<[]$/.test(cursor.peek(2).text)) return parseAlias(cursor, head);
+  if (
+    word === 'using'
+      ? named || cursor.peek(1).text === '::'
+      : word === 'namespace' && cursor.peek(2).text === '='
+  )
+    return parseUsing(cursor, head);
   if (word === 'static_assert' || word === '_Static_assert' || (word === 'precision' && named))
     return skipStatement(cursor);
   return (

@@ -1,8 +1,9 @@
 import { Edge, PASTES, type Outline, type Unit } from '../outline';
 import { hashName } from '../scanner';
 import { isBuiltInType } from './cursor';
-import type { Directives, Visit } from './directives';
+import type { Directives } from './directives';
 import type { Statement, TopLevel } from './tree';
+import type { Visit } from './visits';
 
 /** A unit of one of a translation's files. */
 export interface Located {
@@ -48,7 +49,7 @@ export function indexOf(outline: Outline): OutlineIndex {
 
 /** The hash that the outline has for a declared name. */
 function hashOf(name: string): number {
-  return hashName(/^operator\b/.test(name) ? 'operator' : name);
+  return hashName(/^(?:operator\b|using(?= ))/.exec(name)?.[0] ?? name.replace(/^namespace /, ''));
 }
 
 const wordsByUnit = new WeakMap<Unit, readonly string[]>();
@@ -112,23 +113,29 @@ export class Lookup {
     const leading = this.leadingTo(hashOf(name));
     const pasting = (this.pasting ??= this.leadingTo(PASTES));
     return ({ visit, unit }) => {
-      if (unit.names.some((hash) => leading.has(hash))) return true;
+      if (visit.splicing.has(unit) || unit.names.some((hash) => leading.has(hash))) return true;
       if (pasting.size === 1 || !unit.names.some((hash) => pasting.has(hash))) return false;
       return argumentWords(visit.tree.source.text, unit).some((word) => name.includes(word));
     };
   }
 
-  /** The units that have a macro where a declaration, or its name, would be. */
+  /** The units that have a macro or an `#include` where a declaration, or its name, would be. */
   private findGenerators(): Generator[] {
     const macros = new Set(this.directives.definitions.map(({ unit, names }) => unit.names[names.start]));
-    if (!macros.size) return [];
+    if (!macros.size && !this.directives.visits.some(({ splicing }) => splicing.size)) return [];
     return this.directives.visits.flatMap((visit) =>
       visit.tree.outline.units
-        .filter(({ directives, names, declares }) => {
+        .filter((unit) => {
+          const { directives, names, declares } = unit;
+          if (visit.splicing.has(unit)) return true;
           if (directives.at(0)?.names.start === 0 && directives[0].names.end === names.length) return false;
           return macros.has(names[0]) || declares.some((hash) => macros.has(hash));
         })
-        .map((unit) => ({ visit, unit, onlyStarts: !unit.declares.some((hash) => macros.has(hash)) })),
+        .map((unit) => ({
+          visit,
+          unit,
+          onlyStarts: !visit.splicing.has(unit) && !unit.declares.some((hash) => macros.has(hash)),
+        })),
     );
   }
 
@@ -170,6 +177,8 @@ function declaresName(node: Statement, name: string, hasInstance: (node: Stateme
       const open = node.keyword === 'block' || (node.keyword === 'union' && !node.name);
       return node.name?.name === name || (open && among(node.members) && !hasInstance(node));
     }
+    case 'using':
+      return node.declares === name;
     case 'variable':
     case 'function':
     case 'alias':

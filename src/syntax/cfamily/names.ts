@@ -135,7 +135,7 @@ function parseWords(cursor: Cursor): string {
 export function parseName(cursor: Cursor, asType: boolean): Name {
   const from = cursor.mark();
   const qualifiers: Name[] = [];
-  cursor.accept('::');
+  if (cursor.at('::')) qualifiers.push({ ...cursor.name(), name: '' });
   for (;;) {
     const start = cursor.mark();
     const name = parseWords(cursor);

@@ -1,7 +1,8 @@
 import { Kind } from '../scanner';
 import { parseAttributes } from './attributes';
 import type { Cursor } from './cursor';
-import { headAt, parseDeclarators, parseSemantics, parseValue, type Head } from './declarations';
+import { parseDeclarators, parseSemantics, parseValue } from './declarations';
+import { headAt, type Head } from './heads';
 import { parseFeatureChain, parseTypedName } from './keywordForms';
 import { parseBraced } from './lists';
 import { parseName, parseTemplateParameters } from './names';
@@ -9,6 +10,7 @@ import { skipUntil, unknownSince } from './recovery';
 import { parseStatement } from './statements';
 import type { Attribute, EnumNode, Name, Statement, StructNode, TypeNode } from './tree';
 import { parseType } from './types';
+import { USING_NAMESPACE } from './words';
 
 /** An enumerator or a member of a WGSL struct, with its comma. */
 function parseListed(cursor: Cursor): Statement[] {
@@ -81,16 +83,28 @@ export function parseRecord(cursor: Cursor, head: Head): StructNode | EnumNode |
   const name = parseRecordName(cursor, head, attributes);
   const bases = parseBases(cursor);
   if (cursor.at('where')) skipUntil(cursor, /^\{$/);
-  if (!cursor.at('{') && !(word === 'enum' && cursor.at(';') && (scoped || bases.length))) {
+  // A template that is only declared may still have specialisations.
+  const declaresOnly =
+    cursor.at(';') && (word === 'enum' ? scoped || bases.length > 0 : head.template !== undefined);
+  if (!cursor.at('{') && !declaresOnly) {
     cursor.position = start;
     return undefined;
   }
   if (name) cursor.locals.set(name.name, true);
   if (word === 'enum') {
     const members = cursor.at('{') ? parseBraced(cursor, parseListed) : [];
-    return { kind: 'enum', site: cursor.site(head.from), name, scoped, base: bases.at(0), members };
+    return {
+      kind: 'enum',
+      site: cursor.site(head.from),
+      name,
+      scoped,
+      attributes,
+      base: bases.at(0),
+      members,
+    };
   }
-  const members = parseMembers(cursor, name);
+  const members = declaresOnly ? [] : parseMembers(cursor, name);
+  if (declaresOnly) head.specifiers.push('incomplete');
   if (cursor.upcoming.text === '__attribute__') parseAttributes(cursor, attributes, false);
   const own = word === 'struct' || word === 'class' || word === 'union';
   return {
@@ -151,4 +165,27 @@ export function parseAlias(cursor: Cursor, head: Head): Statement[] {
   return [
     { kind: 'alias', site, name, type: read && whole ? read : { kind: 'unknownType', site }, template },
   ];
+}
+
+/** `using a::b`, `using namespace a` and `namespace b = a`, from the keyword. */
+export function parseUsing(cursor: Cursor, head: Head): Statement[] {
+  let declares: string | undefined;
+  if (cursor.take().text === 'namespace') {
+    declares = `namespace ${cursor.take().text}`;
+    cursor.take();
+  } else if (cursor.accept('namespace') || cursor.language === 'slang') declares = USING_NAMESPACE;
+  const statements: Statement[] = [];
+  do {
+    cursor.accept('typename');
+    if (!cursor.atName() && !cursor.at('::')) break;
+    const target = parseName(cursor, true);
+    statements.push({
+      kind: 'using',
+      site: cursor.site(head.from),
+      declares: declares ?? target.name,
+      target,
+    });
+  } while (cursor.accept(','));
+  if (!cursor.token.newline) skipUntil(cursor, /^;$/);
+  return statements;
 }

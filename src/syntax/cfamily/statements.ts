@@ -1,13 +1,7 @@
 import { Kind } from '../scanner';
 import type { Cursor } from './cursor';
-import {
-  atStatementEnd,
-  headAt,
-  parseDeclaration,
-  parsePrefixes,
-  type Head,
-  type Place,
-} from './declarations';
+import { atStatementEnd, parseDeclaration, type Place } from './declarations';
+import { headAt, parsePrefixes, type Head } from './heads';
 import { parseExpression, salvage } from './expressions';
 import { parseControl } from './control';
 import { parseFeatureChain, parseKeywordForm } from './keywordForms';
@@ -45,7 +39,8 @@ export function parseSimple(cursor: Cursor, head: Head, place: Place, owner?: st
 
 /** Passes over `namespace a {` and `extern "C" {`. The outline keeps track of them. */
 function skipOpener(cursor: Cursor, head: Head): boolean {
-  if (cursor.at('namespace') && cursor.language !== 'wgsl') skipUntil(cursor, /^\{$/);
+  if (cursor.at('namespace') && cursor.language !== 'wgsl' && cursor.peek(2).text !== '=')
+    skipUntil(cursor, /^\{$/);
   else if (!cursor.at('{') || !head.specifiers.includes('extern')) return false;
   cursor.take();
   return true;

@@ -2,6 +2,7 @@ import type { Language, Span } from '../language';
 import { Kind, Scanner } from '../scanner';
 import type { Site, Source } from '../source';
 import type { Condition } from './tree';
+import type { Visit } from './visits';
 
 /** The stretch of text that a token is spelled in: the user's own, one use of a macro's body, or one of an argument. */
 export interface Origin {
@@ -13,6 +14,8 @@ export interface Origin {
   /** What stands for it in the parent's text: the macro's use, or the parameter. */
   readonly place: Span;
   readonly macro?: MacroUse;
+  /** For the text of a file, which reading of it this is. */
+  readonly visit?: Visit;
 }
 
 export interface MacroUse {

@@ -1,24 +1,25 @@
-import { LimitError, LIMITS, once, tooDeep } from '../limits';
-import { Edge, indexAt, type Unit } from '../outline';
-
+import { LimitError, once } from '../limits';
+import { indexAt, type Unit } from '../outline';
 import type { Source } from '../source';
 import { isBuiltInType, nameOf, type Surroundings } from './cursor';
-import { Directives, markAt, type Mark, type Visit } from './directives';
+import { Directives } from './directives';
 import { Expander } from './expand';
+import { liveTokens } from './live';
 import { declarationsOf, Lookup } from './lookup';
 import { conditionsOf, definitionsIn, type Macro } from './macros';
 import { parseMacroBody, parseTopLevel, parseWholeExpression } from './parse';
 import { enclosuresOf, type Enclosure } from './enclosures';
 import { collectNames } from './recovery';
-import { bracketStep, changeGuards, originOf, tokenize, type Token } from './tokens';
+import { bracketStep, originOf, tokenize, type Token } from './tokens';
 import type { SourceTree, Translation } from './translation';
 import type { Condition, Expression, FunctionNode, Statement, TopLevel } from './tree';
+import { markAt, type Mark, type Visit } from './visits';
 
 class FileTranslation implements Translation {
   readonly source: Source;
   private readonly directives: Directives;
   private readonly lookup: Lookup;
-  private readonly parsed = new Map<Unit, () => readonly TopLevel[]>();
+  private readonly parsed = new Map<Visit, Map<Unit, () => readonly TopLevel[]>>();
   private readonly declared = new Map<string, readonly TopLevel[]>();
   private readonly enclosures = new Map<Visit, readonly Enclosure[]>();
 
@@ -53,12 +54,14 @@ class FileTranslation implements Translation {
   }
 
   private parseIn(visit: Visit, unit: Unit): readonly TopLevel[] {
-    if (!this.parsed.has(unit))
-      this.parsed.set(
+    if (!this.parsed.has(visit)) this.parsed.set(visit, new Map());
+    const units = this.parsed.get(visit)!;
+    if (!units.has(unit))
+      units.set(
         unit,
         once(() => this.read(visit, unit)),
       );
-    return this.parsed.get(unit)!();
+    return units.get(unit)!();
   }
 
   /** A unit past a limit must not stop work on code that only shares a name with it. */
@@ -74,10 +77,20 @@ class FileTranslation implements Translation {
     }
   }
 
-  private read(visit: Visit, unit: Unit): TopLevel[] {
-    if (!this.enclosures.has(visit)) this.enclosures.set(visit, enclosuresOf(visit));
+  private enclosureAt(visit: Visit, offset: number): Enclosure {
+    if (!this.enclosures.has(visit)) {
+      const { from } = visit;
+      this.enclosures.set(
+        visit,
+        enclosuresOf(visit, from ? this.enclosureAt(from.visit, from.offset).namespaces : []),
+      );
+    }
     const enclosures = this.enclosures.get(visit)!;
-    const { namespaces, isCode } = enclosures[indexAt(enclosures, unit.start)];
+    return enclosures[indexAt(enclosures, offset)];
+  }
+
+  private read(visit: Visit, unit: Unit): TopLevel[] {
+    const { namespaces, isCode } = this.enclosureAt(visit, unit.start);
     if (!isCode) return [];
     const statements: TopLevel[] = [];
     const add = (nodes: readonly Statement[], conditions: readonly Condition[]): void => {
@@ -89,7 +102,7 @@ class FileTranslation implements Translation {
         }
       }
     };
-    const expander = this.expander((offset) => markAt(visit, offset), false);
+    const expander = this.expander(({ origin, start }) => markAt(origin.visit ?? visit, start), false);
     add(
       parseTopLevel(expander.expand(liveTokens(visit, unit)), this.surroundings(markAt(visit, unit.start))),
       [],
@@ -103,13 +116,13 @@ class FileTranslation implements Translation {
   }
 
   /** With `looksAhead`, a name that is not defined yet has the meaning that it ends up with. */
-  private expander(markFor: (offset: number) => Mark, looksAhead: boolean): Expander {
+  private expander(markFor: (token: Token) => Mark, looksAhead: boolean): Expander {
     const { macros } = this.directives;
     return new Expander({
       has: (name) => macros.has(name),
       isType: (name) => isBuiltInType(name) || this.lookup.isType(name),
-      cases: (name, offset, assumed) => {
-        const { time, region } = markFor(offset);
+      cases: (name, at, assumed) => {
+        const { time, region } = markFor(at);
         const conditions = [...conditionsOf(region), ...assumed];
         const cases = macros.cases(name, time, conditions);
         return looksAhead && cases && !definitionsIn(cases).length
@@ -155,32 +168,6 @@ class FileTranslation implements Translation {
       body: once(parseBody),
     };
   }
-}
-
-/** A unit's tokens without those that an `#if` rules out, and with guards round those that one leaves open. */
-function liveTokens(visit: Visit, unit: Unit): Token[] {
-  const { tree, marks } = visit;
-  const written = tokenize(originOf(tree.source, unit), unit, false, tree.outline.language);
-  if (unit.edge === Edge.Program) written.pop();
-  const tokens: Token[] = [];
-  let open: readonly Condition[] = [];
-  let index = indexAt(marks, unit.start);
-  let current: Mark | undefined;
-  for (const token of written) {
-    while (index + 1 < marks.length && marks[index + 1].start <= token.start) index++;
-    const { region } = marks[index];
-    if (region.dead) continue;
-    if (region !== current?.region) {
-      if (region.depth > LIMITS.nesting) throw tooDeep();
-      const conditions = conditionsOf(region);
-      changeGuards(tokens, token, open, conditions);
-      open = conditions;
-      current = marks[index];
-    }
-    tokens.push(token);
-  }
-  if (open.length) changeGuards(tokens, tokens[tokens.length - 1], open, []);
-  return tokens;
 }
 
 /** `defines` are macros from outside the source, as a compiler's `-D` gives. */

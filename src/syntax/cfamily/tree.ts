@@ -19,7 +19,7 @@ export interface Attribute {
 export interface Name extends Node<'name'> {
   /** Keywords that make one type are joined by spaces, as in `unsigned long long`. */
   readonly name: string;
-  /** What stands before each `::`, outermost first. */
+  /** What stands before each `::`, outermost first. A leading `::` gives an empty name. */
   readonly qualifiers: readonly Name[];
   /** A lone name is given as a type, though it may turn out to name a constant. */
   readonly templateArguments?: readonly (TypeNode | Expression)[];
@@ -30,6 +30,8 @@ export type TypeNode =
   | (Node<'pointerType' | 'referenceType'> & { readonly target: TypeNode })
   | (Node<'arrayType'> & { readonly element: TypeNode; readonly length?: Expression })
   | (Node<'inlineType'> & { readonly declaration: StructNode | EnumNode })
+  /** `decltype(…)`. */
+  | (Node<'computedType'> & { readonly operand: Expression })
   | Node<'unknownType'>;
 
 /** An `#if` whose answer the source does not settle. Equal keys are the same question. */
@@ -57,7 +59,14 @@ export type Expression =
   /** `{…}`, `T{…}` and GLSL's `T[n](…)`. */
   | (Node<'list'> & { readonly type?: TypeNode; readonly items: readonly ListItem[] })
   | (Node<'sizeof'> & { readonly operand: TypeNode | Expression })
-  | (Node<'lambda'> & { readonly captures: readonly string[]; readonly definition: FunctionNode })
+  | (Node<'lambda'> & {
+      readonly captures: readonly string[];
+      /** The captures that are given values, as in `[mask = 255]`. */
+      readonly declared: readonly Declarator[];
+      readonly definition: FunctionNode;
+    })
+  /** GCC's `({ … })`, whose value is that of its last statement. */
+  | (Node<'statements'> & { readonly body: readonly Statement[] })
   /** A use of a macro that expands to exactly this expression. */
   | (Node<'macro'> & { readonly name: string; readonly takesArguments: boolean; readonly value: Expression })
   /** A macro that several `#if` branches define. The first option whose conditions all hold is the value. */
@@ -72,6 +81,8 @@ export interface Option {
 export interface ListItem {
   /** The member that `.name = value` designates. */
   readonly name?: string;
+  /** The element that `[index] = value` designates. */
+  readonly index?: Expression;
   readonly value: Expression;
 }
 
@@ -107,6 +118,9 @@ export interface Declarator extends Node<'variable'> {
   readonly value?: Expression;
   /** The width of a bit-field. */
   readonly bits?: Expression;
+  readonly template?: readonly TemplateParameter[];
+  /** In place of a name: those of `auto [a, b]`, or the members of an anonymous union in a function. */
+  readonly parts?: readonly Name[];
 }
 
 export interface TemplateParameter {
@@ -123,6 +137,9 @@ export interface FunctionNode extends Node<'function'> {
   readonly specifiers: readonly string[];
   readonly attributes: readonly Attribute[];
   readonly template?: readonly TemplateParameter[];
+  /** Its `requires` clause. */
+  readonly constraint?: Expression;
+  /** One that is a pack has the specifier `...`. */
   readonly parameters: readonly Declarator[];
   readonly returns?: TypeNode;
   /** Whether a macro is written with brackets after its name. */
@@ -150,6 +167,7 @@ export interface StructNode extends Node<'struct'> {
 export interface EnumNode extends Node<'enum'> {
   readonly name?: Name;
   readonly scoped: boolean;
+  readonly attributes: readonly Attribute[];
   readonly base?: TypeNode;
   /** Declarators, and `configured` nodes round them. */
   readonly members: readonly Statement[];
@@ -161,22 +179,34 @@ export interface AliasNode extends Node<'alias'> {
   readonly template?: readonly TemplateParameter[];
 }
 
+/** `using a::b`, `using namespace a` or `namespace b = a`. */
+export interface UsingNode extends Node<'using'> {
+  /** The name under which it is found: `b`, `using namespace` or `namespace b`. */
+  readonly declares: string;
+  readonly target: Name;
+}
+
 /** `struct S {…} a, b;` gives the struct, and then two variables whose `inlineType` holds the same node. */
 export type Declaration = Declarator | FunctionNode | StructNode | EnumNode | AliasNode;
 
 export interface SwitchCase {
   readonly labels: readonly Expression[];
   readonly isDefault: boolean;
+  /** The unsettled `#if`s inside the switch that its labels stand in. */
+  readonly conditions: readonly Condition[];
   readonly body: readonly Statement[];
 }
 
 export type Statement =
   | Expression
   | Declaration
+  | UsingNode
   | (Node<'block'> & { readonly body: readonly Statement[] })
   | (Node<'if'> & {
       /** What `if (auto x = f())` and `if (init; test)` declare. */
       readonly first: readonly Statement[];
+      /** `if constexpr`. */
+      readonly constant?: boolean;
       readonly test: Expression;
       readonly whenTrue: readonly Statement[];
       readonly whenFalse: readonly Statement[];

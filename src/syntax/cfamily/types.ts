@@ -1,6 +1,6 @@
 import { Kind } from '../scanner';
 import type { Cursor } from './cursor';
-import { parseAssignment } from './expressions';
+import { parseArguments, parseAssignment } from './expressions';
 import { parseName } from './names';
 import { skipUntil } from './recovery';
 import type { Expression, Name, TypeNode } from './tree';
@@ -63,9 +63,12 @@ export function parseBaseType(cursor: Cursor, constant: boolean): TypeNode | und
   if (!/^(?:decltype|typeof|__typeof__)$/.test(text) || cursor.peek(1).text !== '(')
     return namedTypeOf(parseName(cursor, true), constant);
   cursor.take();
-  cursor.skipBrackets();
-  if (cursor.at('::')) parseName(cursor, true);
-  return { kind: 'unknownType', site: cursor.site(from) };
+  const [operand, ...others] = parseArguments(cursor);
+  const inner = cursor.at('::') && parseName(cursor, true);
+  const site = cursor.site(from);
+  return inner || others.length || cursor.tokenAt(from + 2).text === ')'
+    ? { kind: 'unknownType', site }
+    : { kind: 'computedType', site, operand };
 }
 
 function takeSpecifiers(cursor: Cursor): boolean {

@@ -61,3 +61,6 @@ export const OPERATOR_WORDS: ReadonlyMap<string, string> = new Map(
 export function isCpp(language: Language): boolean {
   return language === 'cpp' || language === 'metal';
 }
+
+/** What every `using namespace` declares. */
+export const USING_NAMESPACE = 'using namespace';

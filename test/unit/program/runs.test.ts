@@ -1,28 +1,18 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import type { Language } from '../../../src/syntax/language';
-import { printedBy } from './compiler';
 import { resultOf } from './lowered';
-
-function rowsOf(file: string) {
-  const lines = readFileSync(`test/data/runs/${file}`, 'utf8').trimEnd().split('\n');
-  return lines.map((line) => line.replaceAll('⏎', '\n').split(' ¦ '));
-}
+import { PRELUDE, returnedByEach, rowsOf } from './rows';
 
 describe('running C++ agrees with g++', () => {
   const rows = rowsOf('cpp.txt');
-  const headers = 'algorithm array bit cfloat climits cmath cstdint cstdio cstring limits'.split(' ');
-  const prelude = `${headers.map((name) => `#include <${name}>\n`).join('')}using u64 = uint64_t;\n`;
   let printed: string[];
   before(function () {
     this.timeout(60_000);
-    const cases = rows.map(([, code], at) => `namespace case${at} {\n${code}\n}\n`);
-    const calls = rows.map((_, at) => `printf("%llu\\n", (unsigned long long)case${at}::f());`);
-    printed = printedBy(`${prelude}${cases.join('')}int main() { ${calls.join('')} }`);
+    printed = returnedByEach(rows.map(([, code]) => code));
   });
   rows.forEach(([name, code], at) =>
     it(name, () =>
-      assert.deepEqual(resultOf(`${prelude}${code}\nvoid run() { §f(); }`, 'cpp'), [BigInt(printed[at])]),
+      assert.deepEqual(resultOf(`${PRELUDE}${code}\nvoid run() { §f(); }`, 'cpp'), [BigInt(printed[at])]),
     ),
   );
 });

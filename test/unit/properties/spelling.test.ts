@@ -12,7 +12,7 @@ const RESPELLINGS: Record<string, [RegExp, (match: string) => string]> = {
   'long comments': [/(?<=[;{])(?=\r?\n)/g, () => ` /* ${'why '.repeat(200)}*/`],
   'deep indentation': [/^ +/gm, (indent) => indent.repeat(4)],
   'non-ASCII names': [
-    /(?<![\w.'"\\%])[cpvw]\b(?![:'"])/g,
+    /(?<![\w.'"\\%])[cpvw]\b(?!['"])/g,
     (name) => ({ c: 'ç', p: '色', v: 'вектор', w: '𝑤' })[name]!,
   ],
 };

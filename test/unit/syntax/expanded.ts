@@ -1,6 +1,7 @@
-import { Directives, markAt } from '../../../src/syntax/cfamily/directives';
+import { Directives } from '../../../src/syntax/cfamily/directives';
 import { Expander } from '../../../src/syntax/cfamily/expand';
 import { originOf, tokenize } from '../../../src/syntax/cfamily/tokens';
+import { markAt } from '../../../src/syntax/cfamily/visits';
 import { treeOf } from './trees';
 
 /** The tokens of a text with no `#if`, after its macros are expanded. */
@@ -10,8 +11,10 @@ export function expanded(text: string) {
   const expander = new Expander({
     has: (name) => macros.has(name),
     isType: () => false,
-    cases: (name, offset) => macros.cases(name, markAt(visits[0], offset).time, []),
+    cases: (name, { start }) => macros.cases(name, markAt(visits[0], start).time, []),
   });
   const span = { start: 0, end: text.length };
-  return expander.expand(tokenize(originOf(tree.source, span), span, false)).map((token) => token.text);
+  return expander
+    .expand(tokenize({ ...originOf(tree.source, span), visit: visits[0] }, span, false))
+    .map((token) => token.text);
 }

@@ -36,7 +36,7 @@ const STATEMENTS: [Language, string, string][] = [
     'if a: int = g(); a {b}; for v: auto& in all {(v = 0)}',
   ],
   ['cpp', 'union { float f; int i; } u = {.f = 1};', 'union {f: float; i: int}; u: that struct = {f: 1}'],
-  ['cpp', 'auto [a, b] = g(); a++;', 'a: = ?(g()); b: = ?(); (a++)'],
+  ['cpp', 'auto [a, b] = g(); a++;', '[a, b]: = g(); (a++)'],
   ['cpp', 'switch (a) { case 1: b; default: break; }', 'switch a 1: {b} default: {break}'],
   ['hlsl', 'UNROLL for (;;) {} [branch] if (a) b;', 'for (; ; ) {}; if a {b}'],
   ['hlsl', 'EACH(i) { w |= i; }', 'for (; ?(EACH(i)); ) {(w |= i)}'],

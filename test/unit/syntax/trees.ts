@@ -113,7 +113,7 @@ export function show(node: Shown): string {
     case 'variable':
       return words(
         decorations(node),
-        `${show(node.name)}:`,
+        `${node.parts ? `[${list(node.parts)}]` : show(node.name)}:`,
         show(node.type),
         node.bits && `bits ${show(node.bits)}`,
         node.value && `= ${show(node.value)}`,

@@ -2,7 +2,7 @@ import { ABSTRACT_FLOAT, DOUBLE, FLOAT, type ScalarType } from '../../../syntax/
 import { implicitAt, type Site } from '../../../syntax/source';
 import type { Name } from '../../../syntax/cfamily/tree';
 import type { Expression, LibraryFunction, Primitive } from '../../operations';
-import { scalarOf, type Type } from '../../types';
+import { isScalar, scalarOf, type Type } from '../../types';
 import { supplied } from '../build';
 import { convert, convertLanes } from '../conversions';
 import { operate } from '../edges';
@@ -65,7 +65,10 @@ export function lanes(
       );
     if (!common) return undefined;
     const own = scalarOf((scope.rules.likeC && typeArgument(use)) || common) ?? scalarOf(common)!;
-    const scalar = kind === 'number' ? own : kind === 'float' ? floatFor(use, own) : kind;
+    // C++ works in doubles once any argument is an integer.
+    const mixed =
+      isScalar(common) && scope.rules.language === 'cpp' && given.some(({ type }) => type.kind === 'int');
+    const scalar = kind === 'number' ? own : kind === 'float' ? (mixed ? DOUBLE : floatFor(use, own)) : kind;
     const type = withScalar(common, scalar);
     return make({
       ...use,

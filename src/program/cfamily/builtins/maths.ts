@@ -4,7 +4,8 @@ import { isScalar, type StructType } from '../../types';
 import { dereference } from '../access';
 import { assign } from '../assignments';
 import { construct, keep, load, primitive, sequence, supplied } from '../build';
-import { convert, convertLanes, promotedScalar } from '../conversions';
+import { convert, convertLanes } from '../conversions';
+import { promotedScalar } from '../promotions';
 import { guessAlike } from '../operands';
 import { isNumeric, withScalar } from '../shapes';
 import {

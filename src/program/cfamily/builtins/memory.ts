@@ -4,11 +4,9 @@ import type { Expression, Statement } from '../../operations';
 import { UNKNOWN, vectorOf } from '../../types';
 import { dereference, lengthOf, subscript } from '../access';
 import { assign } from '../assignments';
-import { address, construct, keep, load, opaque, sequence, store, supplied, zero } from '../build';
+import { address, construct, keep, load, opaque, sequence, supplied, zero } from '../build';
 import { convert, decayed, partAt, reusable } from '../conversions';
-import { withoutMacros } from '../inspect';
 import { binary } from '../operators';
-import { measure } from '../placement';
 import { addressOf, lvalueOf, settled } from '../places';
 import { isContainer, pointerTo } from '../shapes';
 import { exposed } from '../userCalls';
@@ -22,7 +20,7 @@ const ATOMIC_OPERATORS = new Map([
   ['xor', '^'],
 ]);
 
-function pointerArgument({ scope }: Use, value: Expression): Expression {
+export function pointerArgument({ scope }: Use, value: Expression): Expression {
   const pointer = decayed(scope, value);
   return pointer.type.kind === 'pointer' ? pointer : convert(scope, pointer, pointerTo(UNKNOWN));
 }
@@ -37,32 +35,12 @@ function copyBytes(use: Use): Expression {
   return { op: 'copyBytes', name, operands, type: UNKNOWN, site };
 }
 
-/** Only zeroing a whole object is followed. */
-function setBytes(use: Use): Expression {
-  const { scope, name, args, site } = use;
-  const { fold } = scope.lowering.host;
-  const given = withoutMacros(args[0]);
-  const whole =
-    given.op === 'address' ? given.place : given.type.kind === 'array' ? lvalueOf(given) : undefined;
-  const size = whole && measure(scope, whole.type)?.size;
-  if (whole && size && fold(args[1]) === 0n && fold(args[2]) === BigInt(size))
-    return store(whole, zero(whole.type, site), site);
-  return opaque(
-    `${name} is not run`,
-    'operands',
-    [pointerArgument(use, args[0]), args[1], args[2]],
-    UNKNOWN,
-    site,
-    name,
-  );
-}
-
-function swap({ scope, args, site }: Use): Expression | undefined {
+export function swap({ scope, args, site }: Use): Expression | undefined {
   const steps: Statement[] = [];
   const places = args.flatMap((each) => lvalueOf(each) ?? []);
   if (places.length < 2) return undefined;
   const [a, b] = places.map((place) => load(settled(place, steps, true)));
-  const first = load(keep(a, steps));
+  const first = load(keep(scope.copy(a), steps));
   steps.push(assign(scope, a, b, implicitAt(site)), assign(scope, b, first, implicitAt(site)));
   return sequence(steps, zero(UNKNOWN, site));
 }
@@ -114,7 +92,6 @@ export function callAtomic(use: Use, byIndex: boolean = false): Expression | und
 
 export const MEMORY: readonly Row[] = [
   ['memcpy memmove __builtin_memcpy', 3, copyBytes],
-  ['memset', 3, setBytes],
   ['swap', 2, swap],
   ['move forward to_underlying NonUniformResourceIndex nonuniformEXT', 1, ({ args }) => args[0]],
   ['arrayLength', 1, ({ scope, args, site }) => lengthOf(dereference(scope, args[0], site), site)],
@@ -122,7 +99,7 @@ export const MEMORY: readonly Row[] = [
   ['value_ptr', 1, ({ args }) => (args[0].type.kind === 'vector' ? firstAddress(args[0]) : undefined)],
 ];
 
-function firstAddress(value: Expression): Expression | undefined {
+export function firstAddress(value: Expression): Expression | undefined {
   const place = lvalueOf(value);
   return place && address(partAt(place, 0));
 }
@@ -179,7 +156,7 @@ function ofArray(make: Builtin): Builtin {
   return (use) => ('element' in use.args[0].type ? make(use) : undefined);
 }
 
-function pastEnd({ scope, args: [array], site }: Use): Expression | undefined {
+export function pastEnd({ scope, args: [array], site }: Use): Expression | undefined {
   const first = firstAddress(array);
   return first && binary(scope, '+', first, lengthOf(array, site), site);
 }

@@ -15,7 +15,7 @@ import { earlierGuess, guess, swizzledLanes } from '../guesses';
 import { constructNumbers } from '../numberConstructors';
 import { measure } from '../placement';
 import type { Scope } from '../scope';
-import { isNumeric, laneCount, lanesOf, withScalar } from '../shapes';
+import { isNumeric, laneCount, lanesOf, withScalar, type NumericType } from '../shapes';
 import { library, typeArgument, type Builtin, type Row, type Use } from './builtin';
 
 const HALF_RESULT = /(?:Half|Float16|_half|asfloat16|unpackFloat2x16)$/;
@@ -176,12 +176,10 @@ export function callPacking(use: Use): Expression | undefined {
   return args.length === 1 ? decodeWith(use, found) : undefined;
 }
 
-/** The likeliest type of an unknown value whose bytes are read as `type`: words for floats, and floats for words. */
-function likeliestSource(type: Type, size: number | undefined): Type | undefined {
+/** The words that an unknown value is taken as when its bytes are read as `type`. */
+function likeliestSource(type: Type, size: number | undefined): NumericType | undefined {
   const scalar = scalarOf(type);
   if (!scalar || !size) return undefined;
-  if (scalar.kind === 'int' && scalar.width >= 32)
-    return withScalar(type, scalar.width === 64 ? DOUBLE : FLOAT);
   return scalar.width >= 32 ? withScalar(type, intType(scalar.width, false)) : intType(8 * size, false);
 }
 
@@ -189,7 +187,13 @@ function reinterpreted({ scope, name, args: [given], site }: Use, type: Type): E
   const size = measure(scope, type)?.size;
   const likeliest = given.type === UNKNOWN ? likeliestSource(type, size) : undefined;
   const fits = (earlier: Type): boolean => measure(scope, earlier)?.size === size;
-  const typed = likeliest && isNumeric(likeliest) ? guess(scope, given, likeliest, fits) : given;
+  const earlier = earlierGuess(scope, given);
+  // What is read as an integer may be a float or another integer, so nothing is said of its format.
+  const typed = !likeliest
+    ? given
+    : scalarOf(type)?.kind === 'int' && scalarOf(type)!.width >= 32 && !(earlier && fits(earlier))
+      ? assume(given, likeliest, true)
+      : guess(scope, given, likeliest, fits);
   // Only `bitcast<u32>` takes an abstract integer as it is.
   const unsigned =
     scalarOf(type) === U32 && scalarOf(typed.type)?.abstract && scalarOf(typed.type)?.kind === 'int';

@@ -9,6 +9,8 @@ import type { Builtin, Row, Use } from './builtin';
 import { MATHS } from './maths';
 import { callAtomic, isAtomic, MEMORY, MEMORY_METHODS } from './memory';
 import { callPacking, CASTS } from './packing';
+import { RARE } from './rare';
+import { setBytes, STANDARD, STANDARD_METHODS } from './standard';
 import { callUncomputed, callUntyped, isUncomputed } from './uncomputed';
 import { VECTORS } from './vectors';
 
@@ -21,8 +23,9 @@ function byName(rows: readonly Row[]): Map<string, Row[]> {
 
 const PURE = byName([...MATHS, ...VECTORS, ...BITS, ...CASTS]);
 const METAL = byName(METAL_BITS);
-const IMPURE = byName(MEMORY);
-const METHODS = byName(MEMORY_METHODS);
+const IMPURE = byName([...MEMORY, ['memset', 3, setBytes]]);
+const LAST = byName([...STANDARD, ...RARE]);
+const METHODS = byName([...MEMORY_METHODS, ...STANDARD_METHODS]);
 /** These give a result through an argument. */
 const WRITING = /^(?:modff?|frexpf?|uaddCarry|usubBorrow|[ui]mulExtended|asuint)$/;
 
@@ -52,6 +55,12 @@ export function callBuiltin(call: Call): Expression | undefined {
     callPacking(use) ?? (pure ?? find(IMPURE, use))?.(use) ?? callAtomic(use) ?? callUncomputed(use, false);
   if (made || !pure || WRITING.test(use.name)) return made;
   return use.args.every(({ type }) => type === UNKNOWN || isNumeric(type)) ? callUntyped(use) : undefined;
+}
+
+/** A built-in that is tried only where the code defines nothing of its name. */
+export function callLastBuiltin(call: Call): Expression | undefined {
+  const use = LAST.has(call.name) ? useOf(call) : undefined;
+  return use && find(LAST, use)?.(use);
 }
 
 /** A method of an array, a vector, a resource or an atomic, or of a shader's object whose type is unknown. */

@@ -1,4 +1,4 @@
-import { BOOL, FLOAT, I32, U32 } from '../../../syntax/scalarType';
+import { BOOL, FLOAT, U32 } from '../../../syntax/scalarType';
 import type { Expression, OpaqueOperation } from '../../operations';
 import { scalarOf, UNKNOWN, vectorOf, type Type } from '../../types';
 import { opaque } from '../build';
@@ -94,7 +94,6 @@ const FUNCTIONS: readonly Uncomputed[] = [
     names: /^(?:inverse|erfc?f?|log1pf?|expm1f?|nextafterf?|remainderf?|(?:sin|cos|tan)pi)$/,
     result: first,
   },
-  { why: 'is not run', effects: 'pure', names: /^D3DCOLORtoUBYTE4$/, result: vectorOf(I32, 4) },
   { why: 'is not run', effects: 'pure', names: /^(?:outerProduct|(?:un)?pack\w*565\w*)$/ },
 ];
 
