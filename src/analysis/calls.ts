@@ -90,7 +90,12 @@ function packs(facts: Facts): boolean {
 function present(module: Module, call: CallRecord): CallFinding | undefined {
   const { source } = module;
   const { callee, site, outputs, halted } = call;
-  const base = { role: 'call', ...locatedAt(source, site.operator!), name: callee.name } as const;
+  // A default export may have no name but the one that it is imported under.
+  const base = {
+    role: 'call',
+    ...locatedAt(source, site.operator!),
+    name: callee.name || source.text.slice(site.operator!.start, site.operator!.end),
+  } as const;
   const stop = halted ?? outputs!.map(({ value }) => gapIn(value)).find(Boolean);
   if (stop)
     return {

@@ -60,6 +60,7 @@ class DocumentAnalysis implements Analysis {
     this.outline = outline(text, language, signOf, this.outline);
     return new Module({ id, text, language }, this.outline, {
       includes,
+      imports: this.snapshot.imports,
       layouts,
       onLimit: (note) => (this.note ??= note),
     });

@@ -1,4 +1,5 @@
 import type { Facts } from '../infer/facts';
+import { variablesOf } from '../program/effects';
 import type { Term } from '../run/terms';
 import type { Trace } from '../run/trace';
 import type { Value } from '../run/values';
@@ -6,6 +7,7 @@ import { embeddedShader } from '../syntax/embedded';
 import type { Span } from '../syntax/language';
 import { readLiteral, type Literal } from '../syntax/literal';
 import { outline } from '../syntax/outline';
+import { namesJoinedTo, shadersImportedAs } from '../workspace/imports/text';
 import { Module } from '../workspace/module';
 import { signOf } from '../workspace/signs';
 
@@ -69,11 +71,21 @@ function open(host: Module, text: Text, facts: Facts): Shader | undefined {
         : undefined;
     return literal && 'value' in literal ? literal : undefined;
   };
+  // An imported shader has no declaration in the script, unlike a local that hides its name.
+  const joined = namesJoinedTo(host.source.text, site, spans).filter((name) =>
+    [...variablesOf(facts.trace.routine!).used].some((each) => each.undeclared && each.name === name),
+  );
   const source = { ...found, id: host.source.id, offset: site.start };
   return {
     module: new Module(source, outline(found.text, found.language, signOf), {
       ...host.options,
-      includes: undefined,
+      includes: shadersImportedAs(
+        joined,
+        found.language,
+        host.outline,
+        host.options.imports?.get(host.source.id),
+      ),
+      imports: undefined,
       hole,
     }),
     holes,

@@ -32,14 +32,9 @@ export class WholeDocument {
   }
 
   *analyse(module: Module): Steps {
-    const { outline, trees, source } = module;
+    const { outline, files, source } = module;
     const everything = !this.filtered || (module.options.hole !== undefined && source.text.includes('$'));
-    const units = everything
-      ? outline.units
-      : unitsThatMayPack(
-          outline,
-          trees.slice(1).map((tree) => tree.outline),
-        );
+    const units = everything ? outline.units : unitsThatMayPack(files);
     const survey = new Survey(module);
     const found: Finding[] = [];
     const reached: Unit[] = [];

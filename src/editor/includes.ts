@@ -142,7 +142,12 @@ export class IncludeLoader {
     );
     if (turn !== this.turn) return;
     this.surroundings = loaded;
-    if (loaded.includes !== old.includes || loaded.limitNote !== old.limitNote) this.onChange();
+    if (
+      loaded.includes !== old.includes ||
+      loaded.imports !== old.imports ||
+      loaded.limitNote !== old.limitNote
+    )
+      this.onChange();
   }
 
   private async open(uri: vscode.Uri): Promise<FoundFile | undefined> {

@@ -42,6 +42,8 @@ export interface PlainUse {
 
 export type Role = Reading | Masking | PlainUse;
 
+const PATH = /^(?:\w+(?:::|\.))*([\w$]+)$/;
+
 /** The literal, name or operator at which a hover finds a term. */
 export function tokenOf({ op, site, label }: Term): Span | undefined {
   if (site.implicit || op === 'input' || op === 'use') return undefined;
@@ -51,7 +53,10 @@ export function tokenOf({ op, site, label }: Term): Span | undefined {
   if (how === 'part' || how === 'argument' || !name) return undefined;
   const span = site.operator ?? site;
   // A vector's lanes and an array's elements are not what its name stands for.
-  return span.end - span.start === name.length && (site.operator || owner === undefined) ? span : undefined;
+  if (span.end - span.start === name.length) return site.operator || owner === undefined ? span : undefined;
+  // A variable may also be read by a path, or by the name that an import gives it.
+  const last = how === 'read' && owner === undefined && PATH.exec(site.file.text.slice(span.start, span.end));
+  return last ? { start: span.end - last[1].length, end: span.end } : undefined;
 }
 
 /** The values that a term passes on unchanged. */

@@ -1,7 +1,7 @@
 import type { Layout } from '../codec/layout';
 import type { Unit } from '../syntax/outline';
 import type { Site } from '../syntax/source';
-import type { Expression, Routine, Scalar } from './operations';
+import type { Expression, Routine, Scalar, Variable } from './operations';
 
 /** One word of a struct's bit-fields. */
 export interface BitFieldWord {
@@ -18,6 +18,8 @@ export interface Program {
   routinesIn(unit: Unit): readonly Routine[];
   /** Those routines, of the file and of what it includes, that may use a name, also by way of a macro. */
   routinesMentioning(name: string): Iterable<Routine>;
+  /** Those that may use a variable, in imported files too. */
+  routinesUsing(variable: Variable): Iterable<Routine>;
   bitFieldsIn(unit: Unit): readonly BitFieldWord[];
 }
 

@@ -58,7 +58,7 @@ export class Globals {
 
   private isNeverAssigned(variable: Variable): boolean {
     if (!this.program || variable.storage === 'local') return false;
-    for (const routine of this.program.routinesMentioning(variable.name))
+    for (const routine of this.program.routinesUsing(variable))
       if (variablesOf(routine).changed.has(variable)) return false;
     return true;
   }
@@ -66,7 +66,7 @@ export class Globals {
   private depthOfChange(variable: Variable): number {
     if (!this.program || variable.storage === 'local') return 0;
     let least = Infinity;
-    for (const routine of this.program.routinesMentioning(variable.name)) {
+    for (const routine of this.program.routinesUsing(variable)) {
       least = Math.min(least, depthOfChange(routine, variable));
       if (least === 0) break;
     }

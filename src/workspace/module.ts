@@ -3,14 +3,15 @@ import { markMasks } from '../infer/masks';
 import { markReadings } from '../infer/readings';
 import { Roles } from '../infer/roles';
 import { markUses } from '../infer/uses';
-import { lowerTranslation } from '../program/cfamily/program';
+import { lowerModules } from '../program/cfamily/modules';
 import type { Routine } from '../program/operations';
 import type { Program } from '../program/program';
 import { lowerScript } from '../program/script/program';
 import { Globals } from '../run/globals';
 import { foldConstant, runRoutine } from '../run/run';
+import { ShaderModules } from '../syntax/cfamily/modules';
 import { translate } from '../syntax/cfamily/translate';
-import type { SourceTree } from '../syntax/cfamily/translation';
+import type { LinkedFile } from '../syntax/imports/linked';
 import type { Span } from '../syntax/language';
 import { LimitError } from '../syntax/limits';
 import type { Literal } from '../syntax/literal';
@@ -18,10 +19,12 @@ import { indexAt, type Outline, type Unit } from '../syntax/outline';
 import { contains, type Site, type Source } from '../syntax/source';
 import { Annotations, type Annotation } from './annotations';
 import { markCommented } from './commented';
+import { linkFiles, type Imports } from './imports/links';
 import { sourceTrees, type IncludedFile } from './sources';
 
 export interface ModuleOptions {
   readonly includes?: IncludedFile['includes'];
+  readonly imports?: Imports;
   /** The setting `shaderBits.layouts`. */
   readonly layouts: Readonly<Record<string, string>>;
   /** For a shader in a string: the number that a `${}` at this span stands for. */
@@ -32,7 +35,8 @@ export interface ModuleOptions {
 
 /** One file or embedded shader, with what it includes. What is known of a routine depends on nothing but the text. */
 export class Module {
-  readonly trees: readonly SourceTree[];
+  /** Itself, and then what it imports. */
+  readonly files: readonly LinkedFile[];
   readonly program: Program;
   private readonly globals: Globals;
   private readonly facts = new Map<Routine, Facts | undefined>();
@@ -45,15 +49,18 @@ export class Module {
     readonly outline: Outline,
     readonly options: ModuleOptions,
   ) {
-    const { includes = new Map(), hole } = options;
-    this.trees = sourceTrees(source, outline, includes);
+    const { includes = new Map(), imports = new Map(), onLimit, hole } = options;
+    this.files = linkFiles(sourceTrees(source, outline, includes), imports, onLimit);
     this.program =
       source.language === 'script'
-        ? lowerScript(source, outline)
-        : lowerTranslation(translate(this.trees[0]), {
-            fold: foldConstant,
-            hole: hole && (({ site }) => hole(site)),
-          });
+        ? lowerScript(this.files)
+        : lowerModules(
+            new ShaderModules(this.files, (tree, isImportedType) => translate(tree, {}, isImportedType)),
+            {
+              fold: foldConstant,
+              hole: hole && (({ site }) => hole(site)),
+            },
+          );
     this.globals = new Globals(this.program);
   }
 
@@ -136,7 +143,10 @@ export class Module {
 
   annotationsOf(file: Source = this.source): Annotations {
     if (!this.comments.has(file)) {
-      const { outline } = this.trees.find(({ source }) => source === file) ?? this.trees[0];
+      const outlineIn = (each: LinkedFile): Outline | undefined =>
+        each.trees().find(({ source }) => source === file)?.outline;
+      const holder = this.files.find(({ source }) => source === file) ?? this.files.find(outlineIn);
+      const outline = (holder && outlineIn(holder)) ?? this.outline;
       this.comments.set(file, new Annotations(outline, this.options.layouts));
     }
     return this.comments.get(file)!;

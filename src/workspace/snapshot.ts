@@ -2,6 +2,8 @@ import type { Language } from '../syntax/language';
 import type { Source } from '../syntax/source';
 import { dependenciesOf } from './dependencies';
 import type { Host } from './host';
+import type { Imports } from './imports/links';
+import { loadImports, NO_IMPORTS } from './imports/load';
 import { loadIncludeTree, NO_INCLUDES, type IncludeTree } from './includeTree';
 import type { Settings } from './settings';
 import type { IncludedFile } from './sources';
@@ -10,12 +12,15 @@ import type { IncludedFile } from './sources';
 export interface Snapshot extends IncludedFile, Settings {
   /** As the editor knows it. A `cpp` file that is plainly a shader is read as one. */
   readonly language: Language;
+  readonly imports?: Imports;
 }
 
 /** What a file's snapshot needs of other files. It outlasts most edits of the file itself. */
-export type Surroundings = IncludeTree;
+export interface Surroundings extends IncludeTree {
+  readonly imports: Imports;
+}
 
-export const NO_SURROUNDINGS: Surroundings = NO_INCLUDES;
+export const NO_SURROUNDINGS: Surroundings = { ...NO_INCLUDES, imports: NO_IMPORTS };
 
 /** Whatever has not changed since `previous` keeps its identity. */
 export async function loadSurroundings(
@@ -23,9 +28,14 @@ export async function loadSurroundings(
   host: Host,
   previous: Surroundings = NO_SURROUNDINGS,
 ): Promise<Surroundings> {
-  return loadIncludeTree(source, (file) => dependenciesOf(file, host), previous);
+  const tree = await loadIncludeTree(source, (file) => dependenciesOf(file, host), previous);
+  return { ...tree, imports: await loadImports(source, tree.includes, host, previous.imports) };
 }
 
-export function snapshotOf(source: Source, { includes }: Surroundings, settings: Settings): Snapshot {
-  return { ...settings, ...source, includes };
+export function snapshotOf(
+  source: Source,
+  { imports, includes }: Surroundings,
+  settings: Settings,
+): Snapshot {
+  return { ...settings, ...source, imports, includes };
 }

@@ -39,7 +39,7 @@ export function sourceTrees(source: Source, own: Outline, includes: IncludedFile
   return [...trees.values()];
 }
 
-function outlineOf(file: IncludedFile, language: Language): Outline {
+export function outlineOf(file: IncludedFile, language: Language): Outline {
   if (outlines.get(file)?.language !== language) outlines.set(file, outline(file.text, language, signOf));
   return outlines.get(file)!;
 }

@@ -145,6 +145,13 @@ function qualifiedMeanings(scope: Scope, { name, qualifiers }: Name): readonly M
   return globalMeanings(scope, name, (path) => isNamedThroughUse(scope, path, written));
 }
 
+function importedMeanings({ lowering: { host } }: Scope, written: Name): Meaning[] | undefined {
+  const found = host.imported?.([...written.qualifiers, written].map(({ name }) => name));
+  return found?.tops.flatMap((top) =>
+    isDeclaration(top.node) ? meaningsOf(host.scopeOf(top), top.node, found.name) : [],
+  );
+}
+
 /** The meanings in the nearest scope that has any of the `wanted` kind. */
 export function lookUp(
   scope: Scope,
@@ -153,7 +160,7 @@ export function lookUp(
 ): readonly Meaning[] {
   const usable = (found: readonly Meaning[]): readonly Meaning[] =>
     found.length ? possibleIn(scope, found).filter(({ entity }) => wanted(entity)) : found;
-  if (name.qualifiers.length) return usable(qualifiedMeanings(scope, name));
+  if (name.qualifiers.length) return usable(importedMeanings(scope, name) ?? qualifiedMeanings(scope, name));
   for (let outer: Scope | undefined = scope; outer; outer = outer.parent) {
     const { namespaces, isNamespace } = outer;
     const used =
@@ -164,7 +171,7 @@ export function lookUp(
     const found = usable(used.length ? distinct([...own, ...used]) : own);
     if (found.length) return found;
   }
-  return [];
+  return usable(importedMeanings(scope, name) ?? []);
 }
 
 /** The meanings of the name of a function that is called, with those from the namespaces of its arguments' types. */

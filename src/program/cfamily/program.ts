@@ -54,8 +54,20 @@ function remembered<Key, Value>(make: (key: Key) => Value): (key: Key) => Value 
   };
 }
 
+/** How a translation reaches the modules that it imports. */
+interface Linking extends Pick<Lowering['host'], 'declaring' | 'imported'> {
+  /** The lowering of another module of the same program. */
+  readonly shared?: Lowering;
+  /** The scope of a declaration that belongs to another module. */
+  readonly foreignScopeOf?: (top: Tree.TopLevel) => Scope | undefined;
+}
+
+export interface LoweredTranslation extends Program {
+  readonly lowering: Lowering;
+}
+
 /** The outermost scope, from which the scope of each top-level statement is reached. */
-function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'>): Scope {
+function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'> & Linking): Scope {
   const namespace: (path: string) => Scope = remembered((path) => {
     const namespaces = path ? path.split('::') : [];
     const search = remembered((name: string): readonly Meaning[] =>
@@ -67,12 +79,14 @@ function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'>): Sco
       search,
     });
   });
-  const scopeOf = (top: Tree.TopLevel): Scope =>
+  const ownScopeOf = (top: Tree.TopLevel): Scope =>
     namespace(pathOf(top).slice(0, LIMITS.nesting).join('::')).child({
       conditions: top.conditions,
       anonymous: top.namespaces.includes(''),
     });
-  const lowering: Lowering = new Lowering(rulesOf(source), STEPS, { ...host, scopeOf });
+  const scopeOf = (top: Tree.TopLevel): Scope => host.foreignScopeOf?.(top) ?? ownScopeOf(top);
+  const lowering: Lowering =
+    host.shared?.withHost({ ...host, scopeOf }) ?? new Lowering(rulesOf(source), STEPS, { ...host, scopeOf });
   const root: Scope = namespace('');
   return root;
 }
@@ -83,12 +97,17 @@ export interface LoweringOptions {
   readonly hole?: (name: Tree.Name) => Literal | undefined;
 }
 
-export function lowerTranslation(translation: Translation, options: LoweringOptions): Program {
+export function lowerTranslation(
+  translation: Translation,
+  options: LoweringOptions,
+  linking: Linking = { declaring: (name) => translation.declaring(name) },
+): LoweredTranslation {
   const { source } = translation;
   const { lowering } = rootScope(source, {
     ...options,
     readLiteral: (text) => readLiteral(text, source.language),
-    declaring: remembered((name) => translation.declaring(name)),
+    ...linking,
+    declaring: remembered(linking.declaring),
   });
   const restOf = remembered((top: Tree.TopLevel) => topLevelRoutine(lowering, [top]));
   const routinesOf = (tops: readonly Tree.TopLevel[]): Routine[] => [
@@ -96,9 +115,13 @@ export function lowerTranslation(translation: Translation, options: LoweringOpti
     ...(tops.length === 1 ? restOf(tops[0]) : topLevelRoutine(lowering, tops)),
   ];
   return {
+    lowering,
     routinesIn: remembered((unit: Unit) => routinesOf(translation.parse(unit))),
     *routinesMentioning(name) {
       for (const top of translation.mentioning(name)) yield* routinesOf([top]);
+    },
+    routinesUsing({ name }) {
+      return this.routinesMentioning(name);
     },
     bitFieldsIn: (unit) =>
       translation

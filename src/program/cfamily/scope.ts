@@ -1,3 +1,4 @@
+import type { Declarations } from '../../syntax/cfamily/modules';
 import type * as Tree from '../../syntax/cfamily/tree';
 import { LIMITS, tooDeep } from '../../syntax/limits';
 import type { Literal } from '../../syntax/literal';
@@ -122,7 +123,7 @@ export class Lowering {
   /** The `using` declarations whose targets are being looked up. */
   readonly following = new Set<Tree.UsingNode>();
   readonly tuples: Tuple[] = [];
-  private depth = 0;
+  private readonly nesting = { depth: 0 };
 
   constructor(
     readonly rules: Rules,
@@ -132,19 +133,26 @@ export class Lowering {
       readonly readLiteral: (text: string) => Literal;
       readonly hole?: (name: Tree.Name) => Literal | undefined;
       readonly declaring: (name: string) => readonly Tree.TopLevel[];
+      /** What a WGSL name or path stands for in another module. */
+      readonly imported?: (written: readonly string[]) => Declarations | undefined;
       /** The scope that a top-level statement stands in. */
       readonly scopeOf: (top: Tree.TopLevel) => Scope;
     },
   ) {}
 
+  /** For another module of the same program, which sees other names. */
+  withHost(host: Lowering['host']): Lowering {
+    return Object.assign(new Lowering(this.rules, this.steps, host), this, { host });
+  }
+
   /** Runs a step that may recur, counting it against the limit on nesting. */
   deeper<Result>(step: () => Result): Result {
-    if (this.depth >= LIMITS.nesting) throw tooDeep();
-    this.depth++;
+    if (this.nesting.depth >= LIMITS.nesting) throw tooDeep();
+    this.nesting.depth++;
     try {
       return step();
     } finally {
-      this.depth--;
+      this.nesting.depth--;
     }
   }
 }

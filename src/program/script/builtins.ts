@@ -14,6 +14,9 @@ import type { Scope } from './scope';
 /** The name of a callee that comes from outside the file, by itself or in a namespace, as in `d.vec4f`. */
 export function libraryName(callee: Node, scope: Scope): string | undefined {
   const name = memberName(callee);
+  const binding = callee.kind === 'VariableName' ? scope.find(callee.text) : undefined;
+  // A library makes such functions in a factory, as TSL does, and its own files import them.
+  if (binding?.isMade && binding.variable.site.file !== scope.script.source) return callee.text;
   return name ? foreignName(bare(callee.children[0]), scope) && name.text : foreignName(callee, scope);
 }
 
@@ -80,7 +83,10 @@ const STORES = /^(?:set|fill|push|unshift)$/;
 /** What a call of an array's or view's method may do to it. */
 export function methodChanges(name: string, first: Node | undefined, scope: Scope): Changes {
   const changes = builtinChanges(name, first);
-  return changes === 'anything' || scope.script.definesMethod(name) ? 'anything' : changes;
+  if (changes === 'anything' || scope.script.definesMethod(name)) return 'anything';
+  // The method of an imported class may change its object where the built-in one only looks.
+  const imported = changes !== 'target' && scope.script.others(name).some((each) => each.definesMethod(name));
+  return imported ? 'anything' : changes;
 }
 
 function builtinChanges(name: string, first: Node | undefined): Changes {

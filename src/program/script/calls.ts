@@ -67,7 +67,7 @@ function directCall(
   site: Site,
   scope: Scope,
 ): Expression | undefined {
-  const node = callee.kind === 'VariableName' ? scope.find(callee.text).callee?.() : undefined;
+  const node = bindingOf(callee, scope)?.callee?.();
   if (!node || takesThis(node) || isSuspending(node)) return undefined;
   const parameters = declaratorsOf(node.child('ParamList'));
   const spreads = operands.some((operand) => operand.op === 'dynamic' && operand.name === 'spread');

@@ -54,6 +54,8 @@ export function declaredBy(written: Node): Declared[] {
     );
   if (!/^(?:Function|Class|Enum|Namespace)Declaration$/.test(statement.kind)) return [];
   if (statement.kind === 'FunctionDeclaration' && !statement.child('Block')) return [];
+  // In `export default class extends A`, Lezer takes `A` for the name.
+  if (statement.kind === 'ClassDeclaration' && statement.children[1]?.isError) return [];
   const name = statement.child(
     statement.kind === 'EnumDeclaration' ? 'TypeDefinition' : 'VariableDefinition',
   );

@@ -145,7 +145,10 @@ export function staticField(owner: ClassShape, name: string): Binding | undefine
   return remembered(owner, `static ${name}`, () => {
     const field = membersNamed(owner, name, true).find(({ kind }) => kind === 'PropertyDeclaration');
     if (!field) return undefined;
-    const fixed = field.child('readonly') !== undefined || !owner.scope.script.writes(`.${name}`).length;
+    const { scope } = owner;
+    const fixed =
+      field.child('readonly') !== undefined ||
+      !(scope.script.writes(`.${name}`).length || scope.isWrittenElsewhere(name));
     return memberBinding(owner, keyOf(field).key!, fixed, () => valueIn(owner, field, field.after('Equals')));
   });
 }

@@ -1,7 +1,8 @@
+import type { LinkedFile } from '../../syntax/imports/linked';
 import type { Span } from '../../syntax/language';
 import { LimitError } from '../../syntax/limits';
-import type { Outline, Unit } from '../../syntax/outline';
-import type { Node } from '../../syntax/script/node';
+import type { Unit } from '../../syntax/outline';
+import { bare, type Node } from '../../syntax/script/node';
 import type { Write } from '../../syntax/script/parse';
 import { contains, implicitAt, type Source } from '../../syntax/source';
 import type { Body, Expression, Routine, Statement, Variable } from '../operations';
@@ -14,9 +15,10 @@ import { lowerExpression } from './expressions';
 import { declaratorsOf, functionIn, namesIn, unexported } from './forms';
 import { routineOf } from './functions';
 import { memberRoutine, staticField } from './members';
+import { Modules, type ScriptModule } from './modules';
 import { objectFunctions } from './statics';
 import { bindPattern } from './patterns';
-import { Scope, type Binding, type ClassShape, type Script } from './scope';
+import { Scope, type Binding, type ClassShape } from './scope';
 import { declaredValue, lowerInitialiser, lowerList, lowerNamespace, lowerStatement } from './statements';
 import { Units } from './units';
 
@@ -36,8 +38,27 @@ function withinLimits<T>(find: () => T[]): T[] {
   }
 }
 
-class ScriptProgram implements Program, Script {
-  readonly routines = new Map<Node, Routine>();
+function moduleVariable(
+  name: Node,
+  scope: Scope,
+  isFixed: () => boolean,
+  initial?: () => Expression,
+): Variable {
+  return {
+    name: name.text,
+    type: UNKNOWN,
+    site: scope.site(name),
+    storage: 'private',
+    get fixed() {
+      return isFixed();
+    },
+    initial: initial && once(initial),
+  };
+}
+
+class ScriptProgram implements ScriptModule {
+  readonly source: Source;
+  readonly routines: Map<Node, Routine>;
   readonly initialisers = new Map<Node, Expression>();
   readonly expression = lowerExpression;
   readonly statement = lowerStatement;
@@ -48,10 +69,12 @@ class ScriptProgram implements Program, Script {
   private readonly listed = new Map<Unit, readonly Routine[]>();
 
   constructor(
-    readonly source: Source,
-    outline: Outline,
+    private readonly file: LinkedFile,
+    private readonly modules: Modules,
   ) {
-    this.units = new Units(source, outline);
+    this.source = file.source;
+    this.routines = modules.routines;
+    this.units = new Units(file.source, file.trees()[0].outline);
   }
 
   routinesIn(unit: Unit): readonly Routine[] {
@@ -62,6 +85,10 @@ class ScriptProgram implements Program, Script {
 
   *routinesMentioning(name: string): Iterable<Routine> {
     for (const unit of this.units.mentioning(name)) yield* this.routinesIn(unit);
+  }
+
+  routinesUsing(variable: Variable): Iterable<Routine> {
+    return this.modules.routinesUsing(variable);
   }
 
   bitFieldsIn(): [] {
@@ -76,13 +103,61 @@ class ScriptProgram implements Program, Script {
     return this.units.definesMethod(name);
   }
 
+  others(word: string): ScriptModule[] {
+    return this.modules.having(word).filter((module) => module !== this);
+  }
+
+  private declarations(name: string): { declared: Declared; unit: Unit }[] {
+    return this.units
+      .declaring(name)
+      .flatMap((unit) =>
+        (this.sectionOf(unit).declared.get(name) ?? []).map((declared) => ({ declared, unit })),
+      );
+  }
+
+  declaredExport(name: string): Binding | undefined {
+    const exporting = (unit: Unit): Node[] =>
+      this.units.parse(unit).nodes.filter(({ kind }) => kind === 'ExportDeclaration');
+    if (name !== 'default') {
+      const isExported = this.declarations(name).some(({ declared, unit }) =>
+        exporting(unit).some((node) => !node.child('default') && unexported(node) === declared.statement),
+      );
+      return isExported ? this.global(name) : undefined;
+    }
+    for (const unit of this.units.mentioning('export')) {
+      const node = /\bexport\s+default\b/.test(this.source.text.slice(unit.start, unit.end))
+        ? exporting(unit).find((each) => each.child('default'))
+        : undefined;
+      const value = node?.after('default');
+      // Lezer can't read a class that has no name here.
+      if (value)
+        return value.kind === 'ClassDeclaration'
+          ? undefined
+          : this.bindDefault(node!.child('default')!, value, unit);
+    }
+    return undefined;
+  }
+
+  /** A default export that has no name of its own. */
+  private bindDefault(name: Node, value: Node, unit: Unit): Binding {
+    const { scope } = this.sectionOf(unit);
+    const node = functionIn(value);
+    const callable = node && !node.child('VariableDefinition') && routineOf(node, scope);
+    return {
+      variable: moduleVariable(
+        name,
+        scope,
+        () => true,
+        () => scope.lower(value),
+      ),
+      callee: () => (callable ? node : undefined),
+      statics: objectFunctions(value, scope),
+    };
+  }
+
   global(name: string): Binding {
     if (!this.globals.has(name)) {
-      const found = this.units
-        .declaring(name)
-        .flatMap((unit) =>
-          (this.sectionOf(unit).declared.get(name) ?? []).map((declared) => ({ declared, unit })),
-        );
+      const found = this.declarations(name);
       const site = { file: this.source, start: 0, end: 0, implicit: true };
       const foreign: Variable = {
         name,
@@ -94,7 +169,9 @@ class ScriptProgram implements Program, Script {
       };
       this.globals.set(
         name,
-        found.length ? this.bind(found[0].declared, found[0].unit, found.length > 1) : { variable: foreign },
+        found.length
+          ? this.bind(found[0].declared, found[0].unit, found.length > 1)
+          : (this.modules.imported(this.file, name) ?? { variable: foreign }),
       );
     }
     return this.globals.get(name)!;
@@ -155,16 +232,7 @@ class ScriptProgram implements Program, Script {
       () =>
         statement !== undefined && !redeclared && (isConstant(statement) || !this.writes(name.text).length),
     );
-    const variable = (initial?: () => Expression): Variable => ({
-      name: name.text,
-      type: UNKNOWN,
-      site: scope.site(name),
-      storage: 'private',
-      get fixed() {
-        return isFixed();
-      },
-      initial: initial && once(initial),
-    });
+    const variable = (initial?: () => Expression): Variable => moduleVariable(name, scope, isFixed, initial);
     if (!statement) return { variable: variable() };
     if (statement.kind === 'EnumDeclaration') {
       const enumeration = enumerationOf(statement, scope, 'private');
@@ -201,7 +269,9 @@ class ScriptProgram implements Program, Script {
     const callee = (): Node | undefined =>
       callable && isFixed() && routineOf(node, scope, isVariable ? name : undefined) ? node : undefined;
     const statics = value && isConstant(statement) ? objectFunctions(value, scope) : undefined;
-    return { variable: own, annotation, callee, statics };
+    const isLet = statement.children[0].kind === 'let';
+    const isMade = value && /^(?:Call|New)Expression$/.test(bare(value).kind);
+    return { variable: own, annotation, callee, statics, isLet, isMade };
   }
 
   private openClass(header: Unit): ClassShape | undefined {
@@ -271,7 +341,8 @@ class ScriptProgram implements Program, Script {
   }
 }
 
-/** A TypeScript or JavaScript file as a program. Each unit is parsed when something first needs it. */
-export function lowerScript(source: Source, outline: Outline): Program {
-  return new ScriptProgram(source, outline);
+/** The first of these files as a program, with the rest as its imports. Each unit is parsed when it is first needed. */
+export function lowerScript(files: readonly LinkedFile[]): Program {
+  const scripts = files.filter(({ source }) => source.language === 'script');
+  return new Modules(scripts, (file, modules) => new ScriptProgram(file, modules)).of(files[0]);
 }

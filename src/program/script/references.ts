@@ -17,7 +17,7 @@ export function loadBinding({ variable, annotation }: Binding, site: Site): Expr
   return annotated(load(variable, site), annotation);
 }
 
-/** The name that an expression is, if the file imports it or does not declare it. */
+/** The name that an expression is, if no file that has been read declares it. */
 export function foreignName(node: Node, scope: Scope): string | undefined {
   return node.kind === 'VariableName' && scope.find(node.text).variable.undeclared ? node.text : undefined;
 }
@@ -39,7 +39,7 @@ export function lowerThis(site: Site, scope: Scope): Expression {
   return load(receiver?.variable ?? scope.find('this').variable, site);
 }
 
-/** The variable that a name is, or that a static member of a module-level class or enum is. */
+/** The variable that a name is, or that a member of a module-level class, enum or namespace is. */
 export function bindingOf(node: Node, scope: Scope): Binding | undefined {
   if (node.kind === 'VariableName') return scope.find(node.text);
   const name = memberName(node);
@@ -47,7 +47,7 @@ export function bindingOf(node: Node, scope: Scope): Binding | undefined {
   const object = bare(node.children[0]);
   const { owner, isStatic } = scope.frame.receiver ?? {};
   if (object.kind === 'this' && owner && isStatic) return owner.scope.find(owner.name).statics?.(name.text);
-  return object.kind === 'VariableName' ? scope.find(object.text).statics?.(name.text) : undefined;
+  return bindingOf(object, scope)?.statics?.(name.text);
 }
 
 /** The key of a member access. */

@@ -13,6 +13,10 @@ export interface Binding {
   readonly callee?: () => Node | undefined;
   /** The members of a module-level enum, class, namespace or object that are variables of their own. */
   readonly statics?: (name: string) => Binding | undefined;
+  /** It is a module's `let`. */
+  readonly isLet?: boolean;
+  /** It is a module's variable whose value a call makes. */
+  readonly isMade?: boolean;
 }
 
 export interface ClassShape {
@@ -54,12 +58,14 @@ export interface Frame {
 /** One file's lowering. The forms of code contain one another, so each reaches the others through this. */
 export interface Script {
   readonly source: Source;
-  /** The module's own binding of a name, or one that is marked as undeclared. */
+  /** The module's own or imported binding of a name, or one that is marked as undeclared. */
   global(name: string): Binding;
   /** The writes to a name, in all of the file or in the unit that holds `within`. */
   writes(name: string, within?: Span): readonly Write[];
   /** The file may have a method of its own by the name of a built-in one. */
   definesMethod(name: string): boolean;
+  /** The other loaded modules whose text has a word. */
+  others(word: string): readonly Script[];
   readonly routines: Map<Node, Routine>;
   readonly initialisers: Map<Node, Expression>;
   expression(node: Node, scope: Scope): Expression;
@@ -108,6 +114,12 @@ export class Scope {
     const { initialisers } = this.script;
     if (!initialisers.has(node)) initialisers.set(node, lower());
     return initialisers.get(node)!;
+  }
+
+  /** Another module assigns to a member of this name, of something other than its `this`. */
+  isWrittenElsewhere(member: string): boolean {
+    const name = `.${member}`;
+    return this.script.others(name).some((other) => other.writes(name).some(({ onThis }) => !onThis));
   }
 
   isWritten(name: string, within: Span): boolean {

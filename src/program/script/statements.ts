@@ -182,6 +182,8 @@ export function lowerStatement(written: Node, scope: Scope, labels: readonly str
   switch (node.kind) {
     case 'ExpressionStatement':
     case 'ExportDeclaration':
+      // Exporting a name does not hand its object to unseen code any more than `export const` does.
+      if (node.kind === 'ExportDeclaration' && value?.kind === 'VariableName') return [];
       return value && !/^.use \w+.$/.test(value.text) ? [lowerExpression(value, scope, false)] : [];
     case 'IfStatement': {
       const [, test, whenTrue, , whenFalse] = node.children;

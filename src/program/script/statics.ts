@@ -13,6 +13,7 @@ function functionBinding(object: Node, name: string, scope: Scope): Binding | un
   const node = property.child('Block') ? property : functionIn(property.after(':'));
   if (!node || /\b(?:this|super)\b/.test(node.text) || scope.script.writes(`.${name}`).length)
     return undefined;
+  if (scope.isWrittenElsewhere(name)) return undefined;
   const initial = once(() => lowerFunction(node, scope, key));
   return {
     variable: { name, type: UNKNOWN, site: scope.site(key), storage: 'private', fixed: true, initial },

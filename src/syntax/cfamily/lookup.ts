@@ -69,13 +69,18 @@ export class Lookup {
   private pasting?: ReadonlySet<number>;
   private readonly types = new Map<string, boolean>();
 
-  constructor(private readonly directives: Directives) {}
+  constructor(
+    private readonly directives: Directives,
+    private readonly isImportedType: (name: string) => boolean = () => false,
+  ) {}
 
   isType(name: string): boolean {
     let known = this.types.get(name);
     if (known === undefined) {
       const hash = hashName(name);
-      known = this.directives.visits.some(({ tree }) => indexOf(tree.outline).types.has(hash));
+      known =
+        this.directives.visits.some(({ tree }) => indexOf(tree.outline).types.has(hash)) ||
+        this.isImportedType(name);
       this.types.set(name, known);
     }
     return known;

@@ -26,10 +26,11 @@ class FileTranslation implements Translation {
   constructor(
     tree: SourceTree,
     private readonly defines: Readonly<Record<string, string>>,
+    isImportedType?: (name: string) => boolean,
   ) {
     this.source = tree.source;
     this.directives = new Directives(tree, defines);
-    this.lookup = new Lookup(this.directives);
+    this.lookup = new Lookup(this.directives, isImportedType);
   }
 
   parse(unit: Unit): readonly TopLevel[] {
@@ -171,8 +172,12 @@ class FileTranslation implements Translation {
 }
 
 /** `defines` are macros from outside the source, as a compiler's `-D` gives. */
-export function translate(tree: SourceTree, defines: Readonly<Record<string, string>> = {}): Translation {
-  return new FileTranslation(tree, defines);
+export function translate(
+  tree: SourceTree,
+  defines: Readonly<Record<string, string>> = {},
+  isImportedType?: (name: string) => boolean,
+): Translation {
+  return new FileTranslation(tree, defines, isImportedType);
 }
 
 /** Undefined unless the whole text is one expression. */

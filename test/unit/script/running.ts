@@ -8,11 +8,15 @@ import { gapIn } from '../../../src/run/snapshot';
 import type { Snapshot, Trace } from '../../../src/run/trace';
 import { outline } from '../../../src/syntax/outline';
 import { BIGINT, BOOL } from '../../../src/syntax/scalarType';
+import { linkFiles } from '../../../src/workspace/imports/links';
+import { sourceTrees } from '../../../src/workspace/sources';
 
 /** Each routine of a script, nested ones included, with a way to trace it. */
 export function routinesOf(text: string, id = 'test.ts') {
   const split = outline(text, 'script', () => false);
-  const program = lowerScript({ id, text, language: 'script' }, split);
+  const program = lowerScript(
+    linkFiles(sourceTrees({ id, text, language: 'script' }, split, new Map()), new Map(), () => {}),
+  );
   const globals = new Globals(program);
   function* all(routines: readonly Routine[]): Generator<Routine> {
     for (const routine of routines) {

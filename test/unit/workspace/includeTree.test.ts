@@ -1,18 +1,13 @@
 import assert from 'node:assert/strict';
 import { nearestMatch } from '../../../src/workspace/includes';
-import { loadSurroundings } from '../../../src/workspace/snapshot';
+import { loadSurroundings, NO_SURROUNDINGS } from '../../../src/workspace/snapshot';
 import type { IncludedFile } from '../../../src/analysis/findings';
-import {
-  MAX_INCLUDED_FILES,
-  MAX_INCLUDED_SIZE,
-  MAX_INCLUDE_DEPTH,
-  NO_INCLUDES,
-} from '../../../src/workspace/includeTree';
+import { MAX_INCLUDED_FILES, MAX_INCLUDED_SIZE, MAX_INCLUDE_DEPTH } from '../../../src/workspace/includeTree';
 import { hostOf } from './memory';
 
 const including = (...names: (string | number)[]) => names.map((name) => `#include "${name}.h"\n`).join('');
 
-function load(files: Record<string, string>, previous = NO_INCLUDES) {
+function load(files: Record<string, string>, previous = NO_SURROUNDINGS) {
   const host = hostOf(Object.fromEntries(Object.entries(files).map(([name, text]) => [`${name}.h`, text])));
   return loadSurroundings({ id: '/root.h', text: files.root, language: 'glsl' }, host, previous);
 }
