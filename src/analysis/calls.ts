@@ -3,7 +3,7 @@ import type { Facts } from '../infer/facts';
 import type { Recovered } from '../infer/fields';
 import { groupBy } from '../infer/graph';
 import { gapIn } from '../run/snapshot';
-import type { Term } from '../run/terms';
+import type { Origin, Term } from '../run/terms';
 import type { CallRecord, Snapshot } from '../run/trace';
 import { BIGINT } from '../syntax/scalarType';
 import type { Module } from '../workspace/module';
@@ -87,16 +87,21 @@ function packs(facts: Facts): boolean {
   );
 }
 
+/** Why a call with constant arguments has no result, if it has none. */
+export function stopOf({ halted, outputs }: CallRecord): Origin | undefined {
+  return halted ?? outputs!.map(({ value }) => gapIn(value)).find(Boolean);
+}
+
 function present(module: Module, call: CallRecord): CallFinding | undefined {
   const { source } = module;
-  const { callee, site, outputs, halted } = call;
+  const { callee, site, outputs } = call;
   // A default export may have no name but the one that it is imported under.
   const base = {
     role: 'call',
     ...locatedAt(source, site.operator!),
     name: callee.name || source.text.slice(site.operator!.start, site.operator!.end),
   } as const;
-  const stop = halted ?? outputs!.map(({ value }) => gapIn(value)).find(Boolean);
+  const stop = stopOf(call);
   if (stop)
     return {
       ...base,

@@ -7,9 +7,10 @@ import { Module } from '../workspace/module';
 import { signOf } from '../workspace/signs';
 import { declarationIn } from './declarations';
 import type { Reported } from './faults';
-import type { Analysis, Change, Fault, Finding, Snapshot, TextEdit } from './findings';
+import type { Analysis, Change, Fault, Finding, Obstacle, Snapshot, TextEdit } from './findings';
 import { findingAt } from './hover';
 import { bitFieldsIn } from './layouts';
+import { obstacleAt } from './obstacles';
 import { inOrder, moved, movedChange, movedFinding } from './places';
 import { commentsAt, refactoringsAt } from './refactorings';
 import { shaderAt } from './shaders';
@@ -54,14 +55,12 @@ class DocumentAnalysis implements Analysis {
   }
 
   private open(): Module | undefined {
-    const { id = '', text, includes, layouts } = this.snapshot;
+    const { id = '', text } = this.snapshot;
     const language = this.snapshot.language === 'cpp' ? languageOfHeader(text) : this.snapshot.language;
     if (!text || !language) return undefined;
     this.outline = outline(text, language, signOf, this.outline);
     return new Module({ id, text, language }, this.outline, {
-      includes,
-      imports: this.snapshot.imports,
-      layouts,
+      ...this.snapshot,
       onLimit: (note) => (this.note ??= note),
     });
   }
@@ -103,6 +102,13 @@ class DocumentAnalysis implements Analysis {
     const finding = found && movedFinding(found, module.source);
     this.hovered.set(offset, finding);
     return finding;
+  }
+
+  obstacleAt(offset: number): Obstacle | undefined {
+    const [module, inner] = this.enter(offset) ?? [];
+    const found = module && obstacleAt(module, inner!, this.at(offset));
+    const missingFiles = (module === this.root && this.snapshot.missing) || [];
+    return found && { ...moved(found, module.source), missingFiles };
   }
 
   findings(): readonly Finding[] {

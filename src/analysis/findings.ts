@@ -155,6 +155,16 @@ export type Finding =
 
 export type { FaultKind, FieldNote, IncludedFile, Snapshot, TextEdit };
 
+/** What the source can't tell, and a hover at this token needs. */
+export interface Obstacle extends Span {
+  /** Names with no definition. */
+  readonly undeclared: readonly string[];
+  /** The macros in the tests of `#if`s that could go either way. */
+  readonly conditions: readonly string[];
+  /** Included files that were not found, and that might define those names. */
+  readonly missingFiles: readonly string[];
+}
+
 export interface Change {
   readonly title: string;
   readonly edits: readonly TextEdit[];
@@ -169,6 +179,8 @@ export interface Fault extends Span {
 export interface Analysis {
   /** The finding under a cursor. Only the code that concerns it is evaluated. */
   at(offset: number): Finding | undefined;
+  /** What keeps that finding from being whole, or from being made. */
+  obstacleAt(offset: number): Obstacle | undefined;
   /** Does one short step of the work that `findings` and `faults` need. False once none is left. */
   advance(): boolean;
   /** Values, layouts and word-sized literals in document order: all that a lens or swatch may show. */

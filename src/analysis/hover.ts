@@ -18,7 +18,7 @@ import { follow, surveyAt, type Survey } from './survey';
 
 type Token = Span & { readonly kind: Kind };
 
-function tokenAt(module: Module, offset: number): Token | undefined {
+export function tokenAt(module: Module, offset: number): Token | undefined {
   const { text, language } = module.source;
   const scanner = new Scanner(text, language, module.unitAt(offset).start, false);
   while (scanner.next() !== Kind.End && scanner.end <= offset);

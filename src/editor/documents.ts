@@ -4,7 +4,7 @@ import type { Analysis, Finding } from '../analysis/findings';
 import { describeForInspector } from '../features/inspectFinding';
 import type { InspectRequest } from '../protocol/inspectRequest';
 import { type Language, type Span, languageOf } from '../syntax/language';
-import type { Settings } from '../workspace/settings';
+import { READING_SETTINGS, type Settings } from '../workspace/settings';
 import { snapshotOf } from '../workspace/snapshot';
 import { IncludeLoader, fileChanged } from './includes';
 import { onSettingChange, readingSettings } from './settings';
@@ -132,12 +132,15 @@ export function registerDocuments(context: vscode.ExtensionContext): void {
       release(document);
       fileChanged(document.uri);
     }),
-    onSettingChange('layouts', () => {
-      for (const [document, entry] of entries) {
-        entry.settings = readingSettings(document);
-        invalidate(document, entry);
-      }
-    }),
+    ...READING_SETTINGS.map((key) =>
+      onSettingChange(key, () => {
+        for (const [document, entry] of entries) {
+          entry.settings = readingSettings(document);
+          entry.loader.reload();
+          invalidate(document, entry);
+        }
+      }),
+    ),
     new vscode.Disposable(() => [...entries.keys()].forEach(release)),
   );
 }

@@ -1,24 +1,33 @@
 import * as vscode from 'vscode';
-import type { Analysis, Finding } from '../analysis/findings';
+import type { Analysis, Finding, Obstacle } from '../analysis/findings';
 import { COPY_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
 import { hoverText } from '../features/hover/hover';
-import { commandLink } from '../features/hover/markdown';
+import { commandLink, paragraphs } from '../features/hover/markdown';
+import { obstacleText, OPEN_SETTINGS_COMMAND } from '../features/hover/obstacle';
 import { analysisOf, inspectRequestAt, rangeOf } from './documents';
 import { ALL_LANGUAGES } from './selectors';
 
 /** The mouse tends to come back to the same place, so each analysis keeps its latest hover. */
-const latest = new WeakMap<Analysis, { finding: Finding; hover: vscode.Hover }>();
+const latest = new WeakMap<Analysis, { finding?: Finding; hover?: vscode.Hover }>();
 
-function buildHover(document: vscode.TextDocument, finding: Finding, offset: number): vscode.Hover {
-  const range = rangeOf(document, finding);
-  const markdown = new vscode.MarkdownString(
+function buildHover(
+  document: vscode.TextDocument,
+  offset: number,
+  finding?: Finding,
+  obstacle?: Obstacle,
+): vscode.Hover | undefined {
+  const span = finding ?? obstacle;
+  if (!span) return undefined;
+  const range = rangeOf(document, span);
+  const text =
+    finding &&
     hoverText(finding, {
       source: document.getText(range),
       inspectLink: commandLink('Inspect', INSPECT_AT_COMMAND, document.uri.toString(), offset),
       lineOf: (at) => document.positionAt(at).line + 1,
-    }),
-  );
-  markdown.isTrusted = { enabledCommands: [INSPECT_AT_COMMAND, COPY_COMMAND] };
+    });
+  const markdown = new vscode.MarkdownString(paragraphs(text, obstacle && obstacleText(obstacle)));
+  markdown.isTrusted = { enabledCommands: [INSPECT_AT_COMMAND, COPY_COMMAND, OPEN_SETTINGS_COMMAND] };
   return new vscode.Hover(markdown, range);
 }
 
@@ -33,11 +42,11 @@ function provideHover(document: vscode.TextDocument, position: vscode.Position):
   const analysis = analysisOf(document);
   const offset = document.offsetAt(position);
   const finding = analysis?.at(offset);
-  if (!analysis || !finding) return undefined;
-  if (finding.role === 'invalid' && isDiagnosed(document, position)) return undefined;
+  if (!analysis) return undefined;
+  if (finding?.role === 'invalid' && isDiagnosed(document, position)) return undefined;
   const kept = latest.get(analysis);
-  if (kept?.finding === finding) return kept.hover;
-  const hover = buildHover(document, finding, offset);
+  if (finding && kept?.finding === finding) return kept.hover;
+  const hover = buildHover(document, offset, finding, analysis.obstacleAt(offset));
   latest.set(analysis, { finding, hover });
   return hover;
 }

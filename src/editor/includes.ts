@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Language } from '../syntax/language';
 import type { Source } from '../syntax/source';
 import { extensionOf, nameOf, type FileSystem, type FoundFile } from '../workspace/host';
-import { loadSurroundings, NO_SURROUNDINGS, type Surroundings } from '../workspace/snapshot';
+import { areSame, loadSurroundings, NO_SURROUNDINGS, type Surroundings } from '../workspace/snapshot';
 import { readingSettings } from './settings';
 
 const RELOAD_DELAY_MS = 150;
@@ -74,6 +74,15 @@ async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
   return { id: uri.toString(), size: stat.size, read };
 }
 
+function resolve(base: string, path: string): string {
+  // A `git:` URI repeats its path in the query, which would lead back to the same file.
+  const from = vscode.Uri.parse(base).with({ query: '' });
+  return vscode.Uri.joinPath(
+    /^(?:\/|[a-z]:\/)/i.test(path) ? from.with({ path: '/' }) : from,
+    path,
+  ).toString();
+}
+
 /** Keeps one document's included files loaded, in the background. */
 export class IncludeLoader {
   surroundings: Surroundings = NO_SURROUNDINGS;
@@ -128,9 +137,7 @@ export class IncludeLoader {
     const old = this.surroundings;
     const files: FileSystem = {
       open: async (id) => (turn === this.turn ? this.open(vscode.Uri.parse(id)) : undefined),
-      // A `git:` URI repeats its path in the query, which would lead back to the same file.
-      resolve: (base, path) =>
-        vscode.Uri.joinPath(vscode.Uri.parse(base).with({ query: '' }), path).toString(),
+      resolve,
       pathOf: (id) => vscode.Uri.parse(id).path,
       named: (name) => workspaceFilesNamed(name).map((uri) => uri.toString()),
     };
@@ -142,12 +149,7 @@ export class IncludeLoader {
     );
     if (turn !== this.turn) return;
     this.surroundings = loaded;
-    if (
-      loaded.includes !== old.includes ||
-      loaded.imports !== old.imports ||
-      loaded.limitNote !== old.limitNote
-    )
-      this.onChange();
+    if (!areSame(loaded, old)) this.onChange();
   }
 
   private async open(uri: vscode.Uri): Promise<FoundFile | undefined> {

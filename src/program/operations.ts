@@ -290,6 +290,8 @@ export interface OpaqueOperation {
   readonly reason: string;
   /** The function that is called, if one is. */
   readonly name?: string;
+  /** That name in full, if nothing declares it. */
+  readonly undeclared?: string;
   /**
    * `pure`: the same operands give the same result, and nothing changes. `operands`: it changes only what its
    * pointer operands point to. `anything`: it may change all that it can reach, globals included.

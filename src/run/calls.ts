@@ -31,13 +31,14 @@ export function runOpaque(
     name,
     reason,
     effects,
+    undeclared,
     type,
     site,
   }: Omit<OpaqueOperation, 'op' | 'operands'> & { readonly type: Type; readonly site: Site },
   operands: readonly Value[],
   results?: Map<string, Value>,
 ): Value {
-  const cause = { reason, site };
+  const cause = { reason, site, undeclared };
   const targets = operands.map((operand) =>
     operand.kind === 'pointer' && !operand.path.length
       ? machine.read(operand.cell)

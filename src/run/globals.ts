@@ -28,6 +28,7 @@ export class Globals {
       site,
       fixed,
       lifetime: steady ? 'steady' : 'outer',
+      undeclared: variable.undeclared,
       perInvocation: storage === 'private',
     };
     this.cells.set(variable, cell);

@@ -138,7 +138,7 @@ export class Interpreter extends Machine {
         if (!this.configurations.has(key))
           this.configurations.set(
             key,
-            this.input(BOOL, { reason: `it depends on #if ${key}`, site, configuration: true }),
+            this.input(BOOL, { reason: `it depends on #if ${key}`, site, configuration: key }),
           );
         return this.configurations.get(key)!;
       }

@@ -124,7 +124,12 @@ export abstract class Machine extends Builder {
     const values = lifetime === 'steady' ? this.steadyValues : found;
     let value = values.get(cell);
     if (!value) {
-      const origin = behind ?? { reason: `the value of ${name || 'this'} is not known here`, site, name };
+      const origin = behind ?? {
+        reason: `the value of ${name || 'this'} is not known here`,
+        site,
+        name,
+        undeclared: cell.undeclared ? name : undefined,
+      };
       values.set(cell, (value = this.unknown(cell.type, origin, initial && [initial])));
     }
     return value;

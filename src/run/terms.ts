@@ -70,8 +70,10 @@ export interface Origin {
   readonly unset?: boolean;
   /** Its one candidate is the value that it has unless it is set from outside. */
   readonly overridable?: boolean;
-  /** It is the answer to an `#if`. */
-  readonly configuration?: boolean;
+  /** The test of the `#if` that it is the answer to. */
+  readonly configuration?: string;
+  /** The name that it stands for, which nothing declares. */
+  readonly undeclared?: string;
 }
 
 /** One scalar of a run. Terms form a graph without cycles, in which operands have lower ids. */

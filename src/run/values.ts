@@ -125,6 +125,8 @@ export interface Cell {
   readonly fixed?: boolean;
   /** It refers to an object that some code changes, even if the cell itself is steady. */
   holdsChanging?: boolean;
+  /** Nothing declares its variable. */
+  readonly undeclared?: boolean;
   /** An entry point finds `initial` there. */
   readonly perInvocation?: boolean;
   /** The unknown pointer or object that it stands behind. */

@@ -9,12 +9,18 @@ export interface Dependency {
   readonly path: string;
   /** The language that its own dependencies are listed in, if not that of the file that names it. */
   readonly language?: Language;
+  /** It may well be the system's or a package's, so its absence is not worth naming. */
+  readonly external?: boolean;
   find(): Promise<FoundFile | undefined>;
 }
 
 function includesOf({ id, text, language }: Source, host: Host): Dependency[] {
   const paths = language === 'script' ? [] : includePaths(text);
-  return paths.map((path) => ({ path, find: async () => findInclude(id, path, host) }));
+  return paths.map((path) => ({
+    path,
+    external: text.includes(`<${path}>`),
+    find: async () => findInclude(id, path, host),
+  }));
 }
 
 /** Each way in which one file can name another. */

@@ -11,7 +11,7 @@ export interface FoundFile {
 export interface FileSystem {
   /** Undefined unless it is a file. */
   open(id: string): Promise<FoundFile | undefined>;
-  /** Where a path with forward slashes leads from a folder. `..` leads from a file to its folder. */
+  /** Where a path with forward slashes, which may be absolute, leads from a folder. `..` leads from a file to its folder. */
   resolve(base: string, path: string): string;
   /** An id's path, with forward slashes and no escapes. */
   pathOf(id: string): string;

@@ -14,10 +14,12 @@ export interface IncludeTree {
   readonly includes: Includes;
   /** Every file in the tree, by id. */
   readonly files: Includes;
+  /** The paths, as written, that lead to no file. */
+  readonly missing: readonly string[];
   readonly limitNote?: string;
 }
 
-export const NO_INCLUDES: IncludeTree = { includes: new Map(), files: new Map() };
+export const NO_INCLUDES: IncludeTree = { includes: new Map(), files: new Map(), missing: [] };
 
 function sameIncludes(a: Includes, b: Includes): boolean {
   return a.size === b.size && [...a].every(([path, file]) => b.get(path) === file);
@@ -34,6 +36,7 @@ export async function loadIncludeTree(
 ): Promise<IncludeTree> {
   const files = new Map<string, IncludedFile>();
   const entered = new Set([root.id]);
+  const missing = new Set<string>();
   let size = 0;
   let limitNote: string | undefined;
 
@@ -63,6 +66,7 @@ export async function loadIncludeTree(
     for (const dependency of dependenciesOf(from)) {
       const { path, language = from.language } = dependency;
       const found = await dependency.find();
+      if (!found && !dependency.external) missing.add(path);
       if (found && !entered.has(found.id)) await load(found, language, depth);
       const file = found && files.get(found.id);
       if (file) includes.set(path, file);
@@ -74,6 +78,7 @@ export async function loadIncludeTree(
   return {
     includes: sameIncludes(previous.includes, includes) ? previous.includes : includes,
     files,
+    missing: [...missing],
     limitNote,
   };
 }

@@ -41,9 +41,15 @@ export async function findNearest(
 }
 
 export async function findInclude(from: string, written: string, host: Host): Promise<FoundFile | undefined> {
-  const { files } = host;
+  const { files, folder, settings } = host;
   const path = written.replaceAll('\\', '/');
   // `<vector>` and three.js's `<common>` name no file of the project.
   if (!extensionOf(path)) return undefined;
-  return (await files.open(files.resolve(from, `../${path}`))) ?? findNearest(from, path, host);
+  const folders =
+    folder === undefined ? [] : (settings.includePaths ?? []).map((each) => files.resolve(folder, each));
+  for (const base of [files.resolve(from, '..'), ...folders]) {
+    const found = await files.open(files.resolve(base, `./${path}`));
+    if (found) return found;
+  }
+  return findNearest(from, path, host);
 }

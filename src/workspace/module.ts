@@ -20,13 +20,12 @@ import { contains, type Site, type Source } from '../syntax/source';
 import { Annotations, type Annotation } from './annotations';
 import { markCommented } from './commented';
 import { linkFiles, type Imports } from './imports/links';
+import type { Settings } from './settings';
 import { sourceTrees, type IncludedFile } from './sources';
 
-export interface ModuleOptions {
+export interface ModuleOptions extends Settings {
   readonly includes?: IncludedFile['includes'];
   readonly imports?: Imports;
-  /** The setting `shaderBits.layouts`. */
-  readonly layouts: Readonly<Record<string, string>>;
   /** For a shader in a string: the number that a `${}` at this span stands for. */
   readonly hole?: (span: Span) => Literal | undefined;
   /** Is told of each limit that is reached. */
@@ -49,14 +48,15 @@ export class Module {
     readonly outline: Outline,
     readonly options: ModuleOptions,
   ) {
-    const { includes = new Map(), imports = new Map(), onLimit, hole } = options;
+    const { includes = new Map(), imports = new Map(), onLimit, hole, defines, cppAbi } = options;
     this.files = linkFiles(sourceTrees(source, outline, includes), imports, onLimit);
     this.program =
       source.language === 'script'
         ? lowerScript(this.files)
         : lowerModules(
-            new ShaderModules(this.files, (tree, isImportedType) => translate(tree, {}, isImportedType)),
+            new ShaderModules(this.files, (tree, isImportedType) => translate(tree, defines, isImportedType)),
             {
+              abi: cppAbi,
               fold: foldConstant,
               hole: hole && (({ site }) => hole(site)),
             },

@@ -13,6 +13,7 @@ export interface Snapshot extends IncludedFile, Settings {
   /** As the editor knows it. A `cpp` file that is plainly a shader is read as one. */
   readonly language: Language;
   readonly imports?: Imports;
+  readonly missing?: IncludeTree['missing'];
 }
 
 /** What a file's snapshot needs of other files. It outlasts most edits of the file itself. */
@@ -32,10 +33,19 @@ export async function loadSurroundings(
   return { ...tree, imports: await loadImports(source, tree.includes, host, previous.imports) };
 }
 
+export function areSame(a: Surroundings, b: Surroundings): boolean {
+  return (
+    a.includes === b.includes &&
+    a.imports === b.imports &&
+    a.limitNote === b.limitNote &&
+    a.missing.join() === b.missing.join()
+  );
+}
+
 export function snapshotOf(
   source: Source,
-  { imports, includes }: Surroundings,
+  { imports, includes, missing }: Surroundings,
   settings: Settings,
 ): Snapshot {
-  return { ...settings, ...source, imports, includes };
+  return { ...settings, ...source, imports, includes, missing };
 }

@@ -63,7 +63,9 @@ export function bitFieldWords({ node, scope }: Struct, entries: readonly Entry[]
   if (node.keyword === 'union') return [];
   const packing = packingOf(node);
   const others = new Map<Entry, Word>();
-  for (const word of scope.rules.language === 'cpp' ? wordsOf(entries, 'msvc', packing) : []) {
+  for (const word of scope.rules.language === 'cpp' && !scope.rules.abi
+    ? wordsOf(entries, 'msvc', packing)
+    : []) {
     for (const { entry } of word.fields) others.set(entry, word);
   }
   return wordsOf(entries, nativeAbi(scope), packing)

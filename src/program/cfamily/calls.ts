@@ -119,11 +119,13 @@ function callName(call: Call, name: Name): Expression {
   if (made) return entity.enumerators ? withWrittenType(made, () => entity) : made;
   const limit = args.length ? undefined : limitNamed(scope, name);
   if (limit) return supplied(limit.value, limit.type, site);
-  return (
-    (library ? callLastBuiltin(call) : undefined) ??
-    (builtin ? callBuiltin(call) : undefined) ??
-    unknownMethodOrFunction(call, `${fullName(name)} is not defined`)
-  );
+  const known = (library ? callLastBuiltin(call) : undefined) ?? (builtin ? callBuiltin(call) : undefined);
+  if (known) return known;
+  const unknown = unknownMethodOrFunction(call, `${fullName(name)} is not defined`);
+  // A qualified name is no macro, and a built-in that is not run is not lacking.
+  return unknown.op === 'opaque' && !builtin && !name.qualifiers.length
+    ? { ...unknown, undeclared: name.name }
+    : unknown;
 }
 
 /** Inside a method, an unknown name may be that of a method of an unknown base. */

@@ -29,14 +29,15 @@ const GLSL_TEXTURE = /^([iu]?)(sampler|texture|image|subpassInput)(?:\dD|Cube|Bu
 const TEMPLATE_TEXTURE = /^(?:texture_?(?!depth)(storage_)?(?:multisampled_)?(?:\dd|cube|buffer)\w*)$/;
 const STREAMS = /^(?:i|o|io|)(?:f|string|)stream$/;
 
-function keywordType(words: string): ScalarType {
-  const width = words.includes('char') ? 8 : words.includes('short') ? 16 : words.includes('long') ? 64 : 32;
+function keywordType(words: string, abi: Rules['abi']): ScalarType {
+  const isWide = abi === 'msvc' ? /long.*long/.test(words) : words.includes('long');
+  const width = words.includes('char') ? 8 : words.includes('short') ? 16 : isWide ? 64 : 32;
   return intType(width, !words.includes('unsigned'));
 }
 
-function scalarOrVector(name: string, { language }: Rules): Type | undefined {
+function scalarOrVector(name: string, { language, abi }: Rules): Type | undefined {
   if (name === '_Bool') return BOOL;
-  if (KEYWORDS.test(name)) return keywordType(name);
+  if (KEYWORDS.test(name)) return keywordType(name, abi);
   const found = namedType(name) ?? (/[a-z]1$/.test(name) ? namedType(name.slice(0, -1)) : undefined);
   if (!found) return undefined;
   // HLSL's `half` has 32 bits unless the compiler is told otherwise.

@@ -56,7 +56,7 @@ export function packingOf({ packing, attributes }: StructNode): number | undefin
 }
 
 export function nativeAbi({ rules }: Scope): Abi {
-  return rules.likeHlsl ? 'msvc' : 'itanium';
+  return rules.abi ?? (rules.likeHlsl ? 'msvc' : 'itanium');
 }
 
 function withAttributes(

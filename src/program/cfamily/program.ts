@@ -14,6 +14,7 @@ import { declareFunction } from './functions';
 import { declareGlobal } from './globals';
 import { convertObject, initialise } from './initialisers';
 import { globalMeanings, pathOf } from './lookup';
+import type { Abi } from './placement';
 import { rulesOf } from './rules';
 import { Lowering, Scope, type Entity, type Meaning, type Steps } from './scope';
 import { lowerStatements } from './statements';
@@ -67,7 +68,10 @@ export interface LoweredTranslation extends Program {
 }
 
 /** The outermost scope, from which the scope of each top-level statement is reached. */
-function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'> & Linking): Scope {
+function rootScope(
+  source: Source,
+  host: Omit<Lowering['host'], 'scopeOf'> & Linking & Pick<LoweringOptions, 'abi'>,
+): Scope {
   const namespace: (path: string) => Scope = remembered((path) => {
     const namespaces = path ? path.split('::') : [];
     const search = remembered((name: string): readonly Meaning[] =>
@@ -86,13 +90,15 @@ function rootScope(source: Source, host: Omit<Lowering['host'], 'scopeOf'> & Lin
     });
   const scopeOf = (top: Tree.TopLevel): Scope => host.foreignScopeOf?.(top) ?? ownScopeOf(top);
   const lowering: Lowering =
-    host.shared?.withHost({ ...host, scopeOf }) ?? new Lowering(rulesOf(source), STEPS, { ...host, scopeOf });
+    host.shared?.withHost({ ...host, scopeOf }) ??
+    new Lowering(rulesOf(source, host.abi), STEPS, { ...host, scopeOf });
   const root: Scope = namespace('');
   return root;
 }
 
 export interface LoweringOptions {
   readonly fold: Folder;
+  readonly abi?: Abi;
   /** The value of a `$`-name in a shader that is embedded in a script. */
   readonly hole?: (name: Tree.Name) => Literal | undefined;
 }

@@ -1,6 +1,7 @@
 import type { Language } from '../../syntax/language';
 import type { Source } from '../../syntax/source';
 import type { Edge, Primitive, Storage } from '../operations';
+import type { Abi } from './placement';
 
 /** All that lowering needs to know about a language. */
 export interface Rules {
@@ -36,6 +37,8 @@ export interface Rules {
   readonly globals: Storage;
   /** In a struct, a vector aligns as its lanes do, to a power of two, or to that and fills it too. */
   readonly vectors: 'tight' | 'aligned' | 'padded';
+  /** For C and C++, if the user has said which. */
+  readonly abi?: Abi;
 }
 
 const SHADER = {
@@ -118,6 +121,7 @@ const RULES: Readonly<Record<Language, Rules>> = {
   script: CPP,
 };
 
-export function rulesOf({ id, language }: Source): Rules {
-  return language === 'cpp' && id.endsWith('.c') ? C : RULES[language];
+export function rulesOf({ id, language }: Source, abi?: Abi): Rules {
+  const rules = language === 'cpp' && id.endsWith('.c') ? C : RULES[language];
+  return abi && language === 'cpp' ? { ...rules, abi } : rules;
 }

@@ -5,7 +5,7 @@ import { hashName } from '../scanner';
 import type { Source } from '../source';
 import { Macro, MacroTable, type Region } from './macros';
 import { absenceTested, opposite, Questions } from './questions';
-import type { SourceTree } from './translation';
+import type { Defines, SourceTree } from './translation';
 import type { Condition } from './tree';
 import { isGuarded, linesOf, PROGRAM, PROGRAM_END, type Line, type Visit } from './visits';
 
@@ -56,7 +56,7 @@ export class Directives {
   private packing: number | undefined;
   private time = 0;
 
-  constructor(tree: SourceTree, defines: Readonly<Record<string, string>>) {
+  constructor(tree: SourceTree, defines: Defines) {
     const { language } = tree.source;
     this.questions = new Questions(this.macros, language);
     const region: Region = { dead: false, depth: 0 };
@@ -66,7 +66,7 @@ export class Directives {
       const text = `${head} ${value}`;
       const name = head.split('(')[0];
       const macro = new Macro(name, { id: '', text, language }, { start: 0, end: text.length }, language);
-      this.macros.add(name, macro, 0, region);
+      this.macros.add(name, value === false ? 'undefined' : macro, 0, region);
     }
     this.include(tree, region, 0);
   }

@@ -11,7 +11,7 @@ import { parseMacroBody, parseTopLevel, parseWholeExpression } from './parse';
 import { enclosuresOf, type Enclosure } from './enclosures';
 import { collectNames } from './recovery';
 import { bracketStep, originOf, tokenize, type Token } from './tokens';
-import type { SourceTree, Translation } from './translation';
+import type { Defines, SourceTree, Translation } from './translation';
 import type { Condition, Expression, FunctionNode, Statement, TopLevel } from './tree';
 import { markAt, type Mark, type Visit } from './visits';
 
@@ -25,7 +25,7 @@ class FileTranslation implements Translation {
 
   constructor(
     tree: SourceTree,
-    private readonly defines: Readonly<Record<string, string>>,
+    private readonly defines: Defines,
     isImportedType?: (name: string) => boolean,
   ) {
     this.source = tree.source;
@@ -139,7 +139,7 @@ class FileTranslation implements Translation {
       isType: (name) => this.lookup.isType(name),
       isDeclared: (name) => this.lookup.isDeclared(name),
       feature: (name) =>
-        Object.hasOwn(this.defines, name) ? !/^(?:0|false)$/.test(this.defines[name]) : undefined,
+        Object.hasOwn(this.defines, name) ? !/^(?:0|false)$/.test(`${this.defines[name]}`) : undefined,
       packing,
     };
   }
@@ -171,10 +171,9 @@ class FileTranslation implements Translation {
   }
 }
 
-/** `defines` are macros from outside the source, as a compiler's `-D` gives. */
 export function translate(
   tree: SourceTree,
-  defines: Readonly<Record<string, string>> = {},
+  defines: Defines = {},
   isImportedType?: (name: string) => boolean,
 ): Translation {
   return new FileTranslation(tree, defines, isImportedType);

@@ -9,6 +9,9 @@ export interface SourceTree {
   readonly includes: ReadonlyMap<string, SourceTree>;
 }
 
+/** Macros from outside the source, as a compiler's `-D` gives. One that is `false` is known not to be defined. */
+export type Defines = Readonly<Record<string, string | false>>;
+
 /** A file as its compiler would see it. Each unit is expanded and parsed when it is first asked for. */
 export interface Translation {
   readonly source: Source;

@@ -1,6 +1,11 @@
 import { posix } from 'node:path';
+import { analyse } from '../../../src/analysis/document';
+import { obstacleText } from '../../../src/features/hover/obstacle';
+import { languageOf } from '../../../src/syntax/language';
 import { nameOf, type Host } from '../../../src/workspace/host';
 import { readSettings } from '../../../src/workspace/settings';
+import { loadSurroundings, snapshotOf } from '../../../src/workspace/snapshot';
+import { summary } from '../analysis/check';
 
 /** A workspace at `/` that holds these files. */
 export function hostOf(texts: Record<string, string>, settings: Record<string, unknown> = {}): Host {
@@ -17,4 +22,18 @@ export function hostOf(texts: Record<string, string>, settings: Record<string, u
       named: (name) => Object.keys(texts).flatMap((path) => (nameOf(path) === name ? `/${path}` : [])),
     },
   };
+}
+
+/** What a user meets at the `§` in one of a workspace's files. */
+export async function hoverIn(marked: Record<string, string>, settings: Record<string, unknown> = {}) {
+  const path = Object.keys(marked).find((each) => marked[each].includes('§'))!;
+  const offset = marked[path].indexOf('§');
+  const text = marked[path].replace('§', '');
+  const host = hostOf({ ...marked, [path]: text }, settings);
+  const source = { id: `/${path}`, text, language: languageOf('', path)! };
+  const analysis = analyse(snapshotOf(source, await loadSurroundings(source, host), host.settings));
+  const finding = analysis.at(offset);
+  const obstacle = analysis.obstacleAt(offset);
+  const note = obstacle && obstacleText(obstacle).replace(/\*\*|\[|\]\(.*?\)|  (?=\n)/g, '');
+  return { analysis, finding, says: summary(finding), note };
 }
