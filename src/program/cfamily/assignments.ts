@@ -5,7 +5,7 @@ import type { Expression, Statement } from '../operations';
 import { scalarOf } from '../types';
 import { keep, load, opaque, placeOf, pointeeAt, sequence, supplied } from './build';
 import { convert, partAt } from './conversions';
-import { assignedByCopier, hasCopier } from './copies';
+import { assignedByCopier, hasOwnWay } from './copies';
 import { argumentOf } from './initialisers';
 import { mayHaveEffects, rootOf, withoutMacros } from './inspect';
 import { binary } from './operators';
@@ -55,7 +55,7 @@ export function assign(scope: Scope, target: Expression, given: Argument, site: 
   if (defined) return defined;
   const found = lvalueOf(target);
   const value = valueAs(scope, given, target.type);
-  if (hasCopier(scope, target.type, 'assign')) return assignedByCopier(scope, target, value, site);
+  if (hasOwnWay(scope, target.type, 'assign')) return assignedByCopier(scope, target, value, site);
   if (!found) return storeElsewhere(scope, target, value, site);
   const steps: Statement[] = [];
   // C++ finds the place last, and the shader languages find it first.

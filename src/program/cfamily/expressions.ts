@@ -8,6 +8,7 @@ import { chooseAmong, possibleIn } from './alternatives';
 import { increment, lowerAssignment } from './assignments';
 import { macroValue, opaque, sequence, supplied, unknownValue } from './build';
 import { cast, lowerCall, qualifiedName } from './calls';
+import { temporaryObject } from './copies';
 import { lowerList } from './initialisers';
 import { lowerLambda } from './lambdas';
 import { isTypeNode, lookUp, templateArgument } from './lookup';
@@ -134,7 +135,7 @@ export function lowerExpression(scope: Scope, node: Node): Expression {
         site,
       );
     case 'call':
-      return lowerCall(scope, node);
+      return temporaryObject(scope, lowerCall(scope, node));
     case 'member': {
       const qualified = qualifiedName(scope, node);
       if (qualified) return lowerName(scope, qualified);
@@ -151,7 +152,7 @@ export function lowerExpression(scope: Scope, node: Node): Expression {
     case 'cast':
       return cast(scope, node.type, node.operand, site);
     case 'list':
-      return lowerList(scope, node);
+      return temporaryObject(scope, lowerList(scope, node));
     case 'sizeof':
       return lowerSize(scope, node);
     case 'lambda':

@@ -208,6 +208,10 @@ export function typeNamed(scope: Scope, name: Name): TypeEntity | undefined {
     (entity) => isTypeLike(entity) && !(name.templateArguments && isInstance(entity)),
   );
   if (!meanings.length) return undefined;
+  // C++ would deduce the arguments of a struct's template from its constructor's.
+  const deduced = scope.rules.likeC && !name.templateArguments;
+  if (deduced && meanings.some(({ entity }) => entity.kind === 'template' && entity.alone))
+    return UNKNOWN_TYPE;
   const args = templateArguments(scope, name);
   const types = meanings.map(({ entity }) =>
     entity.kind === 'template' ? entity.instance(args) : (entity as TypeEntity),

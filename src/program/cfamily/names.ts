@@ -108,6 +108,9 @@ function libraryValue(scope: Scope, node: Name): Expression | undefined {
   if (name === 'nullptr' || name === 'NULL') return zero(pointerTo(UNKNOWN), site);
   if (name === 'this' && scope.self)
     return scope.rules.likeC ? address(scope.self(implicitAt(site)), site) : load(scope.self(site));
+  // Memory is little-endian throughout.
+  if (node.qualifiers.at(-1)?.name === 'endian' && node.qualifiers[0].name === 'std')
+    return supplied(name === 'big' ? 4321 : 1234, I32, site);
   const hole = name.includes('$') ? scope.lowering.host.hole?.(node) : undefined;
   if (hole) return literalValue(hole, site);
   const known =

@@ -136,7 +136,13 @@ function instanceFor(
       found.kind === 'type' && found.type === argument.type ? entityOf(argument) : found;
     if (isInferred(written)) bindings.set(autoName(index), own({ kind: 'type', type }));
     else
-      deduce(written!, type, template, (name, found) => bindings.has(name) || bindings.set(name, own(found)));
+      deduce(
+        scope,
+        written!,
+        type,
+        template,
+        (name, found) => bindings.has(name) || bindings.set(name, own(found)),
+      );
   }
   return entity.instance(forUse(bindings));
 }

@@ -87,6 +87,8 @@ export interface Struct {
   readonly type: StructType;
   readonly node: Tree.StructNode;
   readonly scope: Scope;
+  /** What its template was given, unless it is a specialisation. */
+  readonly args?: readonly TemplateArgument[];
   contents(): Contents;
   constructors(): readonly Meaning<FunctionEntity>[];
   /** Its conversion operators. */

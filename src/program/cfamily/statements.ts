@@ -18,7 +18,7 @@ import {
   variableAt,
 } from './build';
 import { concrete, convert, decayed, truth } from './conversions';
-import { copied } from './copies';
+import { copied, hasOwnWay } from './copies';
 import { lowerEffect } from './expressions';
 import { broughtIn, meaningsOf, namesDeclaredBy } from './lookup';
 import { addressOf, lvalueOf, settled } from './places';
@@ -26,7 +26,6 @@ import type { Scope } from './scope';
 import { pointerTo } from './shapes';
 import { lowerSwitch } from './switches';
 import { isInferred } from './typeNodes';
-import { methodsOf } from './userCalls';
 import { bindNames, declareLocal } from './variables';
 
 type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
@@ -144,8 +143,7 @@ function lowerTry(scope: Scope, { body, handlers, site }: Node & { kind: 'try' }
 function withDestructor(scope: Scope, made: Statement): Statement[] {
   if (made.op !== 'declare') return [made];
   const { type, site } = made.variable;
-  const destructors = type.kind === 'struct' ? methodsOf(scope, type, `~${type.name}`) : [];
-  if (destructors.every(({ entity }) => entity.node.specifiers.includes('default'))) return [made];
+  if (!hasOwnWay(scope, type, 'destroy')) return [made];
   const object = address(variableAt(made.variable, implicitAt(site)));
   return [made, opaque('destructors are not run', 'anything', [object], UNKNOWN, object.site)];
 }

@@ -1,14 +1,7 @@
 import type { Condition, Declaration, FunctionNode, Statement, StructNode } from '../../syntax/cfamily/tree';
 import type { StructType } from '../types';
 import { flattened } from './alternatives';
-import {
-  isDeclaration,
-  isExtension,
-  meaningsOf,
-  namesDeclaredBy,
-  templateArguments,
-  UNKNOWN_TYPE,
-} from './lookup';
+import { isDeclaration, isExtension, meaningsOf, namesDeclaredBy, UNKNOWN_TYPE } from './lookup';
 import { anonymousIn, contentsOf, isStatic, type Contents } from './members';
 import {
   isFunction,
@@ -22,7 +15,8 @@ import {
   type TemplateArgument,
   type TypeEntity,
 } from './scope';
-import { bindInOrder, forUse, instances, instanceScope, isSettled, sameArgument } from './templates';
+import { definedOutside, specialised } from './specialisations';
+import { bindInOrder, forUse, instances, instanceScope } from './templates';
 
 const FIELD: Meaning = { entity: { kind: 'field' }, conditions: [] };
 const NOTHING: Contents = { entries: [], members: [], declarators: [], settled: 0 };
@@ -40,21 +34,6 @@ function indexMembers(members: readonly Statement[]): Map<string, Declared[]> {
       index.set(name, [...(index.get(name) ?? []), { node: member, conditions }]);
   }
   return index;
-}
-
-/** The methods and static members of a struct that are defined outside it. */
-function definedOutside(scope: Scope, struct: StructNode, name: string): Meaning[] {
-  const around = scope.namespaces.join('::');
-  return scope.lowering.host.declaring(name).flatMap(({ node, namespaces, conditions }) => {
-    if (node.kind !== 'function' && node.kind !== 'variable') return [];
-    const path = [...namespaces, ...(node.name?.qualifiers ?? []).map((each) => each.name)].filter(Boolean);
-    const owner = node.name?.qualifiers.length ? path.pop() : '';
-    const near = around.endsWith(path.join('::')) || path.join('::').startsWith(around);
-    const inner = scope.under(conditions);
-    return near && owner === struct.name?.name
-      ? [{ entity: inner.entity(node), conditions: inner.conditions }]
-      : [];
-  });
 }
 
 /** The members that Slang's extensions add to a struct. */
@@ -111,9 +90,13 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
         ? !member.body
         : member.kind === 'variable' && isStatic(member) && !member.value,
     );
-    return unfinished ? [...meanings, ...definedOutside(scope, node, wanted)] : meanings;
+    const outside = unfinished || (found.length && struct.args) ? definedOutside(struct, wanted) : [];
+    const special = outside.filter((each) => each.special);
+    return special.length && meanings.length === 1 ? special : [...meanings, ...outside];
   };
   const found = new Map<string, readonly Meaning[]>();
+  // `using Base::f` keeps a base's overloads in sight.
+  const brought = new Set(node.members.flatMap((each) => (each.kind === 'using' ? each.declares : [])));
   const search = (wanted: string): readonly Meaning[] => {
     if (wanted === name || wanted === 'This') return [{ entity, conditions: [] }];
     let meanings = found.get(wanted);
@@ -122,8 +105,13 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
     found.set(wanted, []);
     try {
       meanings = declared(wanted);
-      if (!meanings.length)
-        meanings = [...new Set(bases()?.flatMap((base) => lowering.deeper(() => base?.own(wanted)) ?? []))];
+      if (!meanings.length || brought.has(wanted))
+        meanings = [
+          ...new Set([
+            ...meanings,
+            ...(bases()?.flatMap((base) => lowering.deeper(() => base?.own(wanted)) ?? []) ?? []),
+          ]),
+        ];
     } finally {
       found.delete(wanted);
     }
@@ -142,6 +130,11 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
     type,
     node,
     scope,
+    args: node.name?.templateArguments
+      ? undefined
+      : node.template?.map(
+          (each) => (outer.own(each.name).at(0)?.entity ?? UNKNOWN_TYPE) as TemplateArgument,
+        ),
     contents,
     constructors: lazy(
       () => functions(({ form }) => form === 'constructor'),
@@ -154,54 +147,6 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
   };
   lowering.structs.set(type, struct);
   return entity;
-}
-
-/** The arguments of a specialisation, if it is the one for `args`. It is `unsure` where only a compiler can tell. */
-function match(
-  scope: Scope,
-  { name, template = [], site }: StructNode,
-  args: readonly TemplateArgument[],
-): TemplateArgument[] | 'unsure' | undefined {
-  const written = name!.templateArguments!;
-  if (written.length !== args.length || !args.every(isSettled)) return 'unsure';
-  const bindings = new Map<string, TemplateArgument>();
-  written.forEach((node, at) => {
-    const bare =
-      node.kind === 'namedType' && !node.constant ? node.name : node.kind === 'name' ? node : undefined;
-    if (bare && !bare.qualifiers.length && template.some((each) => each.name === bare.name))
-      bindings.set(bare.name, args[at]);
-  });
-  if (bindings.size < template.length) return 'unsure';
-  const own = templateArguments(instanceScope(scope, template, bindings, site), name!);
-  if (!own.every(isSettled)) return 'unsure';
-  return own.every((each, at) => sameArgument(each, args[at]))
-    ? template.map((each) => bindings.get(each.name)!)
-    : undefined;
-}
-
-/** The specialisation that the arguments select. It is unknown if several partial ones might be. */
-function specialised(
-  outer: Scope,
-  node: StructNode,
-  args: readonly TemplateArgument[],
-): TypeEntity | undefined {
-  const { declaring, scopeOf } = outer.lowering.host;
-  const partial: TypeEntity[] = [];
-  for (const top of declaring(node.name!.name)) {
-    if (
-      top.node.kind !== 'struct' ||
-      !top.node.name?.templateArguments ||
-      top.node.specifiers.includes('incomplete')
-    )
-      continue;
-    const scope = scopeOf(top);
-    const own = match(scope, top.node, args);
-    if (!own) continue;
-    const entity = own === 'unsure' ? undefined : scope.entity(top.node);
-    if (entity?.kind === 'type') return entity;
-    partial.push(entity?.kind === 'template' ? entity.instance(own as TemplateArgument[]) : UNKNOWN_TYPE);
-  }
-  return partial.length > 1 ? UNKNOWN_TYPE : partial.at(0);
 }
 
 export function declareStruct(outer: Scope, node: StructNode): Entity {

@@ -4,6 +4,7 @@ import type { Site } from '../../syntax/source';
 import { isScalar, sameType, type Type } from '../types';
 import { templateArgument, UNKNOWN_TYPE, valueArgument } from './lookup';
 import type { Bindings, Meaning, Scope, TemplateArgument } from './scope';
+import { isTuple } from './shapes';
 
 /** Past this many instances of one template, further ones have unknown arguments. */
 const INSTANCES = 256;
@@ -77,6 +78,7 @@ export function forUse(bindings: Map<string, TemplateArgument>): Bindings {
 
 /** Finds template arguments by matching a parameter's written type against its argument's type. */
 export function deduce(
+  scope: Scope,
   written: TypeNode | ExpressionNode,
   type: Type,
   parameters: readonly TemplateParameter[],
@@ -96,19 +98,30 @@ export function deduce(
   };
   const own = parameterOf(written);
   if (own) return bind(own.name, { kind: 'type', type });
-  if (written.kind === 'referenceType') return deduce(written.target, type, parameters, bind);
+  if (written.kind === 'referenceType') return deduce(scope, written.target, type, parameters, bind);
+  if (written.kind === 'namedType' && type.kind === 'struct' && type.name === written.name.name) {
+    const given =
+      scope.lowering.structs.get(type)?.args ??
+      (isTuple(type)
+        ? type.members.map((each): TemplateArgument => ({ kind: 'type', type: each.type }))
+        : []);
+    given.forEach((argument, at) => {
+      const parameter = parameterOf(written.name.templateArguments?.[at]);
+      if (parameter) bind(parameter.name, argument);
+    });
+  }
   if (!inner || type.kind === 'matrix') return;
-  if (written.kind === 'pointerType') deduce(written.target, inner, parameters, bind);
+  if (written.kind === 'pointerType') deduce(scope, written.target, inner, parameters, bind);
   if (written.kind === 'arrayType') {
     bindLength(written.length);
-    deduce(written.element, inner, parameters, bind);
+    deduce(scope, written.element, inner, parameters, bind);
   }
   if (written.kind !== 'namedType') return;
   // As in `vector<T, N>`, `vec<N, T>` and `array<T, N>`.
   const args = written.name.templateArguments ?? [];
   const lengthAt = args.findIndex(bindLength);
   const element = args.find((each, index) => index !== lengthAt && parameterOf(each));
-  if (element) deduce(element, inner, parameters, bind);
+  if (element) deduce(scope, element, inner, parameters, bind);
 }
 
 /** The name under which the type of an `auto` parameter is bound. */

@@ -7,7 +7,7 @@ export function rowsOf(file: string) {
 }
 
 const HEADERS =
-  'algorithm array bit cfloat climits cmath concepts cstddef cstdint cstdio cstring limits tuple utility';
+  'algorithm array bit bitset cfloat climits cmath concepts cstddef cstdint cstdio cstring limits tuple utility';
 
 export const PRELUDE = `${HEADERS.replace(/(\w+) ?/g, '#include <$1>\n')}using u64 = uint64_t;\n`;
 
