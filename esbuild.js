@@ -4,7 +4,7 @@ const esbuild = require('esbuild');
 const { globSync } = require('glob');
 
 /** The licences of the bundled libraries ask for their text to travel with them. */
-function writeLicences(builds) {
+function writeLicences(builds, folder) {
   const inputs = builds.flatMap((build) => Object.keys(build.metafile.inputs));
   const libraries = new Set(
     inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
@@ -13,21 +13,12 @@ function writeLicences(builds) {
     const [licence] = globSync(`${folder}/LICENSE*`);
     return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(licence, 'utf8')}`;
   });
-  writeFileSync('dist/third-party-licenses.txt', notices.join('\n\n'));
+  writeFileSync(`${folder}/third-party-licenses.txt`, notices.join('\n\n'));
 }
 
-async function main() {
-  const { production } = parseArgs({ options: { production: { type: 'boolean', default: false } } }).values;
-  const shared = {
-    bundle: true,
-    // A Node import fails the build, so one host bundle serves desktop, remote and web.
-    platform: 'browser',
-    target: 'es2023',
-    minify: production,
-    sourcemap: !production,
-    metafile: true,
-    logLevel: 'warning',
-  };
+async function buildExtension(options) {
+  // A Node import fails the build, so one host bundle serves desktop, remote and web.
+  const shared = { ...options, platform: 'browser' };
   const builds = await Promise.all([
     esbuild.build({
       ...shared,
@@ -43,7 +34,34 @@ async function main() {
       format: 'iife',
     }),
   ]);
-  writeLicences(builds);
+  writeLicences(builds, 'dist');
+}
+
+/** It has a folder of its own, which the extension's package leaves out. */
+async function buildCommandLine(options) {
+  const build = await esbuild.build({
+    ...options,
+    platform: 'node',
+    // jsonc-parser's CommonJS build cannot be bundled.
+    mainFields: ['module', 'main'],
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli/shader-bits.js',
+    banner: { js: '#!/usr/bin/env node' },
+  });
+  writeLicences([build], 'dist/cli');
+}
+
+async function main() {
+  const flag = { type: 'boolean', default: false };
+  const { production, cli } = parseArgs({ options: { production: flag, cli: flag } }).values;
+  await (cli ? buildCommandLine : buildExtension)({
+    bundle: true,
+    target: 'es2023',
+    minify: production,
+    sourcemap: !production,
+    metafile: true,
+    logLevel: 'warning',
+  });
 }
 
 main().catch((error) => {

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { registerCheckWorkspace } from './editor/checkWorkspace';
 import { registerCodeActions } from './editor/codeActions';
 import { registerColours } from './editor/colours';
 import { registerCompletion } from './editor/completion';
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerLens(context);
   registerCompletion(context);
   registerDiagnostics(context);
+  registerCheckWorkspace(context);
   registerCodeActions(context);
   registerColours(context);
   registerLimitNote(context);

@@ -97,6 +97,8 @@ export interface LayoutFinding extends Located {
   readonly origin: 'pack' | 'unpack' | 'bitFields' | 'comment';
   /** Source text of the word, when it has a name. */
   readonly subject?: string;
+  /** The name of the function, macro or struct that it stands in. */
+  readonly owner?: string;
   /** How the code rounds, such as "truncates", when that differs from the format that it equals. */
   readonly rounds?: string;
   /** One for each of the layout's fields. */

@@ -90,6 +90,8 @@ const found = new WeakMap<Facts, PlacedLayout[]>();
 /** The layouts that a routine's own text packs and unpacks. */
 export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[] {
   if (found.has(facts)) return found.get(facts)!;
+  const { kind, name } = facts.trace.routine ?? {};
+  const owner = kind === 'topLevel' ? undefined : name;
   const packed = facts.packed.flatMap((word): PlacedLayout[] => {
     if (!word.recovered || word.delegated) return [];
     const { layout, notes } = word.recovered;
@@ -104,7 +106,7 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
     const subject = stored?.slot?.index === undefined ? stored?.name : stored.owner;
     return [
       {
-        details: { layout, notes, origin: 'pack', subject, rounds, notable },
+        details: { layout, notes, origin: 'pack', subject, owner, rounds, notable },
         spans: spansOf(source, word.sites),
       },
     ];
@@ -117,6 +119,7 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
         notes,
         origin: 'unpack',
         subject: subjectOf(word),
+        owner,
         notable,
         ...(unresolved.length > 0 && { unresolved }),
       } as const;
@@ -132,8 +135,14 @@ export function bitFieldsIn(module: Module, unit: Unit): PlacedLayout[] {
   const { source, program } = module;
   const words =
     source.language === 'script' ? [] : (module.withinLimits(() => program.bitFieldsIn(unit)) ?? []);
-  const placed = words.map(({ layout, sites, abis }): PlacedLayout => ({
-    details: { layout, origin: 'bitFields', notable: deservesLens(source, layout), ...(abis && { abis }) },
+  const placed = words.map(({ layout, sites, abis, struct }): PlacedLayout => ({
+    details: {
+      layout,
+      origin: 'bitFields',
+      owner: struct,
+      notable: deservesLens(source, layout),
+      ...(abis && { abis }),
+    },
     spans: spansOf(
       source,
       sites.map((site) => site.expansion ?? site),
@@ -152,6 +161,6 @@ export function presentLayout(
   return {
     role: 'layout',
     ...locatedAt(module.source, span),
-    ...(layout ? { layout, origin: 'comment', notable: true } : details),
+    ...(layout ? { layout, origin: 'comment', owner: details.owner, notable: true } : details),
   };
 }

@@ -22,17 +22,21 @@ export async function faultsOf(
   return faults.filter((fault) => !disabled.includes(fault.kind));
 }
 
-export function toDiagnostic(document: vscode.TextDocument, fault: Fault): vscode.Diagnostic {
+export function diagnosticAt(range: vscode.Range, fault: Pick<Fault, 'kind' | 'message'>): vscode.Diagnostic {
   const { Information, Warning } = vscode.DiagnosticSeverity;
   const severity = RULES[fault.kind].severity === 'information' ? Information : Warning;
-  const diagnostic = new vscode.Diagnostic(rangeOf(document, fault), fault.message, severity);
+  const diagnostic = new vscode.Diagnostic(range, fault.message, severity);
   diagnostic.source = 'Shader Bits';
   diagnostic.code = fault.kind;
   return diagnostic;
 }
 
+export function toDiagnostic(document: vscode.TextDocument, fault: Fault): vscode.Diagnostic {
+  return diagnosticAt(rangeOf(document, fault), fault);
+}
+
 /** Another revision of a file would list each of its problems a second time. */
-function wantsDiagnostics(document: vscode.TextDocument): boolean {
+export function wantsDiagnostics(document: vscode.TextDocument): boolean {
   return (
     !document.isClosed &&
     vscode.languages.match(ALL_LANGUAGES, document) > 0 &&

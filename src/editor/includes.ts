@@ -74,7 +74,7 @@ async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
   return { id: uri.toString(), size: stat.size, read };
 }
 
-function resolve(base: string, path: string): string {
+export function resolve(base: string, path: string): string {
   // A `git:` URI repeats its path in the query, which would lead back to the same file.
   const from = vscode.Uri.parse(base).with({ query: '' });
   return vscode.Uri.joinPath(

@@ -6,6 +6,7 @@ import type { Expression, Routine, Scalar, Variable } from './operations';
 /** One word of a struct's bit-fields. */
 export interface BitFieldWord {
   readonly layout: Layout;
+  readonly struct?: string;
   /** The names of its fields. */
   readonly sites: readonly Site[];
   /** Where ABIs disagree: the one that `layout` follows, and the other's words for the same members. */

@@ -13,7 +13,7 @@ export interface Settings {
 
 export const READING_SETTINGS: readonly (keyof Settings)[] = ['layouts', 'defines', 'includePaths', 'cppAbi'];
 
-function entriesOf(value: unknown): [string, unknown][] {
+export function entriesOf(value: unknown): [string, unknown][] {
   return typeof value === 'object' && value && !Array.isArray(value) ? Object.entries(value) : [];
 }
 

@@ -59,7 +59,7 @@ function layoutOf(word: Word): Layout {
 }
 
 /** The words of a struct that hold two or more bit-fields. */
-export function bitFieldWords({ node, scope }: Struct, entries: readonly Entry[]): BitFieldWord[] {
+export function bitFieldWords({ node, scope, type }: Struct, entries: readonly Entry[]): BitFieldWord[] {
   if (node.keyword === 'union') return [];
   const packing = packingOf(node);
   const others = new Map<Entry, Word>();
@@ -75,6 +75,6 @@ export function bitFieldWords({ node, scope }: Struct, entries: readonly Entry[]
       const layouts = [...new Set(word.fields.flatMap(({ entry }) => others.get(entry) ?? []))].map(layoutOf);
       const agree = !layouts.length || JSON.stringify(layouts) === JSON.stringify([layout]);
       const abis = agree ? undefined : { shown: 'GCC and Clang', other: 'MSVC', layouts };
-      return { layout, sites: word.fields.map(({ entry }) => entry.site), abis };
+      return { layout, struct: type.name, sites: word.fields.map(({ entry }) => entry.site), abis };
     });
 }

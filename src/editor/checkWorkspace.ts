@@ -1,0 +1,137 @@
+import * as vscode from 'vscode';
+import { Batch, type BatchWatcher } from '../features/batch';
+import { counted } from '../features/lists/list';
+import { problemsIn } from '../features/report';
+import type { Language } from '../syntax/language';
+import { listFiles, reachablePaths } from '../workspace/files';
+import type { FileSystem } from '../workspace/host';
+import { CheckedFiles } from './checkedFiles';
+import { diagnosticAt } from './diagnostics';
+import { currentText, filesAmong, hostOf, readerOf, settingsOf } from './folders';
+import { disabledFaults } from './settings';
+
+const SLICE_MS = 10;
+
+interface WorkspaceFile {
+  readonly uri: vscode.Uri;
+  readonly folder: vscode.Uri;
+  readonly language: Language;
+}
+
+/** Lets the editor answer a hover, and hear of a cancellation, every few milliseconds. */
+function pacer(isCancelled: () => boolean): () => Promise<boolean> {
+  let deadline = 0;
+  return async () => {
+    if (performance.now() > deadline) {
+      await new Promise((resolve) => setTimeout(resolve));
+      deadline = performance.now() + SLICE_MS;
+    }
+    return !isCancelled();
+  };
+}
+
+async function listWorkspace(
+  folders: readonly vscode.WorkspaceFolder[],
+  { note }: BatchWatcher,
+  isCancelled: () => boolean,
+): Promise<{ files: WorkspaceFile[]; system: FileSystem }> {
+  const files: WorkspaceFile[] = [];
+  const reachable: vscode.Uri[] = [];
+  for (const { uri: folder } of folders) {
+    const uriOf = (path: string): vscode.Uri => vscode.Uri.joinPath(folder, path);
+    const listing = await listFiles(readerOf(folder), settingsOf(folder), isCancelled);
+    for (const { path, message } of listing.notes) note(uriOf(path).toString(), message);
+    for (const { path, language } of listing.files) {
+      const uri = uriOf(path);
+      // One folder of a workspace may lie inside another.
+      if (vscode.workspace.getWorkspaceFolder(uri)?.uri.path === folder.path)
+        files.push({ uri, folder, language });
+    }
+    for (const path of await reachablePaths(readerOf(folder), settingsOf(folder), isCancelled))
+      reachable.push(uriOf(path));
+  }
+  return { files, system: filesAmong([...new Map(reachable.map((uri) => [uri.toString(), uri])).values()]) };
+}
+
+async function diagnosticsOf({ uri, language }: WorkspaceFile, batch: Batch): Promise<vscode.Diagnostic[]> {
+  const analysed = await batch.analyse({ id: uri.toString(), read: () => currentText(uri) }, language);
+  return (analysed ? problemsIn(analysed, disabledFaults(uri)) : []).map(({ start, end, code, message }) =>
+    diagnosticAt(new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1), {
+      kind: code,
+      message,
+    }),
+  );
+}
+
+async function check(
+  folders: readonly vscode.WorkspaceFolder[],
+  checked: CheckedFiles,
+  progress: vscode.Progress<{ message?: string; increment?: number }>,
+  isCancelled: () => boolean,
+): Promise<{ summary: string; notes: string[] }> {
+  const notes = new Set<string>();
+  const watcher: BatchWatcher = {
+    note: (id, message) => notes.add(`${vscode.workspace.asRelativePath(vscode.Uri.parse(id))}: ${message}`),
+    proceed: pacer(isCancelled),
+  };
+  progress.report({ message: 'Listing files…' });
+  const { files, system } = await listWorkspace(folders, watcher, isCancelled);
+  const batches = new Map(folders.map(({ uri }) => [uri, new Batch(hostOf(uri, system), watcher)]));
+  const later = { note: () => undefined, proceed: pacer(() => false) };
+  let done = 0;
+  let problems = 0;
+  for (const file of files) {
+    if (isCancelled()) break;
+    progress.report({
+      message: `${done + 1} of ${counted(files.length, 'file')}`,
+      increment: 100 / files.length,
+    });
+    const diagnostics = await diagnosticsOf(file, batches.get(file.folder)!);
+    if (isCancelled()) break;
+    checked.add(file.uri, diagnostics, () =>
+      diagnosticsOf(file, new Batch(hostOf(file.folder, system), later)),
+    );
+    problems += diagnostics.length;
+    done++;
+  }
+  const found = `${counted(problems, 'problem')} in ${counted(done, 'file')}.`;
+  return { summary: isCancelled() ? `The check was cancelled after ${found}` : found, notes: [...notes] };
+}
+
+export function registerCheckWorkspace(context: vscode.ExtensionContext): void {
+  let checked: CheckedFiles | undefined;
+  let output: vscode.OutputChannel | undefined;
+
+  async function announce(summary: string, notes: readonly string[]): Promise<void> {
+    output?.clear();
+    if (!notes.length) return void vscode.window.showInformationMessage(`Shader Bits: ${summary}`);
+    (output ??= vscode.window.createOutputChannel('Shader Bits')).appendLine(notes.join('\n'));
+    const message = `Shader Bits: ${summary} Some were not read in full.`;
+    if (await vscode.window.showWarningMessage(message, 'Show Which')) output.show();
+  }
+
+  async function checkWorkspace(): Promise<void> {
+    const folders = vscode.workspace.workspaceFolders;
+    if (!folders?.length) return void vscode.window.showInformationMessage('Open a folder to check it.');
+    // A new check takes the place of the last one, even if that is still running.
+    checked?.dispose();
+    const own = (checked = new CheckedFiles());
+    const { summary, notes } = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: 'Checking the workspace', cancellable: true },
+      (progress, token) =>
+        check(folders, own, progress, () => token.isCancellationRequested || checked !== own),
+    );
+    if (checked !== own) return;
+    if (own.size) await vscode.commands.executeCommand('workbench.action.problems.focus');
+    void announce(summary, notes);
+  }
+
+  context.subscriptions.push(
+    vscode.commands.registerCommand('shaderBits.checkWorkspace', checkWorkspace),
+    new vscode.Disposable(() => {
+      checked?.dispose();
+      checked = undefined;
+      output?.dispose();
+    }),
+  );
+}

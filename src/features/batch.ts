@@ -1,0 +1,75 @@
+import { analyse } from '../analysis/document';
+import type { Analysis, IncludedFile } from '../analysis/findings';
+import type { Language } from '../syntax/language';
+import { whyUnreadable } from '../workspace/files';
+import type { FoundFile, Host } from '../workspace/host';
+import { loadSurroundings, NO_SURROUNDINGS, snapshotOf } from '../workspace/snapshot';
+
+/** Included files are kept for the next file that includes them, up to this many. */
+const KEPT_FILES = 2000;
+
+export interface Analysed {
+  readonly text: string;
+  readonly analysis: Analysis;
+}
+
+export interface BatchWatcher {
+  /** Is told of a file that cannot be read, and of each limit that is reached. */
+  readonly note: (id: string, message: string) => void;
+  /** Is awaited between the steps of an analysis. False abandons the file. */
+  proceed?(): boolean | Promise<boolean>;
+}
+
+/** Analyses files that need not be open, one after another, as the editor would if they were. */
+export class Batch {
+  private readonly kept = new Map<string, IncludedFile>();
+  private imports = NO_SURROUNDINGS.imports;
+  private readonly host: Host;
+
+  constructor(
+    host: Host,
+    private readonly watcher: BatchWatcher,
+  ) {
+    const open = async (id: string): Promise<FoundFile | undefined> => {
+      const file = await host.files.open(id);
+      return file && { ...file, read: async () => (await this.read(file)) ?? '' };
+    };
+    this.host = { ...host, files: { ...host.files, open } };
+  }
+
+  private async read(file: Pick<FoundFile, 'id' | 'read'>): Promise<string | undefined> {
+    try {
+      return await file.read();
+    } catch (error) {
+      this.watcher.note(file.id, whyUnreadable(error));
+      return undefined;
+    }
+  }
+
+  async analyse(file: Pick<FoundFile, 'id' | 'read'>, language: Language): Promise<Analysed | undefined> {
+    const { id } = file;
+    const { host, watcher, kept } = this;
+    // The editor, too, gives every line of a document the same ending.
+    const text = (await this.read(file))?.replace(/\r\n?/g, '\n');
+    if (text === undefined) return undefined;
+    try {
+      const source = { id, text, language };
+      if (kept.size > KEPT_FILES) kept.clear();
+      const surroundings = await loadSurroundings(source, host, {
+        ...NO_SURROUNDINGS,
+        files: kept,
+        imports: this.imports,
+      });
+      this.imports = surroundings.imports;
+      for (const [key, included] of surroundings.files) kept.set(key, included);
+      const analysis = analyse(snapshotOf(source, surroundings, host.settings));
+      while (analysis.advance()) if (watcher.proceed && !(await watcher.proceed())) return undefined;
+      for (const note of [surroundings.limitNote, analysis.limitNote()]) if (note) watcher.note(id, note);
+      return { text, analysis };
+    } catch (error) {
+      // One file that trips the analysis must not cost the findings of all the others.
+      watcher.note(id, `Its analysis failed: ${String(error)}`);
+      return undefined;
+    }
+  }
+}
