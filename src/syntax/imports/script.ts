@@ -5,6 +5,8 @@ import { perText, type ImportedName } from './linked';
 
 /** The name under which a module is imported as a whole. */
 export const NAMESPACE = '*';
+/** What `import './a'` imports. Its quoted path stands in for a name of the importer's own. */
+export const EFFECTS = '';
 
 export interface ScriptExports {
   /** The module's own name for each export. Of `export const a = 1, b = 2` only the first is here. */
@@ -32,6 +34,10 @@ class Words {
     return this.scanner.kind === Kind.Name;
   }
 
+  get atString(): boolean {
+    return this.scanner.kind === Kind.String;
+  }
+
   get atStatementEnd(): boolean {
     const { kind, newline } = this.scanner;
     return kind === Kind.End || this.word === ';' || (newline && this.atName);
@@ -39,10 +45,9 @@ class Words {
 
   /** Gives a string without its quotes. */
   take(): string {
-    const { word } = this;
-    const quoted = this.scanner.kind === Kind.String;
+    const { word, atString } = this;
     this.scanner.next();
-    return quoted ? word.slice(1, -1) : word;
+    return atString ? word.slice(1, -1) : word;
   }
 
   accept(word: string): boolean {
@@ -72,7 +77,7 @@ class Words {
     const pairs: [string, string][] = [];
     do {
       const words: string[] = [];
-      while ((this.atName || this.scanner.kind === Kind.String) && words.length < 4) words.push(this.take());
+      while ((this.atName || this.atString) && words.length < 4) words.push(this.take());
       if (words.length % 2) pairs.push([words[0], words.at(-1)!]);
     } while (this.accept(','));
     this.accept('}');
@@ -80,7 +85,7 @@ class Words {
   }
 
   path(): string | undefined {
-    return this.accept('from') && this.scanner.kind === Kind.String ? this.take() : undefined;
+    return this.accept('from') && this.atString ? this.take() : undefined;
   }
 }
 
@@ -90,6 +95,11 @@ export const importsOf = perText((text): ReadonlyMap<string, ImportedName> => {
   const words = new Words(text);
   for (const _ of words.after('import')) {
     const pairs: [string, string][] = [];
+    if (words.atString) {
+      const path = words.take();
+      imports.set(`'${path}'`, { path, name: EFFECTS });
+      continue;
+    }
     if (words.atName) pairs.push(['default', words.take()]);
     // In `import type { A }`, no comma follows the first name.
     if (!pairs.length || words.accept(',')) {

@@ -1,3 +1,4 @@
+import { NAMESPACE } from '../../syntax/imports/script';
 import { LIMITS } from '../../syntax/limits';
 import type { Source } from '../../syntax/source';
 import { dependenciesOf } from '../dependencies';
@@ -67,6 +68,32 @@ class ImportLoader {
       this.waiting.splice(this.waiting.indexOf(nearest), 1);
       await this.follow(nearest, root);
     }
+    if (root.language === 'script') await this.linkSharers(root);
+  }
+
+  /** A loaded script may change an object that another imports, in code that no imported name leads to. */
+  private async linkSharers(root: Source): Promise<void> {
+    const shared = new Set([NAMESPACE, ...[...this.asked.values()].flatMap((names) => [...names])]);
+    for (const [id, file] of this.loaded) {
+      if (id === root.id || languageOfImport(id, 'script') !== 'script') continue;
+      const isShared = (_: string, name: string): boolean => shared.has(name);
+      for (const request of scriptImports(id, outlineOf(file, 'script'), this.host, isShared)) {
+        const found = await this.find(id, request);
+        const target = found && this.loaded.get(found.id);
+        if (target) this.pathsOf(id).set(request.path, target);
+      }
+    }
+  }
+
+  private async find(from: string, request: Request): Promise<FoundFile | undefined> {
+    const key = `${from} ${request.path}`;
+    if (!this.found.has(key)) this.found.set(key, await request.find());
+    return this.found.get(key);
+  }
+
+  private pathsOf(id: string): Map<string, IncludedFile | LeftOut> {
+    if (!this.imports.has(id)) this.imports.set(id, new Map());
+    return this.imports.get(id)!;
   }
 
   private add(from: Source, requests: readonly Request[], distance: number): void {
@@ -95,13 +122,10 @@ class ImportLoader {
   }
 
   private async follow({ from, request, distance }: Waiting, root: Source): Promise<void> {
-    const key = `${from.id} ${request.path}`;
-    if (!this.found.has(key)) this.found.set(key, await request.find());
-    const found = this.found.get(key);
+    const found = await this.find(from.id, request);
     if (!found) return;
     const { id } = found;
-    const paths = this.imports.get(from.id) ?? new Map<string, IncludedFile | LeftOut>();
-    this.imports.set(from.id, paths);
+    const paths = this.pathsOf(from.id);
     const limit = !this.loaded.has(id) && this.limitPassedBy(found, distance);
     if (limit) {
       paths.set(request.path, { limitNote: `Imports are read up to ${limit}; the rest are left out.` });

@@ -1,5 +1,5 @@
 import type { ImportedName } from '../../syntax/imports/linked';
-import { exportsOf, importsOf, NAMESPACE } from '../../syntax/imports/script';
+import { EFFECTS, exportsOf, importsOf, NAMESPACE } from '../../syntax/imports/script';
 import { languageOf } from '../../syntax/language';
 import type { Outline } from '../../syntax/outline';
 import { hashName } from '../../syntax/scanner';
@@ -82,11 +82,12 @@ export function scriptImports(
   id: string,
   file: Pick<Source, 'text'>,
   host: Host,
-  isUsed: (local: string) => boolean = () => true,
+  isUsed: (local: string, name: string) => boolean = () => true,
 ): Request[] {
   return [...importsOf(file)].flatMap(([local, link]) => {
-    if (!isUsed(local)) return [];
+    if (!isUsed(local, link.name)) return [];
     const request = requestFor(id, link, 1, host);
+    if (link.name === EFFECTS) return [{ ...request, names: [] }];
     if (link.name !== NAMESPACE) return [request];
     const members = file.text.matchAll(
       new RegExp(`${local.replaceAll('$', '\\$')}\\s*\\.\\s*([\\w$]+)`, 'g'),

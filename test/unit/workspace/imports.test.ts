@@ -107,6 +107,23 @@ describe('imports in scripts', () => {
     assert.equal(await result({ ...files, 'set.js': 'export function set() {}' }), 1);
   });
 
+  it('sees a change in a module that is imported only for its effects', async () => {
+    const files = {
+      'main.js': script(`import './setup.js';\nimport { T, Box } from './t';`, 'T[0] + Box.N'),
+      't.js': 'export const T = [1];\nexport class Box { static N = 1; }',
+    };
+    for (const [code, expected] of [
+      ['T[0] = 2;', undefined],
+      ['Box.N = 2;', undefined],
+      ['use(T[0] + 1);', 2],
+    ] as const)
+      assert.equal(
+        await result({ ...files, 'setup.js': `import { T, Box } from './t';\n${code}` }),
+        expected,
+        code,
+      );
+  });
+
   it('follows cycles, back to the open file too', async () => {
     const files = {
       'main.js': script(`import { f, loop } from './a'; export const K = 5;`, 'f()'),
