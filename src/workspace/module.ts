@@ -10,7 +10,6 @@ import { lowerScript } from '../program/script/program';
 import { Globals } from '../run/globals';
 import { foldConstant, runRoutine } from '../run/run';
 import { ShaderModules } from '../syntax/cfamily/modules';
-import { translate } from '../syntax/cfamily/translate';
 import type { LinkedFile } from '../syntax/imports/linked';
 import type { Span } from '../syntax/language';
 import { LimitError } from '../syntax/limits';
@@ -48,19 +47,16 @@ export class Module {
     readonly outline: Outline,
     readonly options: ModuleOptions,
   ) {
-    const { includes = new Map(), imports = new Map(), onLimit, hole, defines, cppAbi } = options;
+    const { includes = new Map(), imports = new Map(), onLimit, hole, defines = {}, cppAbi } = options;
     this.files = linkFiles(sourceTrees(source, outline, includes), imports, onLimit);
     this.program =
       source.language === 'script'
         ? lowerScript(this.files)
-        : lowerModules(
-            new ShaderModules(this.files, (tree, isImportedType) => translate(tree, defines, isImportedType)),
-            {
-              abi: cppAbi,
-              fold: foldConstant,
-              hole: hole && (({ site }) => hole(site)),
-            },
-          );
+        : lowerModules(new ShaderModules(this.files, defines), {
+            abi: cppAbi,
+            fold: foldConstant,
+            hole: hole && (({ site }) => hole(site)),
+          });
     this.globals = new Globals(this.program);
   }
 

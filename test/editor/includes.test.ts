@@ -34,6 +34,20 @@ describe('includes', () => {
     assert.match(await hoverOn(document, '0x7F4'), /unorm4x8/);
   });
 
+  it('are followed as imports in a script, and seen when they change', async () => {
+    const widen = (builtin: string) => `export const widen = (w: number) => ${builtin}(w);\n`;
+    await writeFile('app/tsconfig.json', '{ "compilerOptions": { "paths": { "@/*": ["./lib/*"] } } }');
+    await writeFile('app/lib/index.ts', `export * from './widen.js';\n`);
+    await writeFile('app/lib/widen.ts', widen('unpackUnorm4x8'));
+    const { document } = await openFile(
+      'app/main.ts',
+      `import { widen } from '@/index';\nwiden(0x7F4000FF);\n`,
+    );
+    await readsAs(document, 'unorm4x8');
+    await writeFile('app/lib/widen.ts', widen('unpackSnorm4x8'));
+    await readsAs(document, 'snorm4x8');
+  });
+
   it('are found elsewhere in the workspace', async () => {
     await writeFile('engine/include/common/far.glsl', helper('unpackSnorm4x8'));
     const { document } = await openFile('game/far.frag', user('common/far.glsl'));

@@ -28,6 +28,9 @@ interface Section {
   readonly declared: ReadonlyMap<string, readonly Declared[]>;
 }
 
+/** What was found in an imported file outlasts the edits of its importer. */
+const unitsOf = new WeakMap<Source, Units>();
+
 function withinLimits<T>(find: () => T[]): T[] {
   try {
     return find();
@@ -74,7 +77,8 @@ class ScriptProgram implements ScriptModule {
   ) {
     this.source = file.source;
     this.routines = modules.routines;
-    this.units = new Units(file.source, file.trees()[0].outline);
+    if (!unitsOf.has(file.source)) unitsOf.set(file.source, new Units(file.source, file.trees()[0].outline));
+    this.units = unitsOf.get(file.source)!;
   }
 
   routinesIn(unit: Unit): readonly Routine[] {

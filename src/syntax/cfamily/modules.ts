@@ -1,11 +1,13 @@
 import type { LinkedFile } from '../imports/linked';
 import { slangImportsOf, type SlangImport } from '../imports/slang';
 import { importedItem, wgslImportsOf } from '../imports/wgsl';
+import type { Outline } from '../outline';
 import { hashName } from '../scanner';
 import { textOf } from '../source';
 import { isBuiltInType } from './cursor';
 import { indexOf } from './lookup';
-import type { SourceTree, Translation } from './translation';
+import { translate } from './translate';
+import type { Defines, SourceTree, Translation } from './translation';
 import type { TopLevel } from './tree';
 
 /** The declarations that an import leads to, and their own name for it. */
@@ -14,8 +16,27 @@ export interface Declarations {
   readonly tops: readonly TopLevel[];
 }
 
-/** Translates one file, which may name the types that it imports. */
-export type Translator = (tree: SourceTree, isImportedType: (name: string) => boolean) => Translation;
+interface Kept {
+  /** All that the translation depends on beyond its own files. */
+  readonly inputs: readonly unknown[];
+  readonly translation: Translation;
+}
+
+/** An imported module is not parsed again while its importer is being edited. */
+const kept = new WeakMap<SourceTree, Kept>();
+
+/** `imported` are the outlines whose types the file may name. */
+function translationWith(tree: SourceTree, defines: Defines, imported: readonly Outline[]): Translation {
+  const inputs = [JSON.stringify(defines), ...imported];
+  const old = kept.get(tree);
+  if (old?.inputs.length === inputs.length && old.inputs.every((each, index) => each === inputs[index]))
+    return old.translation;
+  const translation = translate(tree, defines, (name) =>
+    imported.some((outline) => indexOf(outline).types.has(hashName(name))),
+  );
+  kept.set(tree, { inputs, translation });
+  return translation;
+}
 
 function slangImports(file: LinkedFile): SlangImport[] {
   return file.source.language === 'slang'
@@ -43,16 +64,21 @@ export class ShaderModules {
 
   constructor(
     readonly files: readonly LinkedFile[],
-    private readonly translate: Translator,
+    private readonly defines: Defines,
   ) {}
 
   translationOf(file: LinkedFile): Translation {
-    const isImportedType = (name: string): boolean =>
-      [...this.seenFrom(file).keys()].some((other) =>
-        other.trees().some(({ outline }) => indexOf(outline).types.has(hashName(name))),
+    if (!this.translations.has(file)) {
+      const imported = [...this.seenFrom(file).keys()].flatMap((other) => other.trees());
+      this.translations.set(
+        file,
+        translationWith(
+          file.trees()[0],
+          this.defines,
+          imported.map(({ outline }) => outline),
+        ),
       );
-    if (!this.translations.has(file))
-      this.translations.set(file, this.translate(file.trees()[0], isImportedType));
+    }
     return this.translations.get(file)!;
   }
 

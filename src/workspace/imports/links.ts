@@ -17,6 +17,22 @@ export function languageOfImport(id: string, importer: Language): Language {
   return importer === 'script' ? (languageOf('', id.replace(/\?.*/, '')) ?? importer) : importer;
 }
 
+type Unlinked = Omit<LinkedFile, 'imported'>;
+
+/** An unchanged file keeps its source and its trees, by which its parsed code is kept. */
+const modules = new WeakMap<IncludedFile, Unlinked>();
+
+function moduleOf(file: IncludedFile, language: Language): Unlinked {
+  if (modules.get(file)?.source.language !== language) {
+    const source = { id: file.id!, text: file.text, language };
+    modules.set(file, {
+      source,
+      trees: once(() => sourceTrees(source, outlineOf(file, language), file.includes)),
+    });
+  }
+  return modules.get(file)!;
+}
+
 /** A file, which comes first, and all that it imports. `onLimit` is told when one that was left out is asked for. */
 export function linkFiles(
   own: readonly SourceTree[],
@@ -24,7 +40,7 @@ export function linkFiles(
   onLimit: (note: string) => void,
 ): LinkedFile[] {
   const files = new Map<string, LinkedFile>();
-  const link = (source: LinkedFile['source'], trees: LinkedFile['trees']): void => {
+  const link = ({ source, trees }: Unlinked): void => {
     const imported = (path: string): LinkedFile | undefined => {
       // An `#include` may bring imports of its own.
       const found = trees()
@@ -37,14 +53,10 @@ export function linkFiles(
     files.set(source.id, { source, trees, imported });
   };
   const [{ source: root }] = own;
-  link(root, () => own);
+  link({ source: root, trees: () => own });
   for (const file of [...imports.values()].flatMap((paths) => [...paths.values()])) {
     if (!('text' in file) || files.has(file.id!)) continue;
-    const source = { id: file.id!, text: file.text, language: languageOfImport(file.id!, root.language) };
-    link(
-      source,
-      once(() => sourceTrees(source, outlineOf(file, source.language), file.includes)),
-    );
+    link(moduleOf(file, languageOfImport(file.id!, root.language)));
   }
   return [...files.values()];
 }

@@ -338,4 +338,11 @@ describe('imports in Slang', () => {
     it(`${imports} ${expression}`, async () =>
       assert.equal(await result({ 'Source/Pass/main.slang': main, ...library }), expected));
   }
+
+  it('reads an unchanged module again when the defines change', async () => {
+    const main = 'import lib;\nuint f(uint p) { return (p >> K) & §0xF; }';
+    const { snapshot } = await open({ 'main.slang': main, 'lib.slang': 'static const uint K = AT;' });
+    const found = (AT: string) => summary(analyse({ ...snapshot, defines: { AT } }).at(main.indexOf('§')));
+    assert.deepEqual(['4', '8'].map(found), ['select bits 4–7 of p', 'select bits 8–11 of p']);
+  });
 });
