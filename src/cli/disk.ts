@@ -51,6 +51,8 @@ export function filesOnDisk(paths: readonly string[]): FileSystem {
     },
     resolve: (base, relative) => path.resolve(base, relative),
     pathOf: (id) => id.split(path.sep).join('/'),
+    withExtension: (extension) =>
+      paths.filter((file) => nameOf(file).endsWith(`.${extension}`)).map((file) => path.resolve(file)),
     named: (name) => (byName.get(name) ?? []).map((file) => path.resolve(file)),
   };
 }

@@ -46,6 +46,8 @@ export function filesAmong(uris: readonly vscode.Uri[]): FileSystem {
       if (!stat || !(stat.type & vscode.FileType.File)) return undefined;
       return { id, size: stat.size, read: () => currentText(uri) };
     },
+    withExtension: (extension) =>
+      uris.filter(({ path }) => nameOf(path).endsWith(`.${extension}`)).map((uri) => uri.toString()),
     named: (name) => (byName.get(name) ?? []).map((uri) => uri.toString()),
   };
 }

@@ -42,9 +42,7 @@ function watch(pattern: vscode.GlobPattern): vscode.Disposable {
 }
 
 /** Never waits: a search can be slow, and in a virtual workspace may not answer at all. */
-function workspaceFilesNamed(name: string): vscode.Uri[] {
-  const extension = extensionOf(name);
-  if (!extension) return [];
+function workspaceFilesWith(extension: string): ReadonlyMap<string, readonly vscode.Uri[]> {
   if (!workspaceFiles.has(extension)) {
     const byName = new Map<string, vscode.Uri[]>();
     workspaceFiles.set(extension, byName);
@@ -58,7 +56,12 @@ function workspaceFilesNamed(name: string): vscode.Uri[] {
         for (const loader of loaders) loader.reload();
       });
   }
-  return workspaceFiles.get(extension)?.get(name) ?? [];
+  return workspaceFiles.get(extension)!;
+}
+
+function workspaceFilesNamed(name: string): readonly vscode.Uri[] {
+  const extension = extensionOf(name);
+  return (extension && workspaceFilesWith(extension).get(name)) || [];
 }
 
 async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
@@ -139,6 +142,8 @@ export class IncludeLoader {
       open: async (id) => (turn === this.turn ? this.open(vscode.Uri.parse(id)) : undefined),
       resolve,
       pathOf: (id) => vscode.Uri.parse(id).path,
+      withExtension: (extension) =>
+        [...workspaceFilesWith(extension).values()].flat().map((uri) => uri.toString()),
       named: (name) => workspaceFilesNamed(name).map((uri) => uri.toString()),
     };
     const folder = vscode.workspace.getWorkspaceFolder(this.document.uri)?.uri.toString();

@@ -17,6 +17,8 @@ export interface FileSystem {
   pathOf(id: string): string;
   /** The ids of the workspace's files that have this lower-case name, in any letter case. */
   named(name: string): readonly string[];
+  /** The same, for all that have this lower-case extension. */
+  withExtension(extension: string): readonly string[];
 }
 
 /** All that a file's reading depends on, beyond its own text. */

@@ -10,8 +10,6 @@ export interface WgslImports {
   readonly wholes: readonly string[];
   /** Every module that the file takes a name from. */
   readonly modules: readonly string[];
-  /** From `#define_import_path`. */
-  readonly ownPath?: string;
 }
 
 interface Leaf {
@@ -59,6 +57,11 @@ export function importedItem(
   return other || cut < 0 ? undefined : { path: full.slice(0, cut), name: full.slice(cut + 2) };
 }
 
+/** The path that a module of naga_oil gives itself. */
+export function definedPathIn(text: string): string | undefined {
+  return /^[ \t\uFEFF]*#[ \t]*define_import_path[ \t]+([\p{L}\w:]+)/mu.exec(text)?.[1];
+}
+
 export const wgslImportsOf = perText((text): WgslImports => {
   if (!text.includes('import') && !text.includes('::')) return { names: new Map(), wholes: [], modules: [] };
   const scanner = new Scanner(text, 'wgsl', 0, false);
@@ -71,11 +74,9 @@ export const wgslImportsOf = perText((text): WgslImports => {
   };
   const leaves: Leaf[] = [];
   const used: string[][] = [];
-  let ownPath: string | undefined;
   while (scanner.next() !== Kind.End) {
     if (scanner.kind === Kind.Directive) {
       if (scanner.directive === 'import') leaves.push(...leavesOf(statement()));
-      else if (scanner.directive === 'define_import_path') ownPath = statement().join('');
     } else if (scanner.kind !== Kind.Name) continue;
     else if (text.startsWith('import', scanner.start) && word() === 'import')
       leaves.push(...leavesOf(statement()));
@@ -93,5 +94,5 @@ export const wgslImportsOf = perText((text): WgslImports => {
   }
   const items = [...used, ...[...names.keys()].filter((name) => !qualifiers.has(name)).map((name) => [name])];
   const modules = items.flatMap((written) => importedItem({ names }, written)?.path ?? []);
-  return { names, wholes, modules: [...new Set([...wholes, ...modules])], ownPath };
+  return { names, wholes, modules: [...new Set([...wholes, ...modules])] };
 });

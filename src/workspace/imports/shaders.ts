@@ -1,12 +1,15 @@
+import { addTo } from '../../infer/graph';
 import { slangImportsOf } from '../../syntax/imports/slang';
-import { wgslImportsOf } from '../../syntax/imports/wgsl';
+import { definedPathIn, wgslImportsOf } from '../../syntax/imports/wgsl';
 import type { Source } from '../../syntax/source';
-import { nameOf, type FoundFile, type Host } from '../host';
+import { nameOf, type FileSystem, type FoundFile, type Host } from '../host';
 import { findInclude, nearestMatch } from '../includes';
 import { ancestorsOf, firstFile, isInstalled, type Request } from './request';
 
 /** The folders that a package's modules usually start from. */
 const ROOT = '(?:src|shaders?)';
+/** How many WGSL files may be read in search of a `#define_import_path`. */
+const MOST_SEARCHED = 1000;
 
 function filesFor(parts: readonly string[]): string[] {
   return ['wesl', 'wgsl'].map((extension) => `${parts.join('/')}.${extension}`);
@@ -39,9 +42,28 @@ async function nearestOf(
   return nearest === undefined ? undefined : files.open(ids[paths.indexOf(nearest)]);
 }
 
-async function definedPathOf(id: string, { files }: Host): Promise<string | undefined> {
-  const text = await (await files.open(id))?.read();
-  return text?.includes('#define_import_path') ? wgslImportsOf({ text }).ownPath : undefined;
+async function definedPathOf(id: string, files: FileSystem): Promise<string | undefined> {
+  return definedPathIn((await (await files.open(id))?.read()) ?? '');
+}
+
+async function readClaims(files: FileSystem): Promise<Map<string, string[]>> {
+  const byPath = new Map<string, string[]>();
+  const ids = files.withExtension('wgsl').filter((id) => !isInstalled(files.pathOf(id)));
+  // A part of the files might hold only the wrong one of two that claim a path.
+  for (const id of ids.length > MOST_SEARCHED ? [] : ids) {
+    const path = await definedPathOf(id, files);
+    if (path) addTo(byPath, path, id);
+  }
+  return byPath;
+}
+
+const claims = new WeakMap<FileSystem, Promise<Map<string, string[]>>>();
+
+/** The one module of naga_oil that gives itself a path, whatever its file is called. */
+async function findClaiming(path: string, { files }: Host): Promise<FoundFile | undefined> {
+  if (!claims.has(files)) claims.set(files, readClaims(files));
+  const ids = (await claims.get(files)!).get(path);
+  return ids?.length === 1 ? files.open(ids[0]) : undefined;
 }
 
 /** A module of naga_oil says what its path is. Any other lies in a folder with its package's name. */
@@ -60,7 +82,7 @@ async function findInWorkspace(
   const placed: string[] = [];
   for (const id of filesFor([parts.at(-1)!.toLowerCase()]).flatMap((each) => files.named(each))) {
     if (isInstalled(files.pathOf(id))) continue;
-    const defined = await definedPathOf(id, host);
+    const defined = await definedPathOf(id, files);
     if (defined === path) claiming.push(id);
     else if (!defined && id !== from && fits.test(files.pathOf(id))) placed.push(id);
   }
@@ -97,7 +119,9 @@ export function shaderImports(source: Source, host: Host): Request[] {
     return wgslImportsOf(source).modules.map((path) => ({
       path,
       distance: 1,
-      find: async () => findWgsl(id, path, host),
+      find: async () =>
+        (await findWgsl(id, path, host)) ??
+        (source.text.includes('#import') ? findClaiming(path, host) : undefined),
     }));
   return (language === 'slang' ? slangImportsOf(source).imports : []).map(({ path, forwarded }) => ({
     path,

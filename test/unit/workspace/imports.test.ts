@@ -260,6 +260,7 @@ describe('imports in WESL and naga_oil', () => {
     'engine-core/src/maths.wesl': 'const K = 20u;',
     'oil/types.wgsl': '#define_import_path my_oil::types\nconst K = 30u;\nconst J = 1u;',
     'oil/other/types.wgsl': '#define_import_path other::types\nconst K = 40u;',
+    'oil/pbr_lighting.wgsl': '#define_import_path my_oil::lighting\nconst K = 60u;',
     'shared/config.wgsl': 'const K = 50u;',
   };
   for (const [imports, expression, expected] of [
@@ -276,6 +277,7 @@ describe('imports in WESL and naga_oil', () => {
     ['#import my_oil::types as t\n#import other::types', 't::K + types::K', 70],
     ['#import my_oil::types K, J', 'K + J', 31],
     ['#import "shared/config.wgsl"::K', 'K', 50],
+    ['#import my_oil::lighting::K', 'K', 60],
     ['#import config', 'K', 50],
   ] as const) {
     it(`${imports} ${expression}`, async () =>

@@ -19,6 +19,8 @@ export function hostOf(texts: Record<string, string>, settings: Record<string, u
           : undefined,
       resolve: (base, path) => posix.resolve(base, path),
       pathOf: (id) => id,
+      withExtension: (extension) =>
+        Object.keys(texts).flatMap((path) => (path.endsWith(`.${extension}`) ? `/${path}` : [])),
       named: (name) => Object.keys(texts).flatMap((path) => (nameOf(path) === name ? `/${path}` : [])),
     },
   };
