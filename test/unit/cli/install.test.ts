@@ -12,13 +12,17 @@ function npm(cwd: string, args: string): void {
 }
 
 /** Installs a package in a new project, and checks that project with it. Returns the project. */
-function assertWorksFrom(source: string): string {
+function assertWorksFrom(source: string, global = false): string {
   const project = folderWith({
     'package.json': '{}',
     'a.glsl': 'uint f(uint p) { return (p >> 28) & 0xF0u; }',
   });
-  npm(project, `install --prefer-offline --no-audit "${source}"`);
-  const program = path.join('node_modules', '.bin', 'shader-bits');
+  npm(
+    project,
+    `install --prefer-offline --no-audit ${global ? `--global --prefix "${path.join(project, 'global')}"` : ''} "${source}"`,
+  );
+  const globalPrograms = process.platform === 'win32' ? 'global' : 'global/bin';
+  const program = path.join(global ? globalPrograms : 'node_modules/.bin', 'shader-bits');
   const { stdout, status } = spawnSync(`${program} check`, { cwd: project, shell: true, encoding: 'utf8' });
   assert.match(stdout, /^a\.glsl:1:\d+: warning: .* \[empty-mask\]\n$/);
   assert.equal(status, 1);
@@ -40,7 +44,7 @@ describe('the npm package', () => {
     ]);
   });
 
-  it('works from a git URL', () => {
+  it('works from a git URL, even when installed globally', () => {
     const cwd = temporaryFolder();
     const files = execFileSync('git', ['ls-files', '-z', '-co', '--exclude-standard'], { encoding: 'utf8' });
     for (const file of files.split('\0').filter(existsSync)) cpSync(file, path.join(cwd, file));
@@ -48,6 +52,6 @@ describe('the npm package', () => {
       'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm All',
       { cwd },
     );
-    assertWorksFrom(`git+${pathToFileURL(cwd).href}`);
+    assertWorksFrom(`git+${pathToFileURL(cwd).href}`, true);
   });
 });
