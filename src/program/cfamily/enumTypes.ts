@@ -13,9 +13,9 @@ export function asEnum(entity: TypeEntity | undefined): TypeEntity | undefined {
 /** Notes the type at the heart of what `holder` was declared with. It is worked out only when asked for. */
 export function withWrittenType<Holder extends object>(
   holder: Holder,
-  type: () => TypeEntity | undefined,
+  type: (() => TypeEntity | undefined) | undefined,
 ): Holder {
-  written.set(holder, type);
+  if (type) written.set(holder, type);
   return holder;
 }
 

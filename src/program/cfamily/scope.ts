@@ -72,7 +72,7 @@ export type Entity =
   | {
       readonly kind: 'template';
       instance(args: readonly TemplateArgument[]): TypeEntity;
-      alone?(): TypeEntity;
+      readonly alone?: () => TypeEntity;
     }
   /** A member of the object of the method that names it. */
   | { readonly kind: 'field' };

@@ -6,6 +6,7 @@ import type {
   Name,
   TypeNode,
 } from '../../syntax/cfamily/tree';
+import { namedType } from '../../syntax/typeNames';
 import type { Expression as Value } from '../operations';
 import { enumOf } from './enumTypes';
 import { libraryType } from './libraryTypes';
@@ -38,17 +39,21 @@ export function entityOf(value: Value): TypeEntity {
   return (value.type.kind === 'int' && enumOf(value)) || { kind: 'type', type: value.type };
 }
 
-/** The type at the heart of a declaration's, or of its value's where that is inferred. */
+/** The type at the heart of a declaration's, or of its value's where that is inferred. Absent if it can be no enum. */
 export function coreType(
   scope: Scope,
   node: TypeNode | undefined,
   value?: Value,
-): () => TypeEntity | undefined {
+): (() => TypeEntity | undefined) | undefined {
+  if (!scope.rules.likeC && !scope.rules.likeHlsl) return undefined;
+  if (isInferred(node)) {
+    const inferred = value && enumOf(value);
+    return inferred && (() => inferred);
+  }
+  const core = coreOf(node!);
+  if (core.kind === 'namedType' && namedType(core.name.name)) return undefined;
   return lazy(
-    () =>
-      isInferred(node)
-        ? value && scope.lowering.deeper(() => enumOf(value))
-        : scope.typeEntity(coreOf(node!)),
+    () => scope.typeEntity(core),
     () => undefined,
   );
 }
