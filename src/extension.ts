@@ -6,6 +6,7 @@ import { registerCompletion } from './editor/completion';
 import { registerConverter } from './editor/converter';
 import { registerDiagnostics } from './editor/diagnostics';
 import { registerDocuments } from './editor/documents';
+import { registerIndex } from './editor/folderIndex';
 import { registerHover } from './editor/hover';
 import { registerInsertCode } from './editor/insertCode';
 import { registerInspector } from './editor/inspector/register';
@@ -14,6 +15,7 @@ import { registerLimitNote } from './editor/limitNote';
 
 export function activate(context: vscode.ExtensionContext): void {
   registerDocuments(context);
+  registerIndex(context);
   registerHover(context);
   registerLens(context);
   registerCompletion(context);

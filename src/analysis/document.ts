@@ -9,6 +9,7 @@ import { declarationIn } from './declarations';
 import type { Reported } from './faults';
 import type { Analysis, Change, Fault, Finding, Obstacle, Snapshot, TextEdit } from './findings';
 import { findingAt } from './hover';
+import { SharedHeaderAnalysis } from './languages';
 import { bitFieldsIn } from './layouts';
 import { obstacleAt } from './obstacles';
 import { inOrder, moved, movedChange, movedFinding } from './places';
@@ -24,6 +25,11 @@ export interface AnalysisOptions {
 function isMinified(text: string): boolean {
   const lines = Math.floor(text.length / LIMITS.averageLine);
   return lines > 50 && text.split('\n', lines).length < lines;
+}
+
+function languageIn({ language, text, views, hasShaders }: Snapshot): Language | undefined {
+  if (language !== 'cpp') return language;
+  return views?.at(0)?.language ?? languageOfHeader(text) ?? (hasShaders ? language : undefined);
 }
 
 export function edited(text: string, edits: readonly TextEdit[]): string {
@@ -56,11 +62,12 @@ class DocumentAnalysis implements Analysis {
 
   private open(): Module | undefined {
     const { id = '', text } = this.snapshot;
-    const language = this.snapshot.language === 'cpp' ? languageOfHeader(text) : this.snapshot.language;
+    const language = languageIn(this.snapshot);
     if (!text || !language) return undefined;
     this.outline = outline(text, language, signOf, this.outline);
     return new Module({ id, text, language }, this.outline, {
       ...this.snapshot,
+      view: this.snapshot.views?.at(0),
       onLimit: (note) => (this.note ??= note),
     });
   }
@@ -194,9 +201,16 @@ class DocumentAnalysis implements Analysis {
 
 /** Analyses a snapshot lazily. Given the analysis of an earlier version, it scans only what has changed. */
 export function analyse(snapshot: Snapshot, previous?: Analysis, options: AnalysisOptions = {}): Analysis {
-  return new DocumentAnalysis(
-    snapshot,
-    previous instanceof DocumentAnalysis ? previous.outline : undefined,
-    options,
-  );
+  const earlier = previous instanceof SharedHeaderAnalysis ? previous.readings : [previous];
+  const read = (each: Snapshot, index: number): Analysis => {
+    const before = earlier.at(index);
+    return new DocumentAnalysis(
+      each,
+      before instanceof DocumentAnalysis ? before.outline : undefined,
+      options,
+    );
+  };
+  const { views = [] } = snapshot;
+  if (views.length < 2) return read(snapshot, 0);
+  return new SharedHeaderAnalysis(views.map((view, index) => read({ ...snapshot, views: [view] }, index)));
 }

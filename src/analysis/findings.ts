@@ -163,6 +163,10 @@ export interface Obstacle extends Span {
   readonly undeclared: readonly string[];
   /** The macros in the tests of `#if`s that could go either way. */
   readonly conditions: readonly string[];
+  /** Names that this header's includers define in different ways. */
+  readonly disputed: readonly string[];
+  /** The languages that this header is included in, if they give different answers here. */
+  readonly languages?: readonly Language[];
   /** Included files that were not found, and that might define those names. */
   readonly missingFiles: readonly string[];
 }

@@ -3,6 +3,8 @@ import { isOwn } from '../infer/graph';
 import { tokenOf } from '../infer/roles';
 import { whyUnknown } from '../run/compute';
 import type { Origin, Term } from '../run/terms';
+import type { Span } from '../syntax/language';
+import { hashName } from '../syntax/scanner';
 import { covers } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import { stopOf } from './calls';
@@ -20,13 +22,17 @@ function unknownPlaces({ op, args }: Term): Origin[] {
   return args.slice(first).flatMap((place) => (place.value === undefined ? whyUnknown(place) : []));
 }
 
-/** The operations of the expression at an offset, and of the constants that it names. */
-function operationsAt({ source }: Module, { trace, graph }: Facts, offset: number): Term[] {
-  const here = trace.terms.filter((term) => {
+function termsAt({ source }: Module, { trace }: Facts, offset: number): Term[] {
+  return trace.terms.filter((term) => {
     const token = term.site.file === source && isOwn(term) && tokenOf(term);
     return token && covers(token, offset);
   });
-  const reached = new Set(here);
+}
+
+/** The operations of the expression at an offset, and of the constants that it names. */
+function operationsAt(module: Module, facts: Facts, offset: number): Term[] {
+  const { graph } = facts;
+  const reached = new Set(termsAt(module, facts, offset));
   for (const term of reached)
     if (!/^(?:and|or|xor|shift\w+|extract|insert)$/.test(term.op) && reached.size < MOST_TERMS)
       for (const user of graph.usersOf(term)) if (user.label?.how !== 'write') reached.add(user);
@@ -48,6 +54,14 @@ function originsIn(module: Module, facts: Facts, offset: number, finding: Findin
   return (hasGaps ? terms : operationsAt(module, facts, offset)).flatMap(unknownPlaces);
 }
 
+/** The undeclared name that leaves the name at a token with no value. */
+function undeclaredAt(module: Module, all: readonly Facts[], { start }: Span): string[] {
+  const terms = all.flatMap((facts) => termsAt(module, facts, start));
+  return terms.flatMap(
+    (term) => (term.label?.how === 'read' && term.value === undefined && whyUnknown(term).undeclared) || [],
+  );
+}
+
 function mayBeStopped(finding: Finding | undefined): boolean {
   if (finding?.role === 'call') return finding.stop !== undefined;
   if (finding?.role === 'layout') return finding.unresolved !== undefined;
@@ -59,12 +73,11 @@ export function obstacleAt(
   module: Module,
   offset: number,
   finding: Finding | undefined,
-): Pick<Obstacle, 'start' | 'end' | 'undeclared' | 'conditions'> | undefined {
+): Pick<Obstacle, 'start' | 'end' | 'undeclared' | 'conditions' | 'disputed'> | undefined {
   const token = module.source.language !== 'script' && mayBeStopped(finding) && tokenAt(module, offset);
   if (!token) return undefined;
-  const origins = [...surveyAt(module, offset).facts.values()].flatMap((facts) =>
-    originsIn(module, facts, offset, finding),
-  );
+  const facts = [...surveyAt(module, offset).facts.values()];
+  const origins = facts.flatMap((each) => originsIn(module, each, offset, finding));
   // A `$`-name is a hole in a script's string.
   const undeclared = origins
     .flatMap((origin) => origin.undeclared ?? [])
@@ -72,12 +85,13 @@ export function obstacleAt(
   const conditions = origins.flatMap(
     ({ configuration }) => configuration?.match(/(?<![\w'])(?!defined\b)[A-Za-z_]\w*/g) ?? [],
   );
-  return undeclared.length || conditions.length
-    ? {
-        start: token.start,
-        end: token.end,
-        undeclared: [...new Set(undeclared)],
-        conditions: [...new Set(conditions)],
-      }
-    : undefined;
+  const isDisputed = (name: string): boolean => module.options.view?.disputed.has(hashName(name)) ?? false;
+  const undisputed = (names: readonly string[]): string[] =>
+    [...new Set(names)].filter((name) => !isDisputed(name));
+  const { start, end } = token;
+  // A name's own hover explains why it has no value, wherever it is used.
+  const hovered = finding ? [] : undeclaredAt(module, facts, token);
+  const disputed = [...new Set([...undeclared, ...conditions, ...hovered])].filter(isDisputed);
+  const found = { undeclared: undisputed(undeclared), conditions: undisputed(conditions), disputed };
+  return Object.values(found).some(({ length }) => length) ? { start, end, ...found } : undefined;
 }

@@ -4,6 +4,7 @@ import { counted } from '../features/lists/list';
 import { namedLayoutsIn, problemsIn } from '../features/report';
 import { listFiles, reachablePaths, type EditorSetting } from '../workspace/files';
 import { readSettings } from '../workspace/settings';
+import { indexIfShaders } from '../workspace/workspaceIndex';
 import type { Request } from './arguments';
 import { filesOnDisk, folderOnDisk, inWorkspace, readText } from './disk';
 import { printLayouts, printProblems, type InFile } from './formats';
@@ -27,13 +28,19 @@ async function gather<Item>(
   const folder = process.cwd();
   const reader = folderOnDisk(folder);
   messages.progress('Listing files…');
-  const files = await chosenFiles(targets, await listFiles(reader, setting), setting, messages);
+  const listing = await listFiles(reader, setting);
+  const files = await chosenFiles(targets, listing, setting, messages);
   const host = {
     folder,
     files: filesOnDisk(await reachablePaths(reader, setting)),
     settings: readSettings((key) => setting(`shaderBits.${key}`)),
   };
-  const batch = new Batch(host, { note: (id, message) => messages.note(inWorkspace(id), message) });
+  messages.progress('Following includes…');
+  const indexed = listing.files.map((file) => ({ id: path.resolve(file.path), language: file.language }));
+  const batch = new Batch(
+    { ...host, index: await indexIfShaders(indexed, host) },
+    { note: (id, message) => messages.note(inWorkspace(id), message) },
+  );
   const items: InFile<Item>[] = [];
   for (const [index, { path: file, language }] of files.entries()) {
     messages.progress(`${index + 1}/${files.length} ${file}`);

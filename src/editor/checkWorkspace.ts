@@ -4,30 +4,18 @@ import { counted } from '../features/lists/list';
 import { problemsIn } from '../features/report';
 import type { Language } from '../syntax/language';
 import { listFiles, reachablePaths } from '../workspace/files';
-import type { FileSystem } from '../workspace/host';
+import type { FileSystem, Host } from '../workspace/host';
+import { indexIfShaders } from '../workspace/workspaceIndex';
 import { CheckedFiles } from './checkedFiles';
 import { diagnosticAt } from './diagnostics';
 import { currentText, filesAmong, hostOf, readerOf, settingsOf } from './folders';
-import { disabledFaults } from './settings';
-
-const SLICE_MS = 10;
+import { pacer } from './pacer';
+import { disabledFaults, readingSettings } from './settings';
 
 interface WorkspaceFile {
   readonly uri: vscode.Uri;
   readonly folder: vscode.Uri;
   readonly language: Language;
-}
-
-/** Lets the editor answer a hover, and hear of a cancellation, every few milliseconds. */
-function pacer(isCancelled: () => boolean): () => Promise<boolean> {
-  let deadline = 0;
-  return async () => {
-    if (performance.now() > deadline) {
-      await new Promise((resolve) => setTimeout(resolve));
-      deadline = performance.now() + SLICE_MS;
-    }
-    return !isCancelled();
-  };
 }
 
 async function listWorkspace(
@@ -76,7 +64,18 @@ async function check(
   };
   progress.report({ message: 'Listing files…' });
   const { files, system } = await listWorkspace(folders, watcher, isCancelled);
-  const batches = new Map(folders.map(({ uri }) => [uri, new Batch(hostOf(uri, system), watcher)]));
+  const hosts = new Map<vscode.Uri, Host>();
+  for (const { uri: folder } of folders) {
+    const own = files.flatMap((file) =>
+      file.folder === folder ? { id: file.uri.toString(), language: file.language } : [],
+    );
+    const host = hostOf(folder, system);
+    hosts.set(folder, {
+      ...host,
+      index: await indexIfShaders(own, { ...host, proceed: pacer(isCancelled) }),
+    });
+  }
+  const batches = new Map([...hosts].map(([folder, host]) => [folder, new Batch(host, watcher)]));
   const later = { note: () => undefined, proceed: pacer(() => false) };
   let done = 0;
   let problems = 0;
@@ -89,7 +88,10 @@ async function check(
     const diagnostics = await diagnosticsOf(file, batches.get(file.folder)!);
     if (isCancelled()) break;
     checked.add(file.uri, diagnostics, () =>
-      diagnosticsOf(file, new Batch(hostOf(file.folder, system), later)),
+      diagnosticsOf(
+        file,
+        new Batch({ ...hosts.get(file.folder)!, settings: readingSettings(file.folder) }, later),
+      ),
     );
     problems += diagnostics.length;
     done++;

@@ -6,6 +6,7 @@ import type { InspectRequest } from '../protocol/inspectRequest';
 import { type Language, type Span, languageOf } from '../syntax/language';
 import { READING_SETTINGS, type Settings } from '../workspace/settings';
 import { snapshotOf } from '../workspace/snapshot';
+import { indexFor, onDidChangeIndex } from './folderIndex';
 import { IncludeLoader, fileChanged } from './includes';
 import { onSettingChange, readingSettings } from './settings';
 
@@ -37,7 +38,12 @@ function track(document: vscode.TextDocument): Entry | undefined {
   const language = languageOf(document.languageId, document.uri.path);
   if (!language || document.isClosed) return undefined;
   const entry: Entry = {
-    loader: new IncludeLoader(document, language, () => invalidate(document, entry)),
+    loader: new IncludeLoader(
+      document,
+      language,
+      () => invalidate(document, entry),
+      () => indexFor(document.uri),
+    ),
     settings: readingSettings(document),
   };
   entries.set(document, entry);
@@ -131,6 +137,9 @@ export function registerDocuments(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidCloseTextDocument((document) => {
       release(document);
       fileChanged(document.uri);
+    }),
+    onDidChangeIndex(() => {
+      for (const { loader } of entries.values()) loader.reload();
     }),
     ...READING_SETTINGS.map((key) =>
       onSettingChange(key, () => {

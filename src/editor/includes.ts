@@ -2,8 +2,9 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as vscode from 'vscode';
 import type { Language } from '../syntax/language';
 import type { Source } from '../syntax/source';
-import { extensionOf, nameOf, type FileSystem, type FoundFile } from '../workspace/host';
+import { extensionOf, nameOf, type FileSystem, type FoundFile, type Host } from '../workspace/host';
 import { areSame, loadSurroundings, NO_SURROUNDINGS, type Surroundings } from '../workspace/snapshot';
+import { pacer } from './pacer';
 import { readingSettings } from './settings';
 
 const RELOAD_DELAY_MS = 150;
@@ -100,6 +101,7 @@ export class IncludeLoader {
     private readonly document: vscode.TextDocument,
     private readonly language: Language,
     private readonly onChange: () => void,
+    private readonly index: () => Host['index'],
   ) {
     loaders.add(this);
     this.reload(0);
@@ -137,7 +139,6 @@ export class IncludeLoader {
   }
 
   private async load(turn: number): Promise<void> {
-    const old = this.surroundings;
     const files: FileSystem = {
       open: async (id) => (turn === this.turn ? this.open(vscode.Uri.parse(id)) : undefined),
       resolve,
@@ -147,14 +148,25 @@ export class IncludeLoader {
       named: (name) => workspaceFilesNamed(name).map((uri) => uri.toString()),
     };
     const folder = vscode.workspace.getWorkspaceFolder(this.document.uri)?.uri.toString();
-    const loaded = await loadSurroundings(
-      this.source(),
-      { files, folder, settings: readingSettings(this.document) },
-      old,
-    );
-    if (turn !== this.turn) return;
-    this.surroundings = loaded;
-    if (!areSame(loaded, old)) this.onChange();
+    const host = {
+      files,
+      folder,
+      settings: readingSettings(this.document),
+      proceed: pacer(() => turn !== this.turn),
+    };
+    const index = this.language === 'script' ? undefined : this.index();
+    // A file's own includes need not wait while its includers are compared.
+    const first =
+      index && this.surroundings === NO_SURROUNDINGS
+        ? [{ rootsOf: () => [], suppliersOf: () => new Set<string>() }]
+        : [];
+    for (const each of [...first, index]) {
+      const old = this.surroundings;
+      const loaded = await loadSurroundings(this.source(), { ...host, index: each }, old);
+      if (turn !== this.turn) return;
+      this.surroundings = loaded;
+      if (!areSame(loaded, old)) this.onChange();
+    }
   }
 
   private async open(uri: vscode.Uri): Promise<FoundFile | undefined> {

@@ -32,9 +32,16 @@ export class Batch {
   ) {
     const open = async (id: string): Promise<FoundFile | undefined> => {
       const file = await host.files.open(id);
-      return file && { ...file, read: async () => (await this.read(file)) ?? '' };
+      return (
+        file && { ...file, read: async () => this.kept.get(id)?.text || ((await this.read(file)) ?? '') }
+      );
     };
-    this.host = { ...host, files: { ...host.files, open } };
+    this.host = {
+      ...host,
+      noHovers: true,
+      proceed: () => watcher.proceed?.() ?? true,
+      files: { ...host.files, open },
+    };
   }
 
   private async read(file: Pick<FoundFile, 'id' | 'read'>): Promise<string | undefined> {

@@ -31,6 +31,14 @@ const SIGNS: readonly (readonly [Language, RegExp])[] = [
   ],
 ];
 
+const PLAINLY_SHADER =
+  /(?:\/\*\s*|\b)(?:glsl|wgsl|hlsl)\s*(?:\*\/\s*)?`|#version\s+\d|\bgl_(?:Position|Frag)|@(?:vertex|fragment|compute)\s|\bvoid\s+main\s*\(/;
+
+/** Whether a script plainly has a shader in a string. This needs no parse. */
+export function holdsShader(script: string): boolean {
+  return PLAINLY_SHADER.test(script);
+}
+
 function holeName(source: string, node: ScriptString, hole: Span): string {
   const before = source.slice(Math.max(node.start, hole.start - 200), hole.start);
   const after = source.slice(hole.end, hole.end + 200);

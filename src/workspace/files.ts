@@ -35,7 +35,7 @@ export interface Listing {
 }
 
 /** A later one outranks an earlier one. */
-const IGNORE_FILES = ['.gitignore', '.ignore'];
+export const IGNORE_FILES = ['.gitignore', '.ignore'];
 const DEFAULT_EXCLUDES = Object.fromEntries(
   ['.git', '.svn', '.hg', 'node_modules', 'bower_components'].map((name) => [`**/${name}`, true]),
 );

@@ -1,4 +1,10 @@
+import type { Language } from '../syntax/language';
 import type { Settings } from './settings';
+
+export interface IndexedFile {
+  readonly id: string;
+  readonly language: Language;
+}
 
 export interface FoundFile {
   /** The same for every path that leads to this file. */
@@ -27,6 +33,15 @@ export interface Host {
   readonly settings: Settings;
   /** The id of the workspace folder, from which the paths in the settings start. */
   readonly folder?: string;
+  /** Present once the workspace is known to have shaders. */
+  readonly index?: {
+    rootsOf(header: string): readonly IndexedFile[];
+    suppliersOf(names: ReadonlySet<number>, own: ReadonlySet<string>): ReadonlySet<string>;
+  };
+  /** Only layouts and faults are wanted. */
+  readonly noHovers?: boolean;
+  /** Is awaited between the steps of long work. False abandons it. */
+  proceed?(): boolean | Promise<boolean>;
 }
 
 /** The last part of a path, in lower case. */

@@ -19,12 +19,15 @@ import { contains, type Site, type Source } from '../syntax/source';
 import { Annotations, type Annotation } from './annotations';
 import { markCommented } from './commented';
 import { linkFiles, type Imports } from './imports/links';
+import type { View } from './includers';
 import type { Settings } from './settings';
-import { sourceTrees, type IncludedFile } from './sources';
+import { sourceTrees, treeOf, type IncludedFile } from './sources';
 
 export interface ModuleOptions extends Settings {
   readonly includes?: IncludedFile['includes'];
   readonly imports?: Imports;
+  /** For a header: how its includers see it. */
+  readonly view?: View;
   /** For a shader in a string: the number that a `${}` at this span stands for. */
   readonly hole?: (span: Span) => Literal | undefined;
   /** Is told of each limit that is reached. */
@@ -47,12 +50,14 @@ export class Module {
     readonly outline: Outline,
     readonly options: ModuleOptions,
   ) {
-    const { includes = new Map(), imports = new Map(), onLimit, hole, defines = {}, cppAbi } = options;
-    this.files = linkFiles(sourceTrees(source, outline, includes), imports, onLimit);
+    const { includes = new Map(), imports = new Map(), onLimit, hole, defines = {}, cppAbi, view } = options;
+    const trees = sourceTrees(source, outline, includes, view?.root);
+    const inclusion = view && { root: treeOf(view.root, trees), disputed: view.disputed };
+    this.files = linkFiles(trees, imports, onLimit);
     this.program =
       source.language === 'script'
         ? lowerScript(this.files)
-        : lowerModules(new ShaderModules(this.files, defines), {
+        : lowerModules(new ShaderModules(this.files, defines, inclusion), {
             abi: cppAbi,
             fold: foldConstant,
             hole: hole && (({ site }) => hole(site)),

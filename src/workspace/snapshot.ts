@@ -4,6 +4,7 @@ import { dependenciesOf } from './dependencies';
 import type { Host } from './host';
 import type { Imports } from './imports/links';
 import { loadImports, NO_IMPORTS } from './imports/load';
+import { loadIncluders, NO_INCLUDERS, type Includers } from './includers';
 import { loadIncludeTree, NO_INCLUDES, type IncludeTree } from './includeTree';
 import type { Settings } from './settings';
 import type { IncludedFile } from './sources';
@@ -14,14 +15,24 @@ export interface Snapshot extends IncludedFile, Settings {
   readonly language: Language;
   readonly imports?: Imports;
   readonly missing?: IncludeTree['missing'];
+  readonly views?: Includers['views'];
+  /** The workspace has shaders, so any C or C++ file may pack for them. */
+  readonly hasShaders?: boolean;
 }
 
 /** What a file's snapshot needs of other files. It outlasts most edits of the file itself. */
 export interface Surroundings extends IncludeTree {
   readonly imports: Imports;
+  readonly includers: Includers;
+  readonly hasShaders: boolean;
 }
 
-export const NO_SURROUNDINGS: Surroundings = { ...NO_INCLUDES, imports: NO_IMPORTS };
+export const NO_SURROUNDINGS: Surroundings = {
+  ...NO_INCLUDES,
+  imports: NO_IMPORTS,
+  includers: NO_INCLUDERS,
+  hasShaders: false,
+};
 
 /** Whatever has not changed since `previous` keeps its identity. */
 export async function loadSurroundings(
@@ -30,12 +41,22 @@ export async function loadSurroundings(
   previous: Surroundings = NO_SURROUNDINGS,
 ): Promise<Surroundings> {
   const tree = await loadIncludeTree(source, (file) => dependenciesOf(file, host), previous);
-  return { ...tree, imports: await loadImports(source, tree.includes, host, previous.imports) };
+  const includers = await loadIncluders(source, tree, host, previous);
+  return {
+    ...tree,
+    files: new Map([...includers.files, ...tree.files]),
+    limitNote: tree.limitNote ?? includers.limitNote,
+    imports: await loadImports(source, tree.includes, host, previous.imports),
+    includers,
+    hasShaders: host.index !== undefined,
+  };
 }
 
 export function areSame(a: Surroundings, b: Surroundings): boolean {
   return (
     a.includes === b.includes &&
+    a.includers === b.includers &&
+    a.hasShaders === b.hasShaders &&
     a.imports === b.imports &&
     a.limitNote === b.limitNote &&
     a.missing.join() === b.missing.join()
@@ -44,8 +65,8 @@ export function areSame(a: Surroundings, b: Surroundings): boolean {
 
 export function snapshotOf(
   source: Source,
-  { imports, includes, missing }: Surroundings,
+  { imports, includes, missing, includers, hasShaders }: Surroundings,
   settings: Settings,
 ): Snapshot {
-  return { ...settings, ...source, imports, includes, missing };
+  return { ...settings, ...source, imports, includes, missing, views: includers.views, hasShaders };
 }

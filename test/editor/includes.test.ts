@@ -93,6 +93,28 @@ describe('includes', () => {
     await readsAs(document, '2134900991');
   });
 
+  it('let a header be read as its includers see it, as they come, change and are ignored', async () => {
+    const says = (pattern: RegExp) =>
+      until(async () => pattern.test(await hoverOn(document, '0xFu')), `${pattern}`);
+    const includer = (shift: number) => `#define SHIFT ${shift}\n#include "field.h"\n`;
+    await writeFile('seen/a.frag', includer(8));
+    const { document } = await openFile('seen/field.h', 'uint f(uint p) { return (p >> SHIFT) & 0xFu; }\n');
+    await says(/bits 8–11 of p/);
+    const second = await writeFile('seen/b.vert', includer(12));
+    await says(/disagree on \W*SHIFT/);
+    await writeFile('seen/.gitignore', 'a.frag\n');
+    await says(/bits 12–15 of p/);
+    writeFileSync(second.fsPath, '// Nothing is included.\n');
+    await says(/No definition of \W*SHIFT/);
+    const settings = vscode.workspace.getConfiguration('shaderBits');
+    try {
+      await settings.update('defines', { SHIFT: 20 }, true);
+      await says(/bits 20–23 of p/);
+    } finally {
+      await settings.update('defines', undefined, true);
+    }
+  });
+
   it('are read for a file outside the workspace', async () => {
     const folder = temporaryFolder();
     writeFileSync(path.join(folder, 'lib.glsl'), helper('unpackUnorm4x8'));

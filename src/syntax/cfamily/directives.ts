@@ -1,9 +1,10 @@
 import type { Span } from '../language';
 import { LIMITS } from '../limits';
-import type { Unit } from '../outline';
+import type { Outline, Unit } from '../outline';
 import { hashName } from '../scanner';
 import type { Source } from '../source';
-import { Macro, MacroTable, type Region } from './macros';
+import { closureOf, type Inclusion } from './inclusion';
+import { conditionsOf, Macro, MacroTable, type Region } from './macros';
 import { absenceTested, opposite, Questions } from './questions';
 import type { Defines, SourceTree } from './translation';
 import type { Condition } from './tree';
@@ -39,11 +40,21 @@ function within(parent: Region, answer: boolean | Condition): Region {
 }
 
 const INCLUDE = /#\s*include\w*\s*["<]([^">\n]+)[">]/g;
+const namedPaths = new WeakMap<Outline, Set<string>>();
 
-/** Reads the directives of a file and of what it includes, in order. No code and no macro's body is read. */
+function pathsNamedIn(outline: Outline): Set<string> {
+  if (!namedPaths.has(outline))
+    namedPaths.set(outline, new Set(Array.from(outline.text.matchAll(INCLUDE), (match) => match[1])));
+  return namedPaths.get(outline)!;
+}
+
+/**
+ * Reads the directives of a file and of what it includes, in order. No code and no macro's body is read.
+ * With an inclusion, it starts at the includer, and stops at the end of the file.
+ */
 export class Directives {
   readonly macros = new MacroTable();
-  /** In the order in which they end, so the main file is last. */
+  /** In the order in which they end. */
   readonly visits: Visit[] = [];
   /** Each `#define`, with the hashes of the names on its line. */
   readonly definitions: { readonly macro: Macro; readonly unit: Unit; readonly names: Span }[] = [];
@@ -54,21 +65,59 @@ export class Directives {
   private readonly packings: (number | undefined)[] = [];
   private readonly questions: Questions;
   private packing: number | undefined;
-  private time = 0;
+  private readonly own: ReadonlySet<SourceTree> | undefined;
+  private readonly top: Region = { dead: false, depth: 0 };
+  private toSkip: number;
+  /** How many directives have been read. */
+  time = 0;
+  /** Absent if the includer never comes to the file. */
+  main: Visit | undefined;
+  /** The includer comes to the file under an `#if` that could go either way. */
+  isConditional = false;
 
-  constructor(tree: SourceTree, defines: Defines) {
+  constructor(
+    private readonly file: SourceTree,
+    defines: Defines,
+    private readonly inclusion?: Inclusion,
+  ) {
+    const tree = inclusion?.root ?? file;
+    this.own = inclusion && closureOf(file);
+    this.toSkip = inclusion?.skipped ?? 0;
     const { language } = tree.source;
     this.questions = new Questions(this.macros, language);
-    const region: Region = { dead: false, depth: 0 };
+    const region = this.top;
     for (const [name, defined] of Object.entries(builtIns(tree.source)))
-      this.macros.add(name, defined ? 'opaque' : 'undefined', 0, region);
+      if (!this.isDisputed(hashName(name)))
+        this.macros.add(name, defined ? 'opaque' : 'undefined', 0, region);
     for (const [head, value] of Object.entries(defines)) {
       const text = `${head} ${value}`;
       const name = head.split('(')[0];
       const macro = new Macro(name, { id: '', text, language }, { start: 0, end: text.length }, language);
       this.macros.add(name, value === false ? 'undefined' : macro, 0, region);
     }
-    this.include(tree, region, 0);
+    this.enter(tree, region, 0);
+  }
+
+  isDisputed(hash: number): boolean {
+    return this.inclusion?.disputed?.has(hash) ?? false;
+  }
+
+  /** Includes a file. The main file is read as a whole, and under no conditions: other includers need not share them. */
+  private enter(
+    tree: SourceTree,
+    region: Region,
+    depth: number,
+    from?: Visit['from'],
+    spliced: boolean = false,
+  ): Visit | undefined {
+    if (this.main) return undefined;
+    if (tree !== this.file || this.seen.has(tree.source))
+      return this.include(tree, region, depth, from, spliced);
+    if (this.toSkip-- > 0) return undefined;
+    this.isConditional = conditionsOf(region).length > 0;
+    this.packing = undefined;
+    this.main = this.include(tree, this.top, 0, from);
+    return undefined;
   }
 
   /** Whether a header that was read before may now say something else. */
@@ -104,15 +153,16 @@ export class Directives {
       tree,
       region: { parent: region, dead: false, depth: 0 },
       marks: [],
+      own: this.own?.has(tree) ?? true,
       from,
       splicing: new Set(),
     };
     const reading: Reading = { region: visit.region, spliced };
     this.seen.set(tree.source, reading);
     if (tree.includes.size) {
-      const named = new Set(Array.from(tree.source.text.matchAll(INCLUDE), (match) => match[1]));
+      const named = pathsNamedIn(tree.outline);
       for (const [path, file] of tree.includes)
-        if (!named.has(path)) this.include(file, visit.region, depth + 1);
+        if (!named.has(path)) this.enter(file, visit.region, depth + 1);
     }
     this.read(visit, depth, spliced);
     reading.changes = this.changed.length;
@@ -121,7 +171,7 @@ export class Directives {
   }
 
   private read(visit: Visit, depth: number, spliced: boolean): void {
-    const { tree, marks, region: top } = visit;
+    const { tree, marks, region: top, own } = visit;
     const { source, outline } = tree;
     const lines = linesOf(tree);
     const groups: Group[] = [];
@@ -132,6 +182,7 @@ export class Directives {
     let beforeProgram: Map<Source, Reading> | undefined;
     marks.push({ start: 0, end: 0, time: this.time, region, packing: this.packing });
     lines.forEach((line, index) => {
+      if (this.main) return;
       const { word, name, names, nested } = line.directive;
       const opens = word.startsWith('if');
       let macro: Macro | undefined;
@@ -164,11 +215,13 @@ export class Directives {
       else if (region.dead) return;
       else if (word === 'define' && name) {
         macro = new Macro(name, source, line, outline.language);
-        this.macros.add(name, macro, this.time, region, line === defaulted);
+        // An includer may outrank a default, or decide a condition.
+        if (!this.isDisputed(hashName(name)) || (own && line !== defaulted && !conditionsOf(region).length))
+          this.macros.add(name, macro, this.time, region, line === defaulted);
         this.definitions.push({ macro, unit: line.unit, names });
         this.changed.push(hashName(name));
       } else if (word === 'undef') {
-        this.macros.add(name, 'undefined', this.time, region);
+        if (own || !this.isDisputed(hashName(name))) this.macros.add(name, 'undefined', this.time, region);
         this.changed.push(hashName(name));
       } else if (word === 'pragma' && name === 'pack') this.pack(source.text.slice(line.start, line.end));
       else if (word.startsWith('include')) {
@@ -176,7 +229,8 @@ export class Directives {
           /["<]([^">]+)/.exec(source.text.slice(line.start, line.end))?.[1] ?? '',
         );
         const included =
-          file && this.include(file, region, depth + 1, { visit, offset: line.start }, nested || spliced);
+          file && this.enter(file, region, depth + 1, { visit, offset: line.start }, nested || spliced);
+        if (this.main) region = within(region, false);
         if (included && (nested || spliced)) {
           inner = included;
           visit.splicing.add(line.unit);

@@ -91,7 +91,8 @@ export class Lookup {
   }
 
   private declarers(hash: number): Located[] {
-    return this.directives.visits.flatMap(
+    const { visits } = this.directives;
+    return (this.directives.isDisputed(hash) ? visits.filter(({ own }) => own) : visits).flatMap(
       (visit) =>
         indexOf(visit.tree.outline)
           .declarers.get(hash)

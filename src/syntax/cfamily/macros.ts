@@ -95,7 +95,7 @@ const MOST_CASES = 64;
 
 /** What each macro's name means at each point of a translation. */
 export class MacroTable {
-  private readonly changes = new Map<string, Change[]>();
+  readonly changes = new Map<string, Change[]>();
 
   has(name: string): boolean {
     return this.changes.has(name);

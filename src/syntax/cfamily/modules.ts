@@ -5,6 +5,7 @@ import type { Outline } from '../outline';
 import { hashName } from '../scanner';
 import { textOf } from '../source';
 import { isBuiltInType } from './cursor';
+import type { Inclusion } from './inclusion';
 import { indexOf } from './lookup';
 import { translate } from './translate';
 import type { Defines, SourceTree, Translation } from './translation';
@@ -26,13 +27,21 @@ interface Kept {
 const kept = new WeakMap<SourceTree, Kept>();
 
 /** `imported` are the outlines whose types the file may name. */
-function translationWith(tree: SourceTree, defines: Defines, imported: readonly Outline[]): Translation {
-  const inputs = [JSON.stringify(defines), ...imported];
+function translationWith(
+  tree: SourceTree,
+  defines: Defines,
+  imported: readonly Outline[],
+  inclusion?: Inclusion,
+): Translation {
+  const inputs = [JSON.stringify(defines), inclusion, ...imported];
   const old = kept.get(tree);
   if (old?.inputs.length === inputs.length && old.inputs.every((each, index) => each === inputs[index]))
     return old.translation;
-  const translation = translate(tree, defines, (name) =>
-    imported.some((outline) => indexOf(outline).types.has(hashName(name))),
+  const translation = translate(
+    tree,
+    defines,
+    (name) => imported.some((outline) => indexOf(outline).types.has(hashName(name))),
+    inclusion,
   );
   kept.set(tree, { inputs, translation });
   return translation;
@@ -65,6 +74,8 @@ export class ShaderModules {
   constructor(
     readonly files: readonly LinkedFile[],
     private readonly defines: Defines,
+    /** For the first file, if it is a header. */
+    private readonly inclusion?: Inclusion,
   ) {}
 
   translationOf(file: LinkedFile): Translation {
@@ -76,6 +87,7 @@ export class ShaderModules {
           file.trees()[0],
           this.defines,
           imported.map(({ outline }) => outline),
+          file === this.files[0] ? this.inclusion : undefined,
         ),
       );
     }

@@ -4,6 +4,7 @@ import type { Source } from '../source';
 import { isBuiltInType, nameOf, type Surroundings } from './cursor';
 import { Directives } from './directives';
 import { Expander } from './expand';
+import type { Inclusion } from './inclusion';
 import { liveTokens } from './live';
 import { declarationsOf, Lookup } from './lookup';
 import { conditionsOf, definitionsIn, type Macro } from './macros';
@@ -27,14 +28,16 @@ class FileTranslation implements Translation {
     tree: SourceTree,
     private readonly defines: Defines,
     isImportedType?: (name: string) => boolean,
+    inclusion?: Inclusion,
   ) {
     this.source = tree.source;
-    this.directives = new Directives(tree, defines);
+    const included = new Directives(tree, defines, inclusion);
+    this.directives = included.main ? included : new Directives(tree, defines);
     this.lookup = new Lookup(this.directives, isImportedType);
   }
 
   parse(unit: Unit): readonly TopLevel[] {
-    return this.parseIn(this.directives.visits.at(-1)!, unit);
+    return this.parseIn(this.directives.main!, unit);
   }
 
   declaring(name: string): readonly TopLevel[] {
@@ -175,8 +178,9 @@ export function translate(
   tree: SourceTree,
   defines: Defines = {},
   isImportedType?: (name: string) => boolean,
+  inclusion?: Inclusion,
 ): Translation {
-  return new FileTranslation(tree, defines, isImportedType);
+  return new FileTranslation(tree, defines, isImportedType, inclusion);
 }
 
 /** Undefined unless the whole text is one expression. */

@@ -20,6 +20,8 @@ export interface Visit {
   readonly tree: SourceTree;
   readonly region: Region;
   readonly marks: Mark[];
+  /** It is the main file, or one that this includes. Any other comes from an includer of the main file. */
+  readonly own: boolean;
   /** The line that includes it. */
   readonly from?: { readonly visit: Visit; readonly offset: number };
   /** Its units that have another file's text in them. */
@@ -40,8 +42,14 @@ export function programEdge(
   return word === 'PROGRAM' ? 'program' : word === 'INCLUDE' ? 'shared' : 'end';
 }
 
+const guarded = new WeakMap<Outline, boolean>();
+
 /** Whether a header has `#pragma once`, or an `#ifndef` and a `#define` round all of it. */
-export function isGuarded({ units }: Outline): boolean {
+export function isGuarded(outline: Outline): boolean {
+  return guarded.get(outline) ?? guarded.set(outline, hasGuard(outline)).get(outline)!;
+}
+
+function hasGuard({ units }: Outline): boolean {
   const lines = units.flatMap(({ directives }) => directives);
   if (lines.some(({ word, name }) => word === 'pragma' && name === 'once')) return true;
   if (!lines.at(0)?.word.startsWith('if') || lines.at(1)?.word !== 'define') return false;

@@ -25,6 +25,14 @@ function filesOf(cwd: string, ...paths: string[]): string[] {
 describe('the program shader-bits', () => {
   before(() => void execFileSync(process.execPath, ['esbuild.js', '--production', '--cli']));
 
+  it('reads a header as its includers see it, unless they are ignored or disagree', () => {
+    const header = { 'field.h': 'uint f(uint p) { return (p >> SHIFT) & 0xF0u; }' };
+    const includer = (shift: number) => `#define SHIFT ${shift}\n#include "field.h"\n`;
+    const files = { ...header, 'a.frag': includer(28), 'b.frag': includer(4) };
+    assert.deepEqual(filesOf(folderWith(files)), []);
+    assert.deepEqual(filesOf(folderWith({ ...files, '.gitignore': 'b.frag' }), 'field.h'), ['field.h']);
+  });
+
   it('reports a warning in each format, and exits 1', () => {
     const root = folderWith({ 'my dir/a#1.glsl': FAULTY });
     const [{ message, column, ...rest }] = reported(root, 'check');

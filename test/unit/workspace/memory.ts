@@ -5,6 +5,7 @@ import { languageOf } from '../../../src/syntax/language';
 import { nameOf, type Host } from '../../../src/workspace/host';
 import { readSettings } from '../../../src/workspace/settings';
 import { loadSurroundings, snapshotOf } from '../../../src/workspace/snapshot';
+import { indexIfShaders } from '../../../src/workspace/workspaceIndex';
 import { summary } from '../analysis/check';
 
 /** A workspace at `/` that holds these files. */
@@ -26,12 +27,21 @@ export function hostOf(texts: Record<string, string>, settings: Record<string, u
   };
 }
 
+export async function indexed(texts: Record<string, string>, settings: Record<string, unknown> = {}) {
+  const host = hostOf(texts, settings);
+  const files = Object.keys(texts).flatMap((path) => {
+    const language = languageOf('', path);
+    return language ? [{ id: `/${path}`, language }] : [];
+  });
+  return { ...host, index: await indexIfShaders(files, host) };
+}
+
 /** What a user meets at the `§` in one of a workspace's files. */
 export async function hoverIn(marked: Record<string, string>, settings: Record<string, unknown> = {}) {
   const path = Object.keys(marked).find((each) => marked[each].includes('§'))!;
   const offset = marked[path].indexOf('§');
   const text = marked[path].replace('§', '');
-  const host = hostOf({ ...marked, [path]: text }, settings);
+  const host = await indexed({ ...marked, [path]: text }, settings);
   const source = { id: `/${path}`, text, language: languageOf('', path)! };
   const analysis = analyse(snapshotOf(source, await loadSurroundings(source, host), host.settings));
   const finding = analysis.at(offset);
