@@ -62,13 +62,16 @@ export function declarationsOf(term: Term): Term[] {
     : chain;
 }
 
+/** How far a constant is followed through choices, such as the cases of a `switch`, for its name. */
+const MOST_FORMS = 64;
+
 /** What a constant is called: by its declarations, and by where the code puts it. */
 function namesOf({ term, facts, table, on }: Constant): string[] {
   if (!term || !facts) return [];
   const { graph, trace } = facts;
   const forms = new Set([term.plain]);
   for (const form of forms)
-    for (const user of graph.usersOf(form))
+    for (const user of forms.size < MOST_FORMS ? graph.usersOf(form) : [])
       if (user.op === 'convert' || (user.op === 'select' && user.args[0].plain !== form)) forms.add(user);
   const given =
     on === 'name'

@@ -46,7 +46,7 @@ export class WholeDocument {
         if (!this.isAffordable(module)) break;
         const facts = survey.add(routine);
         for (const inner of module.nestedIn(routine)) routines.add(inner);
-        this.work += facts?.trace.terms.length ?? 0;
+        this.work += LIMITS.workPerRoutine + (facts?.trace.terms.length ?? 0);
         module.rolesOf(routine);
         for (const finding of facts ? ownFindings(survey, facts) : []) found.push(finding);
         yield;

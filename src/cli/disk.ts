@@ -1,9 +1,8 @@
 import { readFileSync, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { addTo } from '../infer/graph';
 import type { FolderEntry, FolderReader } from '../workspace/files';
-import { nameOf, type FileSystem } from '../workspace/host';
+import { nameOf, sourceText, type FileSystem } from '../workspace/host';
 
 // Nothing else runs while the program waits for the disk, and Node's blocking calls are the quicker.
 
@@ -19,7 +18,7 @@ export function statOf(file: string): Stats | undefined {
 export async function readText(file: string): Promise<string> {
   // Reading a pipe or a device might never end.
   if (!statSync(file).isFile()) throw new Error('it is not a regular file');
-  return legacyHookDecode(readFileSync(file));
+  return sourceText(readFileSync(file));
 }
 
 function kindOf(entry: Dirent, folder: string): FolderEntry['kind'] {

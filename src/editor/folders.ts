@@ -1,8 +1,7 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as vscode from 'vscode';
 import { addTo } from '../infer/graph';
 import type { EditorSetting, FolderEntry, FolderReader } from '../workspace/files';
-import { nameOf, type FileSystem, type Host } from '../workspace/host';
+import { nameOf, sourceText, type FileSystem, type Host } from '../workspace/host';
 import { resolve } from './includes';
 import { readingSettings } from './settings';
 
@@ -10,7 +9,7 @@ import { readingSettings } from './settings';
 export async function currentText(uri: vscode.Uri): Promise<string> {
   const id = uri.toString();
   const open = vscode.workspace.textDocuments.find((each) => each.isDirty && each.uri.toString() === id);
-  return open?.getText() ?? legacyHookDecode(await vscode.workspace.fs.readFile(uri));
+  return open?.getText() ?? sourceText(await vscode.workspace.fs.readFile(uri));
 }
 
 function kindOf(type: vscode.FileType): FolderEntry['kind'] {

@@ -1,8 +1,14 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as vscode from 'vscode';
 import type { Language } from '../syntax/language';
 import type { Source } from '../syntax/source';
-import { extensionOf, nameOf, type FileSystem, type FoundFile, type Host } from '../workspace/host';
+import {
+  extensionOf,
+  nameOf,
+  sourceText,
+  type FileSystem,
+  type FoundFile,
+  type Host,
+} from '../workspace/host';
 import { areSame, loadSurroundings, NO_SURROUNDINGS, type Surroundings } from '../workspace/snapshot';
 import { pacer } from './pacer';
 import { readingSettings } from './settings';
@@ -70,11 +76,7 @@ async function findOnDisk(uri: vscode.Uri): Promise<FoundFile | undefined> {
   const stat = await fs.stat(uri).then(undefined, () => undefined);
   if (!stat || !(stat.type & vscode.FileType.File)) return undefined;
   let text: Thenable<string> | undefined;
-  const read = async (): Promise<string> =>
-    (text ??= fs.readFile(uri).then(
-      (bytes) => legacyHookDecode(bytes),
-      () => '',
-    ));
+  const read = async (): Promise<string> => (text ??= fs.readFile(uri).then(sourceText, () => ''));
   return { id: uri.toString(), size: stat.size, read };
 }
 

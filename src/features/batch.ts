@@ -56,8 +56,7 @@ export class Batch {
   async analyse(file: Pick<FoundFile, 'id' | 'read'>, language: Language): Promise<Analysed | undefined> {
     const { id } = file;
     const { host, watcher, kept } = this;
-    // The editor, too, gives every line of a document the same ending.
-    const text = (await this.read(file))?.replace(/\r\n?/g, '\n');
+    const text = await this.read(file);
     if (text === undefined) return undefined;
     try {
       const source = { id, text, language };

@@ -23,9 +23,19 @@ export function usersOfForms(graph: Graph, term: Term): Term[] {
   return forms.flatMap((form) => graph.usersOf(form));
 }
 
+const compared = new WeakMap<Graph, Set<Term>>();
+
+function comparedIn(graph: Graph): Set<Term> {
+  const tests = graph.operations.filter(({ op }) => ORDERINGS.includes(op));
+  const terms = new Set(tests.flatMap(({ args }) => args.map(({ plain }) => plain)));
+  for (const { op, args } of terms) if (op === 'convert') terms.add(args[0].plain);
+  return terms;
+}
+
 /** The code tests whether it is above or below something, and so knows more of its range than its bounds say. */
 export function isCompared(graph: Graph, term: Term): boolean {
-  return term.value === undefined && usersOfForms(graph, term).some(({ op }) => ORDERINGS.includes(op));
+  if (!compared.has(graph)) compared.set(graph, comparedIn(graph));
+  return term.value === undefined && compared.get(graph)!.has(term.plain);
 }
 
 /** An XOR of two unknown words, or an integer product that is no shift. */

@@ -5,7 +5,7 @@ import { LimitError } from '../syntax/limits';
 import { U32 as GUESSED_TYPE, type ScalarType } from '../syntax/scalarType';
 import { implicitAt, type Site } from '../syntax/source';
 import { asType, resultOf } from './compute';
-import { OutOfSteps, RUN_LIMITS } from './limits';
+import { OutOfSteps, RUN_LIMITS, stepsAllowed } from './limits';
 import type { Frame, Guard, Label, Origin, Term } from './terms';
 import { termsIn, type Trail, type Unknown, type Value } from './values';
 
@@ -33,7 +33,7 @@ export abstract class Builder {
 
   charge(steps: number): void {
     this.steps += steps;
-    if (this.exactSince !== undefined && this.steps - this.exactSince > RUN_LIMITS.exactSteps)
+    if (this.exactSince !== undefined && this.steps - this.exactSince > stepsAllowed(this.exactSince))
       throw new OutOfSteps();
     if (this.steps > RUN_LIMITS.routineSteps)
       throw new LimitError(

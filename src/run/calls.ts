@@ -2,7 +2,7 @@ import { variablesOf } from '../program/effects';
 import type { OpaqueOperation, Parameter, Routine } from '../program/operations';
 import { UNKNOWN, type Type } from '../program/types';
 import { implicitAt, type Site } from '../syntax/source';
-import { OutOfSteps, RUN_LIMITS } from './limits';
+import { OutOfSteps, RUN_LIMITS, stepsAllowed } from './limits';
 import type { Machine } from './machine';
 import { sameValue } from './parts';
 import { pointee, store } from './places';
@@ -210,8 +210,8 @@ export function runCall(
   if (!reason && !constant) result = follow(machine, routine, args, scope, site);
   else if (!reason) {
     const undo = machine.checkpoint();
-    machine.exactSince = machine.steps;
-    const { skippedHandlers } = machine;
+    const { skippedHandlers, steps } = machine;
+    machine.exactSince = steps;
     try {
       result = follow(machine, routine, args, scope, site);
       // It met a test with no answer, so a path that throws no longer stops the whole run.
@@ -223,7 +223,7 @@ export function runCall(
       if (!(error instanceof OutOfSteps)) throw error;
       undo();
       machine.followedSteps += own ? 0 : RUN_LIMITS.followedSteps;
-      reason = `${routine.name} takes more than ${RUN_LIMITS.exactSteps.toLocaleString('en')} steps`;
+      reason = `${routine.name} takes more than ${stepsAllowed(steps).toLocaleString('en')} steps`;
     }
     machine.exactSince = undefined;
   }

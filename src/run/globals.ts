@@ -2,12 +2,15 @@ import { depthOfChange, variablesOf } from '../program/effects';
 import type { Variable } from '../program/operations';
 import type { Program } from '../program/program';
 import { LIMITS, tooDeep } from '../syntax/limits';
+import { RUN_LIMITS } from './limits';
 import type { Machine } from './machine';
 import { partsIn, type Cell, type Value } from './values';
 
 /** The variables that runs meet without their declarations. Each one's initial value is worked out once. */
 export class Globals {
   private readonly cells = new WeakMap<Variable, Cell>();
+  /** By name and file, the variables that some code assigns. One search serves all that share a name. */
+  private readonly assigned = new Map<string, Set<Variable> | undefined>();
   private depth = 0;
 
   /** Without a program, nothing can show that a variable is never changed. */
@@ -59,8 +62,21 @@ export class Globals {
 
   private isNeverAssigned(variable: Variable): boolean {
     if (!this.program || variable.storage === 'local') return false;
-    for (const routine of this.program.routinesUsing(variable))
-      if (variablesOf(routine).changed.has(variable)) return false;
+    const key = `${variable.name} ${variable.site.file.id}`;
+    if (this.assigned.has(key)) return this.assigned.get(key)?.has(variable) === false;
+    const namesakes = new Set<Variable>();
+    let searched = 0;
+    for (const routine of this.program.routinesUsing(variable)) {
+      if (++searched > RUN_LIMITS.usersOfGlobal) {
+        this.assigned.set(key, undefined);
+        return false;
+      }
+
+      const { changed } = variablesOf(routine);
+      if (changed.has(variable)) return false;
+      for (const other of changed) if (other.name === variable.name) namesakes.add(other);
+    }
+    this.assigned.set(key, namesakes);
     return true;
   }
 

@@ -2,6 +2,8 @@
 export const RUN_LIMITS = {
   /** Steps for one call with constant arguments. */
   exactSteps: 500_000,
+  /** Steps for each later one, once a function has spent that many. */
+  laterExactSteps: 20_000,
   /** After this many, such a call keeps its values but no longer how they were made. */
   recordedSteps: 4_000,
   /** Steps for one function, with all that it calls. */
@@ -21,9 +23,16 @@ export const RUN_LIMITS = {
   passes: 64,
   /** Operations inside one another, across calls and definitions. */
   depth: 1_000,
+  /** The routines that are searched for an assignment to a global. Past them it is taken to change. */
+  usersOfGlobal: 2_000,
   /** The elements of an array that is made empty. */
   elements: 4_096,
 } as const;
+
+/** The steps for a call with constant arguments, in a function that has spent some already. */
+export function stepsAllowed(spent: number): number {
+  return spent < RUN_LIMITS.exactSteps ? RUN_LIMITS.exactSteps : RUN_LIMITS.laterExactSteps;
+}
 
 /** Ends a call with constant arguments that has used up its steps. */
 export class OutOfSteps extends Error {}

@@ -10,7 +10,11 @@ export const LIMITS = {
   /** Ways to read one statement that `#if`s cut through. */
   combinations: 16,
   /** Operations traced for the lenses and diagnostics of one file. */
-  work: 1_000_000,
+  work: 200_000,
+  /** What each function or declaration counts for besides, as it takes the memory of that many. */
+  workPerRoutine: 6,
+  /** One top-level statement of a script, such as the function round a bundle. */
+  statementCharacters: 1_500_000,
   /** A large script whose lines are this long on average is minified. */
   averageLine: 1000,
 } as const;

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import type { Language } from '../syntax/language';
 import type { Settings } from './settings';
 
@@ -42,6 +43,11 @@ export interface Host {
   readonly noHovers?: boolean;
   /** Is awaited between the steps of long work. False abandons it. */
   proceed?(): boolean | Promise<boolean>;
+}
+
+/** A source file's text. The editor, too, takes a carriage return alone for the end of a line. */
+export function sourceText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes).replace(/\r(?!\n)/g, '\n');
 }
 
 /** The last part of a path, in lower case. */

@@ -1,6 +1,7 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { parser } from '@lezer/javascript';
 import type { Span } from '../language';
+import { LimitError, LIMITS } from '../limits';
 import type { Unit } from '../outline';
 import type { Source } from '../source';
 import { LONGEST_CHAIN, Node } from './node';
@@ -159,6 +160,10 @@ function parseText(text: string, dialect: string): Parsed {
 
 /** `open` says that a class is open at the unit's end. */
 export function parseUnit(source: Source, unit: Unit, open: boolean): ParsedUnit {
+  if (unit.end - unit.start > LIMITS.statementCharacters)
+    throw new LimitError(
+      `A statement of more than ${LIMITS.statementCharacters.toLocaleString('en')} characters is not analysed.`,
+    );
   const opening = unit.member ? CLASS_OPENING : '';
   const text = opening + source.text.slice(unit.start, unit.end) + (open ? '\n}' : '');
   const dialect = dialectOf(source, text);

@@ -97,6 +97,14 @@ describe('the program shader-bits', () => {
     assert.deepEqual(problems, Array(5).fill(problems[3]));
   });
 
+  it('reads an included file whose lines end in a carriage return alone', () => {
+    const root = folderWith({
+      'a.glsl': '#include "shift.h"\nuint f(uint p) { return (p >> SHIFT) & 0xF0u; }',
+      'shift.h': '// The top field.\r#define SHIFT 28\r',
+    });
+    assert.deepEqual(filesOf(root), ['a.glsl']);
+  });
+
   it('reports the chosen paths once each, ignored or not', () => {
     const root = folderWith({
       '.gitignore': 'gen/',

@@ -45,7 +45,7 @@ export const EXTREMES: Record<string, Extreme> = {
   'a 3 MB minified line in one function': {
     id: 'js',
     text: () => `(()=>{${filled(minified, 3e6)}})()`,
-    note: MINIFIED,
+    note: /statement of more than/,
   },
   'a 3 MB script of short lines': {
     id: 'js',
@@ -58,7 +58,11 @@ export const EXTREMES: Record<string, Extreme> = {
       `const uint T[] = uint[](${times(1e5, word, 'u,')}u);\nvec4 f(int i) { return unpackUnorm4x8(T[i]); }`,
   },
   '100,000 literals in a script': { id: 'js', text: () => `const colors = [${times(1e5, word, ',\n')}];` },
-  '100,000 constants': { id: 'wgsl', text: () => times(1e5, (i) => `const C${i} = ${word(i)}u;\n`) },
+  '100,000 constants': {
+    id: 'wgsl',
+    text: () => times(1e5, (i) => `const C${i} = ${word(i)}u;\n`),
+    note: WORK,
+  },
   '100,000 literals in one function': {
     id: 'glsl',
     text: () => inFunction(times(1e5, (i) => `w ^= ${word(i)}u;\n`)),
@@ -121,6 +125,7 @@ export const EXTREMES: Record<string, Extreme> = {
   '12,000 operands in a chain, in a script': {
     id: 'js',
     text: () => `function f(w) { return ${times(12_000, (i) => `w << ${i % 32}`, ' |\n')}; }`,
+    note: NESTING,
   },
   '20 nested short loops': {
     id: 'glsl',
@@ -204,10 +209,12 @@ export const EXTREMES: Record<string, Extreme> = {
   '30,000 @bits comments': {
     id: 'glsl',
     text: () => times(3e4, (i) => `const uint A${i} = ${word(i)}u; // @bits unorm4x8\n`),
+    note: WORK,
   },
   '30,000 ignored faults': {
     id: 'glsl',
     text: () => times(3e4, (i) => `uint f${i}(uint w) { return (w >> 28) & 0xF0u; } // @bits-ignore\n`),
+    note: WORK,
   },
   'a template of blank lines': {
     id: 'js',
@@ -224,6 +231,7 @@ export const EXTREMES: Record<string, Extreme> = {
   'an unterminated template': {
     id: 'js',
     text: () => `const a = \`${filled(() => 'uint a = w & ${b};\n', 1e6)}`,
+    note: WORK,
   },
   'unterminated strings and regular expressions': {
     id: 'js',
