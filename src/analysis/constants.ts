@@ -62,6 +62,12 @@ export function declarationsOf(term: Term): Term[] {
     : chain;
 }
 
+/** What a script hands a literal to, as `Color` in `new Color(0xff8000)`, whether or not that can be followed. */
+function calleeOf({ file: { language, text }, start, end }: Term['site']): string | undefined {
+  if (language !== 'script' || !/^\s*\)/.test(text.slice(end, end + 8))) return undefined;
+  return /([\w$]+)\(\s*$/.exec(text.slice(Math.max(0, start - 60), start))?.[1];
+}
+
 /** How far a constant is followed through choices, such as the cases of a `switch`, for its name. */
 const MOST_FORMS = 64;
 
@@ -90,7 +96,13 @@ function namesOf({ term, facts, table, on }: Constant): string[] {
   const named = labels.map((label) =>
     label?.slot?.index === undefined ? label?.name : (label.owner ?? label.name),
   );
-  return [...new Set([...named, macro, table?.name].filter((name) => name !== undefined))].slice(0, 6);
+  return [
+    ...new Set(
+      [...named, macro, table?.name, on === 'literal' ? calleeOf(term.site) : undefined].filter(
+        (name) => name !== undefined,
+      ),
+    ),
+  ].slice(0, 6);
 }
 
 function widthOf({ type, value }: Constant): number {

@@ -163,6 +163,14 @@ describe('imports in scripts', () => {
     }
   });
 
+  it('still guesses a colour from the name of an imported class', async () => {
+    const { finding } = await open({
+      'main.js': `import { Color } from './color';\nconst a = new Color( §0xff8000 );`,
+      'color.js': 'export class Color { constructor(r) { this.r = r; } }',
+    });
+    assert.equal(summary(finding), 'guess rgb24 0xFF8000');
+  });
+
   it('maps paths as the nearest tsconfig says, and stays out of node_modules', async () => {
     const files = {
       'app/tsconfig.json': '{ "extends": "../base", /* nothing more */ }',
