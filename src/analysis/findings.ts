@@ -107,7 +107,9 @@ export interface LayoutFinding extends Located {
   readonly unresolved?: readonly string[];
   /** For bit-fields that ABIs place differently: the ABI of `layout`, and the other's words. */
   readonly abis?: { readonly shown: string; readonly other: string; readonly layouts: readonly Layout[] };
-  /** False for one too slight to deserve a lens. */
+  /** It only splits an index, sets flags or builds a float. */
+  readonly slight?: boolean;
+  /** It deserves a lens. */
   readonly notable: boolean;
 }
 

@@ -1,8 +1,8 @@
 import { endOf } from '../codec/bits';
-import type { Layout } from '../codec/layout';
+import type { Field, Layout } from '../codec/layout';
 import { printKind } from '../codec/print';
 import type { Facts } from '../infer/facts';
-import { hasMeaning } from '../infer/fields';
+import { hasMeaning, isNameless } from '../infer/fields';
 import { groupBy } from '../infer/graph';
 import { subjectOf } from '../infer/masks';
 import type { PackedWord } from '../infer/packed';
@@ -21,9 +21,15 @@ export interface PlacedLayout {
   readonly spans: readonly Span[];
 }
 
-/** Outside shaders, two plain fields are as often an index or a hash. */
+/** Outside shaders, two fields with no name or scale are as often an index or a hash. */
 function deservesLens({ language }: Source, { fields }: Layout): boolean {
-  return (language !== 'script' && language !== 'cpp') || fields.length > 2 || fields.some(hasMeaning);
+  const isTelling = (field: Field): boolean => hasMeaning(field) || !isNameless(field.name);
+  return (language !== 'script' && language !== 'cpp') || fields.length > 2 || fields.some(isTelling);
+}
+
+/** The routine hands one of its own parameters to an unpacker. */
+function isWrapped({ plain }: Term): boolean {
+  return plain.origin?.parameter !== undefined && plain.origin.slot === undefined;
 }
 
 function spansOf(source: Source, sites: readonly Site[]): Span[] {
@@ -96,17 +102,14 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
     if (!word.recovered || word.delegated) return [];
     const { layout, notes } = word.recovered;
     const labels = formsOf(facts, word.term).map(({ label }) => label!);
-    const notable =
-      deservesLens(source, layout) &&
-      !labels.some(({ how }) => how === 'index') &&
-      !buildsFloat(word) &&
-      !gathersFlags(word);
+    const slight = labels.some(({ how }) => how === 'index') || buildsFloat(word) || gathersFlags(word);
+    const notable = deservesLens(source, layout) && !slight;
     const rounds = layout.id && describeRounding(word, source.language === 'wgsl');
     const stored = labels.find(({ how }) => how === 'write');
     const subject = stored?.slot?.index === undefined ? stored?.name : stored.owner;
     return [
       {
-        details: { layout, notes, origin: 'pack', subject, owner, rounds, notable },
+        details: { layout, notes, origin: 'pack', subject, owner, rounds, notable, slight },
         spans: spansOf(source, word.sites),
       },
     ];
@@ -121,10 +124,11 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
         subject: subjectOf(word),
         owner,
         notable,
+        slight,
         ...(unresolved.length > 0 && { unresolved }),
       } as const;
       const constant = word.value !== undefined && layout.fields.filter(({ width }) => width > 2).length < 2;
-      return delegated || constant ? [] : [{ details, spans: spansOf(source, sites) }];
+      return (delegated && !isWrapped(word)) || constant ? [] : [{ details, spans: spansOf(source, sites) }];
     },
   );
   found.set(facts, agreed([...packed, ...unpacked].filter(({ spans }) => spans.length)));

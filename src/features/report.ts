@@ -57,7 +57,7 @@ export function namedLayoutsIn({ text, analysis }: Analysed): NamedLayout[] {
   // A loop or an `#if` may give one place the same layout several times.
   const distinct = new Map<string, NamedLayout>();
   for (const finding of analysis.findings()) {
-    if (finding.role !== 'layout') continue;
+    if (finding.role !== 'layout' || finding.slight) continue;
     const { start, end, origin, owner, subject, layout } = finding;
     const fields = layout.fields
       .map(({ name, offset, width }) => ({ name, offset, width }))

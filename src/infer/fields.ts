@@ -75,6 +75,11 @@ export function scaledField(
   };
 }
 
+/** A letter, or a number in order, tells a field from its fellows and says nothing of what it is. */
+export function isNameless(name: string): boolean {
+  return /^(?:field|\w)\d*$/.test(name);
+}
+
 /** Its value is more than its code. */
 export function hasMeaning(field: Field): boolean {
   return field.kind === 'float' || !field.kind.endsWith('int') || !Number.isInteger(field.scale ?? 1);
