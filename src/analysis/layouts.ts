@@ -152,7 +152,7 @@ export function bitFieldsIn(module: Module, unit: Unit): PlacedLayout[] {
       sites.map((site) => site.expansion ?? site),
     ),
   }));
-  return placed.filter(({ spans }) => spans.length);
+  return agreed(placed.filter(({ spans }) => spans.length));
 }
 
 /** A layout at one of its spans. A `@bits` comment on its line outranks what was recovered. */

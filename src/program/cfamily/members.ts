@@ -51,6 +51,10 @@ export function anonymousIn(node: StructNode): StructNode[] {
   );
 }
 
+export function hasBitFields({ members }: StructNode): boolean {
+  return members.some((each) => each.kind === 'variable' && each.bits);
+}
+
 export function packingOf({ packing, attributes }: StructNode): number | undefined {
   return attributes.some(({ name }) => /^(?:gnu::|__)?packed/.test(name)) ? 1 : packing;
 }

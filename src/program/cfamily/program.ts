@@ -3,7 +3,7 @@ import type * as Tree from '../../syntax/cfamily/tree';
 import { LIMITS } from '../../syntax/limits';
 import { readLiteral, type Literal } from '../../syntax/literal';
 import type { Unit } from '../../syntax/outline';
-import type { Source } from '../../syntax/source';
+import { contains, textOf, type Source } from '../../syntax/source';
 import type { Expression, Routine } from '../operations';
 import type { Folder, Program } from '../program';
 import { bitFieldWords } from './bitFields';
@@ -14,9 +14,10 @@ import { declareFunction } from './functions';
 import { declareGlobal } from './globals';
 import { convertObject, initialise } from './initialisers';
 import { globalMeanings, pathOf } from './lookup';
+import { hasBitFields } from './members';
 import type { Abi } from './placement';
 import { rulesOf } from './rules';
-import { Lowering, Scope, type Entity, type Meaning, type Steps } from './scope';
+import { Lowering, Scope, type Entity, type Meaning, type Steps, type Struct } from './scope';
 import { lowerStatements } from './statements';
 import { declareStruct } from './structs';
 import { functionsIn, structsIn, topLevelRoutine } from './topLevel';
@@ -120,9 +121,19 @@ export function lowerTranslation(
     ...tops.flatMap((top) => functionsIn(lowering, top)),
     ...(tops.length === 1 ? restOf(tops[0]) : topLevelRoutine(lowering, tops)),
   ];
+  const routinesIn = remembered((unit: Unit) => routinesOf(translation.parse(unit)));
+  const localStructsIn = (unit: Unit): Struct[] => {
+    const holders = routinesIn(unit).filter(
+      ({ kind, site }) => kind !== 'topLevel' && /\b(?:struct|union)\b/.test(textOf(site)),
+    );
+    for (const routine of holders) routine.body();
+    return lowering.localBitFields.filter(
+      ({ node: { site } }) => site.file === source && contains(unit, site),
+    );
+  };
   return {
     lowering,
-    routinesIn: remembered((unit: Unit) => routinesOf(translation.parse(unit))),
+    routinesIn,
     *routinesMentioning(name) {
       for (const top of translation.mentioning(name)) yield* routinesOf([top]);
     },
@@ -130,10 +141,8 @@ export function lowerTranslation(
       return this.routinesMentioning(name);
     },
     bitFieldsIn: (unit) =>
-      translation
-        .parse(unit)
-        .flatMap((top) => structsIn(lowering, top))
-        .filter(({ node }) => node.members.some((each) => each.kind === 'variable' && each.bits))
+      [...translation.parse(unit).flatMap((top) => structsIn(lowering, top)), ...localStructsIn(unit)]
+        .filter(({ node }) => hasBitFields(node))
         .flatMap((struct) => bitFieldWords(struct, struct.contents().entries)),
   };
 }

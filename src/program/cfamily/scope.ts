@@ -112,6 +112,8 @@ export interface Steps {
 /** What all the code of one program shares. */
 export class Lowering {
   readonly structs = new Map<Type, Struct>();
+  /** The structs with bit-fields in the function bodies that have been lowered. */
+  readonly localBitFields: Struct[] = [];
   /** The structs whose contents are being worked out. */
   readonly open = new Set<Type>();
   readonly lambdas = new Map<Type, FunctionEntity>();
