@@ -83,7 +83,8 @@ function packs(facts: Facts): boolean {
       ({ coding }) => coding?.name !== undefined && coding.layout.fields[0].width < 32,
     ) ||
     facts.packed.some(({ recovered }) => recovered) ||
-    facts.unpacked.some(({ slight }) => !slight)
+    facts.unpacked.some(({ slight }) => !slight) ||
+    facts.inFloats.length > 0
   );
 }
 

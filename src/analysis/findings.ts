@@ -107,6 +107,8 @@ export interface LayoutFinding extends Located {
   readonly unresolved?: readonly string[];
   /** For bit-fields that ABIs place differently: the ABI of `layout`, and the other's words. */
   readonly abis?: { readonly shown: string; readonly other: string; readonly layouts: readonly Layout[] };
+  /** The word is the value of a float, and not its bits. */
+  readonly inFloat?: boolean;
   /** It only splits an index, sets flags or builds a float. */
   readonly slight?: boolean;
   /** It deserves a lens. */

@@ -131,7 +131,14 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
       return (delegated && !isWrapped(word)) || constant ? [] : [{ details, spans: spansOf(source, sites) }];
     },
   );
-  found.set(facts, agreed([...packed, ...unpacked].filter(({ spans }) => spans.length)));
+  const inFloats = facts.inFloats.map(({ layout, notes, origin, word, sites }): PlacedLayout => {
+    const subject = origin === 'unpack' ? word.origin?.name : undefined;
+    return {
+      details: { layout, notes, origin, subject, owner, notable: true, inFloat: true },
+      spans: spansOf(source, sites),
+    };
+  });
+  found.set(facts, agreed([...packed, ...unpacked, ...inFloats].filter(({ spans }) => spans.length)));
   return found.get(facts)!;
 }
 

@@ -1,4 +1,7 @@
 import type { Trace } from '../run/trace';
+import { findFloatPacked } from './floatPacked';
+import { findFloatUnpacked } from './floatUnpacked';
+import type { FloatWord } from './floatWords';
 import { Graph } from './graph';
 import { meaningOf, type Meaning } from './meaning';
 import { findPacked, type PackedWord } from './packed';
@@ -15,7 +18,12 @@ export class Facts {
   /** Which values a term is put together from. */
   readonly shapeOf: ReturnType<typeof shapeFinder>;
   private readonly meanings = new Map<FieldRead, Meaning | undefined>();
-  private readonly found: { reads?: FieldRead[][]; unpacked?: UnpackedWord[]; packed?: PackedWord[] } = {};
+  private readonly found: {
+    reads?: FieldRead[][];
+    unpacked?: UnpackedWord[];
+    packed?: PackedWord[];
+    inFloats?: FloatWord[];
+  } = {};
 
   constructor(readonly trace: Trace) {
     this.graph = new Graph(trace);
@@ -34,6 +42,10 @@ export class Facts {
 
   get unpacked(): readonly UnpackedWord[] {
     return (this.found.unpacked ??= findUnpacked(this, this.reads));
+  }
+
+  get inFloats(): readonly FloatWord[] {
+    return (this.found.inFloats ??= [...findFloatPacked(this.graph), ...findFloatUnpacked(this.graph)]);
   }
 
   get packed(): readonly PackedWord[] {

@@ -12,7 +12,7 @@ import { scaleOf } from './linear';
 import { channelOrder } from './names';
 import type { Shape } from './pieces';
 import { wordWidth } from './windows';
-import { fieldOfWrite, labelsBehind, writeOf, type FieldWrite } from './writes';
+import { fieldOfWrite, labelsBehind, writeOf, type FieldWrite, type Quantising } from './writes';
 
 /** A word that the code puts together from two or more values. */
 export interface PackedWord {
@@ -132,9 +132,9 @@ function isConfirmed(
 }
 
 /** The lanes that the fields were taken from, if they all belong to one vector. */
-function laneOrder(writes: readonly FieldWrite[]): number[] | undefined {
-  const slots = writes.map(({ quantising }) =>
-    labelsBehind(quantising.path).flatMap(({ slot }) => (slot?.index === undefined ? [] : slot)),
+export function laneOrder(sources: readonly Quantising[]): number[] | undefined {
+  const slots = sources.map(({ path }) =>
+    labelsBehind(path).flatMap(({ slot }) => (slot?.index === undefined ? [] : slot)),
   );
   for (const { group } of slots[0]) {
     const order = slots.map((own) => own.find((slot) => slot.group === group)?.index);
@@ -199,7 +199,7 @@ function recover(
     return undefined;
   return assemble(
     noted as NotedField[],
-    laneOrder(writes) ?? channelOrder(writes.map(({ name }) => name)),
+    laneOrder(writes.map(({ quantising }) => quantising)) ?? channelOrder(writes.map(({ name }) => name)),
     width,
   );
 }

@@ -40,7 +40,7 @@ function isLane({ slot, owner, name, how }: Label): boolean {
 }
 
 /** The variable or member that a read's value is put in. A member says more than a variable on the way to it. */
-function givenName(
+export function givenName(
   graph: Graph,
   read: Pick<FieldRead, 'chain'> & { readonly word?: Term },
   inCall: boolean,
@@ -69,7 +69,7 @@ function maskName({ operations }: FieldRead): string | undefined {
 /** The last vector, array or struct that holds all these reads, and the index of each in it. */
 export function siblingsOf(
   graph: Graph,
-  reads: readonly FieldRead[],
+  reads: readonly Pick<FieldRead, 'chain'>[],
 ): { readonly order: number[] | undefined } | undefined {
   const slots = reads.map((read) =>
     labelsOf(graph, read).flatMap(({ label }) =>

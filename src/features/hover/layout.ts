@@ -65,6 +65,7 @@ export function layoutHover(finding: LayoutFinding, context: HoverContext): stri
   }[origin];
   const about = [
     what,
+    finding.inFloat && "The word is a float's value, as a whole number, and not its bits.",
     rounds && `Rounding differs from the format's: this code ${plain(rounds)}.`,
     unresolved?.length && 'A shift is not known here, so the gaps may be in use.',
   ];
