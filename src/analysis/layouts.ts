@@ -54,12 +54,12 @@ function buildsFloat({ writes }: PackedWord): boolean {
   );
 }
 
-/** It sets flags in a value that may hold any others already. */
+/** It sets a pair of flags, or sets flags in a value that may hold any others already. */
 function gathersFlags({ writes }: PackedWord): boolean {
   const [base, ...others] = writes;
-  return (
-    !base.proven && base.shift === 0 && others.every(({ flag }) => flag) && endOf(others.at(-1)!) < base.width
-  );
+  const flags = others.filter(({ flag }) => flag).length;
+  if (base.proven) return base.width === 1 && base.offset > 0 && others.length === 1 && flags === 1;
+  return base.shift === 0 && flags >= Math.min(others.length, 2) && endOf(others.at(-1)!) < base.width;
 }
 
 function fieldKeys({ details: { layout } }: PlacedLayout): string[] {

@@ -109,7 +109,10 @@ function recover(graph: Graph, word: Term, cuts: readonly Term[]): FloatWord | u
   const chains = results.map(chainTo);
   const lanes = siblingsOf(graph, chains)?.order;
   const names = chains.map(
-    (chain, index) => givenName(graph, chain, false) ?? (lanes && 'xyzw'[lanes[index]]) ?? `field${index}`,
+    (chain, index) =>
+      givenName(graph, chain, false) ??
+      (lanes && 'xyzw'[lanes[index]]) ??
+      `field${fields.filter(({ offset }) => offset < fields[index].offset).length}`,
   );
   const noted = found.map((each, index) => ({ ...each!, field: { ...each!.field, name: names[index] } }));
   const sites = [...new Set(own.map(ownSite))];

@@ -235,7 +235,8 @@ export function meaningOf(graph: Graph, read: FieldRead): Meaning | undefined {
   const scaled = fields[kept] && hasMeaning(fields[kept].field);
   const chosen = (scaled ? [] : [later(isPlainNorm), later(hasMeaning)]).find((index) => index >= 0) ?? kept;
   const noted = fields[chosen];
-  if (!noted) return raw(stages[0].signed, stages[0].term);
+  // A field that is only moved to the top of a signed word is not thereby signed.
+  if (!noted) return raw(stages[0].signed && scaleOf(stages[0].form) === 1, stages[0].term);
   const { term: value } = stages[chosen];
   return {
     field: noted.field,

@@ -4,14 +4,14 @@ import { clamp, isSigned } from '../codec/integers';
 import type { Field } from '../codec/layout';
 import type { Scalar } from '../program/operations';
 import { replay } from '../run/compute';
-import { identityOf, type Term } from '../run/terms';
+import { identityOf, repeated, type Term } from '../run/terms';
 import type { Site } from '../syntax/source';
 import { assemble, hasMeaning, sampleCodes, type NotedField, type Recovered } from './fields';
 import { ancestorsOf, callOf, ownSite, type Graph } from './graph';
 import { scaleOf } from './linear';
 import { channelOrder } from './names';
 import type { Shape } from './pieces';
-import { wordWidth } from './windows';
+import { moveOf, wordWidth } from './windows';
 import { fieldOfWrite, labelsBehind, writeOf, type FieldWrite, type Quantising } from './writes';
 
 /** A word that the code puts together from two or more values. */
@@ -40,6 +40,14 @@ export function sourceOf({ quantising, word, lane, flag }: FieldWrite): string {
     : flag
       ? `${identityOf(word)}?${flag.constant.value}`
       : identityOf(quantising.input);
+}
+
+/** The operation behind a value's copies, casts, shifts and masks. */
+function unwrapped({ plain }: Term): Term {
+  let term = plain;
+  for (let inner: Term | undefined = plain; inner; inner = repeated(term) ?? moveOf(term)?.operand)
+    term = inner.plain;
+  return term;
 }
 
 /** Where its bits lie depends on a value that is not known. */
@@ -154,13 +162,17 @@ function withOwners(writes: readonly FieldWrite[]): string[] {
 
 function recover(
   graph: Graph,
-  { term, width, writes: all, ones }: Omit<PackedWord, 'recovered'>,
+  { term, width, writes: all, ones, joins }: Omit<PackedWord, 'recovered'>,
   moves: readonly Term[],
 ): Recovered | undefined {
   const writes = all.filter((write) => !isBackground(write));
   const sources = all.map(sourceOf);
   if (writes.length < 2 || all.some(isAdrift) || new Set(sources).size < sources.length) return undefined;
   if (writes.some((write) => stretchesOf(write.data).length > 1 || write.offset >= width)) return undefined;
+  // The compiler places a struct's bit-fields, and their declarations show how.
+  if (joins.some(({ op, site }) => op === 'insert' && site.implicit)) return undefined;
+  // A word that is joined to a part of itself is being widened or mixed.
+  if (all.some(({ word }) => joins.includes(unwrapped(word)))) return undefined;
   const isCast = (operand: Term): boolean =>
     operand.op === 'convert' && !operand.site.implicit && !operand.type.signed && operand.args[0].type.signed;
   const reinterpreted =

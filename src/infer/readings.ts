@@ -82,6 +82,14 @@ export function markReading(
   });
 }
 
+/** Bytes that `memcpy` writes and nothing reads, as in an upload, say nothing of the value's format. */
+function isOnlyCopied(graph: Graph, lanes: readonly Term[]): boolean {
+  const isRead = (lane: Term): boolean =>
+    graph.usersOf(lane).length > 0 || graph.labelsOn(lane).some(({ label }) => label!.how === 'read');
+  const [{ coding, type }] = lanes;
+  return coding!.name === 'memcpy' && type.width === 8 && !lanes.some(isRead);
+}
+
 function markDecoded(roles: Roles, graph: Graph, lanes: readonly Term[]): void {
   const [{ coding, site, args }] = lanes;
   const own = isOwn(lanes[0]);
@@ -121,8 +129,8 @@ export function markReadings(
   rolesOf: (routine: Routine) => Roles | undefined,
 ): void {
   const { graph, trace } = facts;
-  for (const lanes of decodings(graph)) markDecoded(roles, graph, lanes);
-  for (const { layout, notes, word, reads, delegated } of facts.unpacked) {
+  for (const lanes of decodings(graph)) if (!isOnlyCopied(graph, lanes)) markDecoded(roles, graph, lanes);
+  for (const { layout, notes, word, reads, delegated, slight } of facts.unpacked) {
     // A size that is halved here and tested for oddness there is not a packed word.
     const substantial = reads.filter(({ width }) => width > 2).length > 1;
     const small =
@@ -130,7 +138,7 @@ export function markReadings(
       word.value >= 0n &&
       word.value <= 0xffn &&
       !layout.fields.some(hasMeaning);
-    if (!substantial || small || (word.value !== undefined && steersCode(facts, reads))) continue;
+    if (slight || !substantial || small || (word.value !== undefined && steersCode(facts, reads))) continue;
     const site = ownSite(reads[0].term);
     const name = delegated && site.operator ? textOf({ ...site, ...site.operator }) : 'shifts and masks';
     markReading(roles, word, isOwn(reads[0].term), {

@@ -183,6 +183,7 @@ function recover(
   context: ReadContext,
   reads: readonly FieldRead[],
   shifts: readonly Term[],
+  all: readonly FieldRead[],
 ): UnpackedWord | undefined {
   const { graph, meaningOf } = context;
   const meanings = reads.map(meaningOf);
@@ -228,7 +229,7 @@ function recover(
     !scaled.includes(false) && given.every((name) => !name) ? reads.map(({ term }) => term.id) : undefined;
   const order = namedApart ? channelOrder(names) : (siblings ?? channelOrder(names) ?? asWritten);
   const recovered = assemble(noted, order, Math.max(wordWidth(word.type), 8));
-  const indexes = reads.some((read) => labelsOf(graph, read).some(({ label }) => label!.how === 'index'));
+  const indexes = all.some((read) => labelsOf(graph, read).some(({ label }) => label!.how === 'index'));
   const narrow = reads.filter(({ width }) => width > 2).length < 2;
   const slight =
     reads.length === 2 &&
@@ -251,6 +252,14 @@ function recover(
   };
 }
 
+/** It is a part of another field, and is joined to that to widen it, as in `(r << 3) | (r >> 2)`. */
+function isReplica(graph: Graph, read: FieldRead, all: readonly FieldRead[]): boolean {
+  return all.some(
+    (other) =>
+      holds(other, read) && joinsAfter(graph, read).some((join) => joinsAfter(graph, other).includes(join)),
+  );
+}
+
 /** The routine's own text names the word. One that only its callees fetch is theirs to explain. */
 function isInSight({ word }: FieldRead): boolean {
   return copyChain(word).some(
@@ -269,7 +278,7 @@ export function findUnpacked(context: ReadContext, words: readonly (readonly Fie
     (read: FieldRead): unknown => familyOf(graph, read),
   ];
   return words.flatMap((all) => {
-    const reads = all.filter((read) => !read.within && isInSight(read));
+    const reads = all.filter((read) => !read.within && isInSight(read) && !isReplica(graph, read, all));
     // A call that reads several fields has a layout of its own. Those that read one each share the caller's.
     const whole = groupBy(reads, ({ term }) => callOf(term)).filter(
       (group) => !isOwn(group[0].term) && group.length > 1,
@@ -277,6 +286,6 @@ export function findUnpacked(context: ReadContext, words: readonly (readonly Fie
     const rest = reads.filter((read) => !whole.some((group) => group.includes(read)));
     return [...whole, rest]
       .flatMap((group) => waysOfReading(context, group, splits))
-      .flatMap((way) => recover(context, way, shifts) ?? []);
+      .flatMap((way) => recover(context, way, shifts, all) ?? []);
   });
 }

@@ -130,6 +130,7 @@ export function moveOf(term: Term): Move | undefined {
   }
   const exponent =
     (op === 'divide' || op === 'remainder') && !type.signed ? exponentOf(Number(second.value)) : undefined;
+  if (exponent === 0 && op === 'divide') return still;
   if (!exponent) return undefined;
   return {
     ...still,

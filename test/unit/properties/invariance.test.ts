@@ -104,7 +104,8 @@ function described(finding: Finding) {
       // Without a subject, it is a mask only by its name.
       return finding.subject === undefined ? [] : `${finding.action} ${finding.bits}`;
     case 'layout':
-      return `${finding.origin} ${fieldsOf(finding.layout)} ${finding.notable}`;
+      // In host code a pair of fields gets its lens by their names, so that is not compared.
+      return `${finding.origin} ${fieldsOf(finding.layout)} ${finding.slight}`;
     case 'call':
       return `call ${finding.notable} ${JSON.stringify(finding.outputs, (key, value) => (/^names?$/.test(key) ? undefined : typeof value === 'bigint' ? `${value}` : value))}`;
     case 'builtin':
