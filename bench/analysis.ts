@@ -85,13 +85,13 @@ function heapAfter(work: () => unknown): number {
 }
 
 /** Real shaders end to end, with each copy's names made its own. */
-function longShader(shaders: readonly Source[], copies: number): Source {
+function longShader(shaders: readonly Source[], copies: number, length: number = 200_000): Source {
   const { language } = shaders[0];
   const text = shaders
     .filter((shader) => shader.language === language)
     .map((shader) => shader.text)
     .join('\n');
-  const part = text.slice(0, text.lastIndexOf('\n}', 200_000) + 2);
+  const part = text.slice(0, text.lastIndexOf('\n}', length) + 2);
   const declared = new Set(part.match(/(?<=^(?:\w+ |#define )+)\w{4,}(?= ?[(=;{])/gm));
   const copy = (index: number): string =>
     part.replace(/\w{4,}/g, (name) => (declared.has(name) ? `${name}${index}` : name));
@@ -108,19 +108,20 @@ async function measureGrowth(shaders: readonly Source[]): Promise<void> {
   const tenSmall = heapAfter(() => Array.from({ length: 10 }, () => analyseFully(small)));
   report('Its memory', (10 * heapAfter(() => analyseFully(large))) / tenSmall, '× as much', { atMost: 12 });
 
-  let analysis = analyseFully(small);
+  const typed = longShader(shaders, 1, 10_000);
+  let analysis = analyseFully(typed);
   const edit = (count: number): Analysis => {
     for (let index = 0; index < count; index++) {
-      const at = small.text.indexOf(';', (index * 7919) % (small.text.length / 2));
+      const at = typed.text.indexOf(';', (index * 7919) % (typed.text.length / 2));
       analysis = analyseFully(
-        { ...small, text: `${small.text.slice(0, at)} + ${index}${small.text.slice(at)}` },
+        { ...typed, text: `${typed.text.slice(0, at)} + ${index}${typed.text.slice(at)}` },
         analysis,
       );
     }
     return analysis;
   };
   edit(100);
-  report('Heap growth over 1,000 edits', heapAfter(() => edit(1000)) / 1e6, ' MB', { atMost: 1 });
+  report('Heap growth over 1,000 edits of 10 KB', heapAfter(() => edit(1000)) / 1e6, ' MB', { atMost: 1 });
 }
 
 export default async function ({ folder }: { folder?: string }): Promise<void> {

@@ -37,7 +37,9 @@ export function contains(outer: Span, inner: Span): boolean {
 
 /** The site of a step that the language adds at `site`. */
 export function implicitAt(site: Site): Site {
-  return site.implicit ? site : { ...site, implicit: true };
+  // Spreading is several times slower, and this runs for nearly every operation.
+  const { file, start, end, brackets, operator, expansion } = site;
+  return site.implicit ? site : { file, start, end, brackets, operator, expansion, implicit: true };
 }
 
 export function lineAt(text: string, offset: number): Span {
