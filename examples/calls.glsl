@@ -19,10 +19,25 @@ void splitHandle(uint handle, out uint slot, out uint generation) {
     generation = handle >> 20;
 }
 
+// WebGL 1 has no bit operators, so it packs into a float's value.
+float packColour(vec3 colour) {
+    vec3 bytes = floor(colour * 255.0 + 0.5);
+    return bytes.r * 65536.0 + bytes.g * 256.0 + bytes.b;
+}
+
+uniform usampler2D handles;
+
+uint slotAt(int x) {
+    return texelFetch(handles, ivec2(x, 0), 0).r & 0xFFFFFu;
+}
+
 void main() {
     vec3 normal = decodeNormal(0x20002000u);
     uint light = packLight(0.25, 2u, true);
 
     uint slot, generation;
     splitHandle(0x00700123u, slot, generation);
+
+    // A texture's content is not known, so this call has no value.
+    slot = slotAt(3);
 }

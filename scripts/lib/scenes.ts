@@ -84,7 +84,7 @@ async function bufferScene(): Promise<void> {
 async function sweepScene(): Promise<void> {
   await executeCommand('shaderBits.checkGpu');
   const view = await webview();
-  await saveAbove('sweep', view.locator('main'), view.locator('section', { hasText: 'Each format' }));
+  await saveAbove('sweep', view.locator('main'), view.getByText('Texture and vertex reads').first());
 }
 
 const SCENES = [

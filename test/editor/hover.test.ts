@@ -33,6 +33,8 @@ const SAMPLES = [
   ['calls.glsl', 'decodeNormal(0x', '0.8164'],
   ['calls.glsl', 'packLight(0.25', '0x0000A400'],
   ['calls.glsl', 'splitHandle(0x', 'generation'],
+  ['calls.glsl', ' + bytes.g', 'not its bits'],
+  ['calls.glsl', 'slotAt(3', 'Running stops'],
 ] as const;
 
 async function inspectorShows(word: string): Promise<void> {
