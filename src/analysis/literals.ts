@@ -1,4 +1,5 @@
-import type { Facts } from '../infer/facts';
+import { remembered } from '../infer/facts';
+import { unconverted } from '../infer/provenance';
 import type { Term } from '../run/terms';
 import type { Span } from '../syntax/language';
 import { readLiteral } from '../syntax/literal';
@@ -10,19 +11,14 @@ import type { Survey } from './survey';
 
 type Traced = Pick<Constant, 'term' | 'facts' | 'table'>;
 
-const tracedLiterals = new WeakMap<Facts, Map<number, Traced>>();
-
 /** The literals in a routine's own text, by where they start. */
-export function literalsIn(facts: Facts): ReadonlyMap<number, Traced> {
-  let found = tracedLiterals.get(facts);
-  if (found) return found;
-  tracedLiterals.set(facts, (found = new Map()));
+export const literalsIn = remembered((facts): ReadonlyMap<number, Traced> => {
+  const found = new Map<number, Traced>();
   const tables = new Map<Term, Constant['table']>();
   for (const { kind, site, name, terms } of facts.trace.lists) {
     const table = { span: { start: site.start, end: site.end }, name };
     for (const term of kind === 'table' ? terms : []) {
-      let { plain } = term;
-      while (plain.op === 'convert') plain = plain.args[0].plain;
+      const plain = unconverted(term);
       if (!site.expansion && plain.site.start >= site.start && plain.site.end <= site.end)
         tables.set(plain, table);
     }
@@ -33,7 +29,7 @@ export function literalsIn(facts: Facts): ReadonlyMap<number, Traced> {
       found.set(site.start, { term, facts, table: tables.get(term) });
   }
   return found;
-}
+});
 
 /** What is wrong with a literal that is written in hex or binary, if anything is. */
 function faultOf(text: string, { language }: Source): string | undefined {

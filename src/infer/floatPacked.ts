@@ -5,7 +5,7 @@ import type { Term } from '../run/terms';
 import { assemble, hasMeaning, scaledField, type NotedField } from './fields';
 import { areBytes, FLOAT_WORD_BITS, isSingle, sampleWords, type FloatWord } from './floatWords';
 import { isOwn, ownSite, type Graph } from './graph';
-import { scaleOf } from './linear';
+import { inverseOf, scaleOf } from './linear';
 import { channelOrder } from './names';
 import { laneOrder } from './packed';
 import { nameBehind, quantisingOf, type Quantising } from './writes';
@@ -51,8 +51,7 @@ function fieldOf(
   const scaleWidth = fullScaleWidth(form.bias ? Math.abs(scale) + form.bias : scale);
   if (scaleWidth > room) return undefined;
   const width = scaleWidth > 1 ? scaleWidth : room;
-  const inverse = { multiplier: form.divisor, divisor: form.multiplier, bias: -form.bias / scale + 0 };
-  const { field, note } = scaledField(nameBehind(path) ?? 'field', { offset, width }, false, inverse);
+  const { field, note } = scaledField(nameBehind(path) ?? 'field', { offset, width }, false, inverseOf(form));
   const { min, max } = graph.boundsOf(term);
   return { field, note: { ...note, assumedWidth: min < 0 || max >= 2 ** width || undefined } };
 }

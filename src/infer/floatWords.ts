@@ -1,4 +1,3 @@
-import { lowBits } from '../codec/bits';
 import type { BitRange } from '../codec/layout';
 import type { Term } from '../run/terms';
 import type { Site } from '../syntax/source';
@@ -28,7 +27,7 @@ export function sampleWords(ranges: readonly BitRange[]): bigint[] {
   return Array.from({ length: 9 }, (_, round) =>
     ranges.reduce((word, { offset, width }, index) => {
       const codes = sampleCodes(width);
-      return word | ((codes[(round + index * 2) % codes.length] & lowBits(width)) << BigInt(offset));
+      return word | (codes[(round + index * 2) % codes.length] << BigInt(offset));
     }, 0n),
   );
 }

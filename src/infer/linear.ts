@@ -17,6 +17,11 @@ export function applied(form: Linear, value: number): number {
   return (value * form.multiplier) / form.divisor + form.bias;
 }
 
+/** The form that undoes this one. Adding 0 turns a bias of −0 into 0. */
+export function inverseOf(form: Linear): Linear {
+  return { multiplier: form.divisor, divisor: form.multiplier, bias: -form.bias / scaleOf(form) + 0 };
+}
+
 /** `first`, and then `second`. */
 export function composed(first: Linear, second: Linear): Linear {
   return {

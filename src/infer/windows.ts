@@ -1,6 +1,7 @@
 import { exponentOf, lowBits, stretchesOf } from '../codec/bits';
 import { bottomUp, repeated, type Term } from '../run/terms';
 import { BIGINT, type ScalarType } from '../syntax/scalarType';
+import { unconverted } from './provenance';
 
 /** A value that consists of bits of one word, moved together. */
 export interface Window {
@@ -55,10 +56,8 @@ export function moved({ word, shift, data, sign }: Window, { right, keep, width,
 
 /** The constant was moved about or held in a variable, so it is being read and is not the mask. */
 function looksLikeData(constant: Term): boolean {
-  let { plain } = constant;
-  while (plain.op === 'convert') plain = plain.args[0].plain;
   return (
-    plain.op === 'shiftRight' ||
+    unconverted(constant).op === 'shiftRight' ||
     stretchesOf(BigInt.asUintN(constant.type.width, constant.value as bigint)).length > 1
   );
 }

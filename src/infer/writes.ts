@@ -4,7 +4,7 @@ import type { BitRange, Field } from '../codec/layout';
 import type { Label, Term } from '../run/terms';
 import { scaledField, scaleWidthOf, type NotedField } from './fields';
 import { copyChain, type Graph } from './graph';
-import { composed, IDENTITY, linearStep, scaleOf, type Linear } from './linear';
+import { composed, IDENTITY, inverseOf, linearStep, scaleOf, type Linear } from './linear';
 import type { Piece } from './pieces';
 
 export type RoundingMode = 'down' | 'up' | 'halfUp' | 'nearest';
@@ -205,11 +205,7 @@ export function fieldOfWrite(
   // A field that is narrower than its scale was cut short by a guess at its neighbour.
   if (rounding && !proven && scaleWidth > width) return undefined;
   const fitted = rounding && !proven && !signed && scaleWidth > 1 && scaleWidth < width ? scaleWidth : width;
-  const inverse = {
-    multiplier: form.divisor,
-    divisor: form.multiplier,
-    bias: -form.bias / scaleOf(form) + 0,
-  };
+  const inverse = inverseOf(form);
   // A quotient of something that has no name, such as `a * b / 255`, is just an integer.
   const nameless =
     Math.abs(scaleOf(form)) < 1 &&

@@ -1,5 +1,6 @@
 import { ownSite } from '../infer/graph';
 import type { Facts } from '../infer/facts';
+import { unconverted } from '../infer/provenance';
 import { scaleOf } from '../infer/linear';
 import { runOnWord } from '../infer/meaning';
 import { fittingWidth, misfitsOf, type Misfit, type ScaledRead } from '../infer/scales';
@@ -55,8 +56,7 @@ export function readExample(
 
 /** The literal of a scale, which may be the divisor of a constant `1.0 / 255.0`. */
 function scaleLiteral({ stage: { factor } }: ScaledRead): Term | undefined {
-  let constant = factor?.plain;
-  while (constant?.op === 'convert') constant = constant.args[0].plain;
+  const constant = factor && unconverted(factor);
   return constant && literalBehind(constant.op === 'divide' ? constant.args[1] : constant);
 }
 

@@ -1,6 +1,7 @@
 import { stretchesOf } from '../codec/bits';
 import { hex, printBitRange } from '../codec/print';
 import { isOwn, ownSite } from '../infer/graph';
+import { unconverted } from '../infer/provenance';
 import type { Term } from '../run/terms';
 import type { Span } from '../syntax/language';
 import { contains, textOf, type Site } from '../syntax/source';
@@ -80,8 +81,7 @@ export function reportAt(term: Term, message: string, repairs?: () => readonly R
 
 /** The literal that a constant is a copy or a conversion of. It may lie in another declaration, or another file. */
 export function literalBehind(term: Term): Term | undefined {
-  let { plain } = term;
-  while (plain.op === 'convert') plain = plain.args[0].plain;
+  const plain = unconverted(term);
   return plain.op === 'constant' && !plain.site.implicit ? plain : undefined;
 }
 

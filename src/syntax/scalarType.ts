@@ -1,7 +1,6 @@
 /** Compared by identity. */
 export interface ScalarType {
-  /** `any` is a type that the source does not reveal; bit operators take it as a 32-bit word. */
-  readonly kind: 'int' | 'float' | 'bool' | 'any';
+  readonly kind: 'int' | 'float' | 'bool';
   readonly width: number;
   readonly signed: boolean;
   /** WGSL's abstract types, and a script's numbers and BigInts: none wraps at `width`. */
@@ -23,7 +22,6 @@ export function intType(width: number, signed: boolean): ScalarType {
 export const U32 = intType(32, false);
 export const I32 = intType(32, true);
 export const U64 = intType(64, false);
-export const ANY = scalarType('any', 32, false);
 export const BOOL = scalarType('bool', 32, false);
 export const HALF = scalarType('float', 16, true);
 /** As wide as a half, with the exponent of an f32. */
