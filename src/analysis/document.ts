@@ -1,10 +1,14 @@
+import type { Ends, Link, Summary } from '../contracts/contract';
+import type { Summaries } from '../contracts/summaries';
 import type { Facts } from '../infer/facts';
 import { isConfirmed } from '../rules/confirm';
 import { languageOfHeader, type Language, type Span } from '../syntax/language';
 import { LIMITS } from '../syntax/limits';
 import { outline, type Outline } from '../syntax/outline';
+import { positionsIn } from '../syntax/positions';
 import { Module } from '../workspace/module';
 import { signOf } from '../workspace/signs';
+import { Agreements } from './agreements';
 import { declarationIn } from './declarations';
 import type { Reported } from './faults';
 import type { Analysis, Change, Fault, Finding, Obstacle, Snapshot, TextEdit } from './findings';
@@ -20,6 +24,10 @@ import { WholeDocument, type Steps } from './whole';
 export interface AnalysisOptions {
   /** Off, no code is skipped for having no sign of packing. */
   readonly speedFilter?: boolean;
+  /** The summaries of the other files. They may change while the analysis is in use. */
+  readonly workspace?: Summaries;
+  /** The ends of contracts are gathered, but are left for the caller to check. */
+  readonly alone?: boolean;
 }
 
 function isMinified(text: string): boolean {
@@ -42,6 +50,7 @@ class DocumentAnalysis implements Analysis {
   private opened: { readonly module: Module | undefined } | undefined;
   private note: string | undefined;
   private readonly whole: WholeDocument;
+  private readonly agreements: Agreements;
   private steps: Steps | undefined;
   private everyFinding: Finding[] | undefined;
   private everyFault: Map<Fault, Reported> | undefined;
@@ -51,9 +60,18 @@ class DocumentAnalysis implements Analysis {
     private readonly snapshot: Snapshot,
     /** The latest outline: until this text is scanned, that of an earlier version. */
     public outline: Outline | undefined,
-    { speedFilter = true }: AnalysisOptions,
+    { speedFilter = true, workspace, alone }: AnalysisOptions,
+    /** For one reading of a shared header: the summary of all of them. */
+    fileSummary?: () => Summary,
   ) {
-    this.whole = new WholeDocument(speedFilter);
+    this.whole = new WholeDocument(speedFilter, positionsIn(snapshot.text));
+    const summary = (): Summary => this.summary();
+    this.agreements = new Agreements(
+      snapshot.id ?? '',
+      alone ? () => new Map() : summary,
+      fileSummary ?? summary,
+      workspace,
+    );
     if (snapshot.text.length > LIMITS.fileCharacters) {
       this.note = `A file of more than ${LIMITS.fileCharacters.toLocaleString('en')} characters is not analysed.`;
       this.opened = { module: undefined };
@@ -90,12 +108,16 @@ class DocumentAnalysis implements Analysis {
   }
 
   private finished(): WholeDocument {
-    while (this.advance());
+    while (this.advanceAlone());
     return this.whole;
   }
 
-  advance(): boolean {
+  advanceAlone(): boolean {
     return !(this.steps ??= this.analyseWhole()).next().done;
+  }
+
+  advance(): boolean {
+    return this.advanceAlone() || this.agreements.advance();
   }
 
   at(offset: number): Finding | undefined {
@@ -129,7 +151,19 @@ class DocumentAnalysis implements Analysis {
   }
 
   faults(): readonly Fault[] {
-    return inOrder([...this.reported().keys()]);
+    return inOrder([...this.reported().keys(), ...this.agreements.faults().keys()]);
+  }
+
+  links(): readonly Link[] {
+    return this.agreements.links();
+  }
+
+  summary(): Summary {
+    return this.finished().summary;
+  }
+
+  ends(): Ends {
+    return this.agreements.ends();
   }
 
   /** The same routine, traced after some edits of its module. */
@@ -153,6 +187,7 @@ class DocumentAnalysis implements Analysis {
   }
 
   repairs(fault: Fault): readonly Change[] {
+    if (fault.related) return this.agreements.faults().get(fault)?.fixes ?? [];
     const { module, facts, repairs } = this.reported().get(fault) ?? {};
     const confirmed = (repairs?.() ?? []).filter((repair) => {
       const after = this.retraced(module!, facts!, repair.edits);
@@ -202,15 +237,19 @@ class DocumentAnalysis implements Analysis {
 /** Analyses a snapshot lazily. Given the analysis of an earlier version, it scans only what has changed. */
 export function analyse(snapshot: Snapshot, previous?: Analysis, options: AnalysisOptions = {}): Analysis {
   const earlier = previous instanceof SharedHeaderAnalysis ? previous.readings : [previous];
-  const read = (each: Snapshot, index: number): Analysis => {
+  const read = (each: Snapshot, index: number, fileSummary?: () => Summary): Analysis => {
     const before = earlier.at(index);
     return new DocumentAnalysis(
       each,
       before instanceof DocumentAnalysis ? before.outline : undefined,
       options,
+      fileSummary,
     );
   };
   const { views = [] } = snapshot;
   if (views.length < 2) return read(snapshot, 0);
-  return new SharedHeaderAnalysis(views.map((view, index) => read({ ...snapshot, views: [view] }, index)));
+  const shared: Analysis = new SharedHeaderAnalysis(
+    views.map((view, index) => read({ ...snapshot, views: [view] }, index, () => shared.summary())),
+  );
+  return shared;
 }

@@ -1,6 +1,7 @@
 import type { Facts } from '../infer/facts';
 import type { Report, Surroundings } from '../rules/rule';
 import { RULES, type FaultKind } from '../rules/table';
+import { isIgnored } from '../workspace/annotations';
 import type { Module } from '../workspace/module';
 
 export interface Reported extends Report {
@@ -30,9 +31,7 @@ export function shownReports(module: Module, reports: readonly Reported[]): Repo
   );
   const all = [...reports.filter(({ atCall, message }) => !atCall || !own.has(message)), ...badLayouts];
   const ignored = ({ kind, start }: Reported): boolean =>
-    annotations
-      .on({ start, end: start + 1 })
-      .some(({ ignores }) => ignores && (!ignores.length || ignores.includes(kind)));
+    isIgnored(kind, { ignores: annotations.ignoresAt(start) });
   const distinct = new Map(all.reverse().map((report) => [`${report.kind} ${report.start}`, report]));
   return [...distinct.values()].filter((report) => !ignored(report));
 }

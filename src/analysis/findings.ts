@@ -1,4 +1,5 @@
 import type { Layout, Rounding } from '../codec/layout';
+import type { Ends, Link, Related, Summary } from '../contracts/contract';
 import type { FieldNote } from '../infer/fields';
 import type { TextEdit } from '../rules/rule';
 import type { FaultKind } from '../rules/table';
@@ -183,6 +184,8 @@ export interface Change {
 export interface Fault extends Span {
   readonly kind: FaultKind;
   readonly message: string;
+  /** The other ends of the contract that it breaks. */
+  readonly related?: readonly Related[];
 }
 
 /** Everything is worked out on first use and then kept. */
@@ -193,10 +196,18 @@ export interface Analysis {
   obstacleAt(offset: number): Obstacle | undefined;
   /** Does one short step of the work that `findings` and `faults` need. False once none is left. */
   advance(): boolean;
+  /** The same, for only the work that needs no other file's summary. */
+  advanceAlone(): boolean;
   /** Values, layouts and word-sized literals in document order: all that a lens or swatch may show. */
   findings(): readonly Finding[];
   /** Without those that a `@bits-ignore` comment turns off. */
   faults(): readonly Fault[];
+  /** Lenses that lead to the other ends of contracts. */
+  links(): readonly Link[];
+  /** What other files may know of this one. */
+  summary(): Summary;
+  /** The ends of contracts in this file and, as far as they are known, in its workspace. */
+  ends(): Ends;
   /** The repairs of one of those faults. Each has been run, and gives the meant value. */
   repairs(fault: Fault): readonly Change[];
   refactorings(offset: number): readonly Change[];

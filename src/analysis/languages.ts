@@ -1,5 +1,7 @@
 import { printBitRanges } from '../codec/layoutText';
 import type { Language, Span } from '../syntax/language';
+import type { Ends, Link, Summary } from '../contracts/contract';
+import { joined } from '../contracts/summaries';
 import { groupBy } from '../infer/graph';
 import type { Analysis, Change, Fault, Finding, Obstacle, Result } from './findings';
 import { inOrder } from './places';
@@ -44,6 +46,7 @@ function agreed(findings: readonly Finding[]): Finding | undefined {
 /** A header that is included in several languages. It is read in each, and nothing is shown on which they differ. */
 export class SharedHeaderAnalysis implements Analysis {
   private everyFinding: Finding[] | undefined;
+  private joinedSummary: Summary | undefined;
 
   constructor(readonly readings: readonly Analysis[]) {}
 
@@ -67,8 +70,12 @@ export class SharedHeaderAnalysis implements Analysis {
     return sources.map((reading) => reading.obstacleAt(offset)).find(Boolean);
   }
 
+  advanceAlone(): boolean {
+    return this.readings.some((reading) => reading.advanceAlone());
+  }
+
   advance(): boolean {
-    return this.readings.some((reading) => reading.advance());
+    return this.advanceAlone() || this.readings.some((reading) => reading.advance());
   }
 
   findings(): readonly Finding[] {
@@ -92,6 +99,19 @@ export class SharedHeaderAnalysis implements Analysis {
   faults(): readonly Fault[] {
     const all = this.readings.flatMap((reading) => reading.faults());
     return inOrder(groupBy(all, ({ kind, start }) => `${kind} ${start}`).map(([fault]) => fault));
+  }
+
+  links(): readonly Link[] {
+    const all = this.readings.flatMap((reading) => reading.links());
+    return groupBy(all, ({ place, title }) => `${place.start} ${title}`).map(([link]) => link);
+  }
+
+  summary(): Summary {
+    return (this.joinedSummary ??= joined(this.readings.map((reading) => reading.summary())));
+  }
+
+  ends(): Ends {
+    return this.readings[0].ends();
   }
 
   repairs(fault: Fault): readonly Change[] {

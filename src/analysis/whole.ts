@@ -1,7 +1,10 @@
+import type { Contract, End } from '../contracts/contract';
+import { gatherEnds } from '../contracts/gather';
 import type { Facts } from '../infer/facts';
 import type { Routine } from '../program/operations';
 import { LIMITS } from '../syntax/limits';
 import type { Unit } from '../syntax/outline';
+import type { Position } from '../syntax/positions';
 import { unitsThatMayPack } from '../workspace/filter';
 import type { Module } from '../workspace/module';
 import { reportsOn, shownReports, type Reported } from './faults';
@@ -18,10 +21,14 @@ export type Steps = Generator<void, void, void>;
 export class WholeDocument {
   readonly findings: Finding[] = [];
   readonly reports: Reported[] = [];
+  readonly summary = new Map<Contract, End[]>();
   private work = 0;
 
   /** With `filtered` off, every unit is traced. That takes longer, and must find nothing more. */
-  constructor(private readonly filtered: boolean) {}
+  constructor(
+    private readonly filtered: boolean,
+    private readonly positionAt: (offset: number) => Position,
+  ) {}
 
   private isAffordable({ options }: Module): boolean {
     if (this.work > LIMITS.work)
@@ -77,6 +84,7 @@ export class WholeDocument {
     for (const finding of withDeclared(survey, reached, found))
       this.findings.push(movedFinding(finding, source));
     for (const report of shownReports(module, reports)) this.reports.push(report);
+    yield* gatherEnds(this.summary, module, all, this.positionAt);
     const shaders = new Set(
       all.flatMap((facts) =>
         facts.trace.texts.flatMap((text) => shaderIn(module, text, facts)?.module ?? []),

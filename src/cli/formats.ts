@@ -1,7 +1,9 @@
 import { version } from '../../package.json';
 import type { NamedLayout, Problem } from '../features/report';
 import { RULES } from '../rules/table';
+import type { Position } from '../syntax/positions';
 import type { Format } from './arguments';
+import { inWorkspace } from './disk';
 
 /** `file` is relative to the workspace, with forward slashes. */
 export type InFile<Item> = Item & { readonly file: string };
@@ -25,23 +27,27 @@ function sarifLocations(file: string, region?: object): object[] {
   return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } }];
 }
 
+function sarifRegion(start: Position, end: Position): object {
+  return { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column };
+}
+
 function sarif(problems: readonly InFile<Problem>[], notes: readonly Note[]): object {
   const rules = Object.entries(RULES).map(([id, { description, severity }]) => ({
     id,
     shortDescription: { text: description },
     defaultConfiguration: { level: SARIF_LEVELS[severity] },
   }));
-  const results = problems.map(({ file, start, end, severity, code, message }) => ({
+  const results = problems.map(({ file, start, end, severity, code, message, related }) => ({
     ruleId: code,
     ruleIndex: rules.findIndex(({ id }) => id === code),
     level: SARIF_LEVELS[severity],
     message: { text: message },
-    locations: sarifLocations(file, {
-      startLine: start.line,
-      startColumn: start.column,
-      endLine: end.line,
-      endColumn: end.column,
-    }),
+    locations: sarifLocations(file, sarifRegion(start, end)),
+    relatedLocations: related?.map(({ place, message: text }, id) => ({
+      id,
+      ...sarifLocations(inWorkspace(place.file), sarifRegion(place.from, place.to))[0],
+      message: { text },
+    })),
   }));
   const toolExecutionNotifications = notes.map(({ file, message }) => ({
     level: 'warning',

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Batch, type BatchWatcher } from '../features/batch';
 import { counted } from '../features/lists/list';
-import { problemsIn } from '../features/report';
+import { WorkspaceCheck } from '../features/workspaceCheck';
 import type { Language } from '../syntax/language';
 import { listFiles, reachablePaths } from '../workspace/files';
 import type { FileSystem, Host } from '../workspace/host';
@@ -10,6 +10,7 @@ import { CheckedFiles } from './checkedFiles';
 import { diagnosticAt } from './diagnostics';
 import { currentText, filesAmong, hostOf, readerOf, settingsOf } from './folders';
 import { pacer } from './pacer';
+import { rangeBetween } from './places';
 import { disabledFaults, readingSettings } from './settings';
 
 interface WorkspaceFile {
@@ -41,14 +42,25 @@ async function listWorkspace(
   return { files, system: filesAmong([...new Map(reachable.map((uri) => [uri.toString(), uri])).values()]) };
 }
 
-async function diagnosticsOf({ uri, language }: WorkspaceFile, batch: Batch): Promise<vscode.Diagnostic[]> {
-  const analysed = await batch.analyse({ id: uri.toString(), read: () => currentText(uri) }, language);
-  return (analysed ? problemsIn(analysed, disabledFaults(uri)) : []).map(({ start, end, code, message }) =>
-    diagnosticAt(new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1), {
-      kind: code,
-      message,
-    }),
-  );
+async function read(
+  { uri, language }: WorkspaceFile,
+  workspace: WorkspaceCheck,
+  batch: Batch,
+): Promise<void> {
+  await workspace.read(batch, { id: uri.toString(), read: () => currentText(uri) }, language);
+}
+
+async function diagnosticsOf(
+  { uri }: WorkspaceFile,
+  workspace: WorkspaceCheck,
+  batch: Batch,
+): Promise<vscode.Diagnostic[]> {
+  const disabled = disabledFaults(uri);
+  return (await workspace.check(batch, uri.toString())).problems
+    .filter(({ code }) => !disabled.includes(code))
+    .map(({ start, end, code, message, related }) =>
+      diagnosticAt(rangeBetween(start, end), { kind: code, message, related }),
+    );
 }
 
 async function check(
@@ -76,6 +88,7 @@ async function check(
     });
   }
   const batches = new Map([...hosts].map(([folder, host]) => [folder, new Batch(host, watcher)]));
+  const workspaces = new Map(folders.map(({ uri }) => [uri, new WorkspaceCheck()]));
   const later = { note: () => undefined, proceed: pacer(() => false) };
   let done = 0;
   let problems = 0;
@@ -85,16 +98,19 @@ async function check(
       message: `${done + 1} of ${counted(files.length, 'file')}`,
       increment: 100 / files.length,
     });
-    const diagnostics = await diagnosticsOf(file, batches.get(file.folder)!);
-    if (isCancelled()) break;
-    checked.add(file.uri, diagnostics, () =>
-      diagnosticsOf(
-        file,
-        new Batch({ ...hosts.get(file.folder)!, settings: readingSettings(file.folder) }, later),
-      ),
-    );
+    await read(file, workspaces.get(file.folder)!, batches.get(file.folder)!);
+    if (!isCancelled()) done++;
+  }
+  // After a cancellation the second pass stops at once, and leaves only what each file shows by itself.
+  for (const file of files.slice(0, done)) {
+    const workspace = workspaces.get(file.folder)!;
+    const diagnostics = await diagnosticsOf(file, workspace, batches.get(file.folder)!);
+    checked.add(file.uri, diagnostics, async () => {
+      const batch = new Batch({ ...hosts.get(file.folder)!, settings: readingSettings(file.folder) }, later);
+      await read(file, workspace, batch);
+      return diagnosticsOf(file, workspace, batch);
+    });
     problems += diagnostics.length;
-    done++;
   }
   const found = `${counted(problems, 'problem')} in ${counted(done, 'file')}.`;
   return { summary: isCancelled() ? `The check was cancelled after ${found}` : found, notes: [...notes] };

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Fault } from '../analysis/findings';
 import { RULES } from '../rules/table';
 import { fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
+import { locationOf } from './places';
 import { isForComparison } from './revisions';
 import { ALL_LANGUAGES } from './selectors';
 import { disabledFaults, onSettingChange } from './settings';
@@ -22,12 +23,18 @@ export async function faultsOf(
   return faults.filter((fault) => !disabled.includes(fault.kind));
 }
 
-export function diagnosticAt(range: vscode.Range, fault: Pick<Fault, 'kind' | 'message'>): vscode.Diagnostic {
+export function diagnosticAt(
+  range: vscode.Range,
+  fault: Pick<Fault, 'kind' | 'message' | 'related'>,
+): vscode.Diagnostic {
   const { Information, Warning } = vscode.DiagnosticSeverity;
   const severity = RULES[fault.kind].severity === 'information' ? Information : Warning;
   const diagnostic = new vscode.Diagnostic(range, fault.message, severity);
   diagnostic.source = 'Shader Bits';
   diagnostic.code = fault.kind;
+  diagnostic.relatedInformation = fault.related?.map(
+    ({ place, message }) => new vscode.DiagnosticRelatedInformation(locationOf(place), message),
+  );
   return diagnostic;
 }
 

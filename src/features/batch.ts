@@ -11,6 +11,8 @@ const KEPT_FILES = 2000;
 export interface Analysed {
   readonly text: string;
   readonly analysis: Analysis;
+  /** The ids of the other files that it depends on. */
+  readonly read: readonly string[];
 }
 
 export interface BatchWatcher {
@@ -53,12 +55,32 @@ export class Batch {
     }
   }
 
+  /** Takes some work on a file to its end, unless the watcher abandons it. */
+  async finish<Result>(id: string, steps: Generator<void, Result, void>): Promise<Result | undefined> {
+    return this.guarded(id, async () => {
+      for (let step = steps.next(); ; step = steps.next()) {
+        if (step.done) return step.value;
+        if (!(await this.host.proceed!())) return undefined;
+      }
+    });
+  }
+
+  /** One file that trips the analysis must not cost the findings of all the others. */
+  private async guarded<Result>(id: string, work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.watcher.note(id, `Its analysis failed: ${String(error)}`);
+      return undefined;
+    }
+  }
+
   async analyse(file: Pick<FoundFile, 'id' | 'read'>, language: Language): Promise<Analysed | undefined> {
     const { id } = file;
     const { host, watcher, kept } = this;
     const text = await this.read(file);
     if (text === undefined) return undefined;
-    try {
+    return this.guarded(id, async () => {
       const source = { id, text, language };
       if (kept.size > KEPT_FILES) kept.clear();
       const surroundings = await loadSurroundings(source, host, {
@@ -68,14 +90,10 @@ export class Batch {
       });
       this.imports = surroundings.imports;
       for (const [key, included] of surroundings.files) kept.set(key, included);
-      const analysis = analyse(snapshotOf(source, surroundings, host.settings));
+      const analysis = analyse(snapshotOf(source, surroundings, host.settings), undefined, { alone: true });
       while (analysis.advance()) if (watcher.proceed && !(await watcher.proceed())) return undefined;
       for (const note of [surroundings.limitNote, analysis.limitNote()]) if (note) watcher.note(id, note);
-      return { text, analysis };
-    } catch (error) {
-      // One file that trips the analysis must not cost the findings of all the others.
-      watcher.note(id, `Its analysis failed: ${String(error)}`);
-      return undefined;
-    }
+      return { text, analysis, read: [...surroundings.files.keys(), ...surroundings.imports.keys()] };
+    });
   }
 }

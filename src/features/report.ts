@@ -1,14 +1,8 @@
 import type { FaultKind } from '../analysis/findings';
+import type { Breach, Related } from '../contracts/contract';
 import { RULES, type Rule } from '../rules/table';
-import type { Span } from '../syntax/language';
-import { indexAt } from '../syntax/outline';
+import { positionsIn, type Position } from '../syntax/positions';
 import type { Analysed } from './batch';
-
-/** Both count from 1. Columns are UTF-16 code units, as in the editor. */
-export interface Position {
-  readonly line: number;
-  readonly column: number;
-}
 
 /** A fault in a file that need not be open. */
 export interface Problem {
@@ -17,6 +11,7 @@ export interface Problem {
   readonly severity: Rule['severity'];
   readonly code: FaultKind;
   readonly message: string;
+  readonly related?: readonly Related[];
 }
 
 /** One word, at one place that packs or unpacks it. */
@@ -26,23 +21,15 @@ export interface NamedLayout {
   readonly fields: readonly { readonly name: string; readonly offset: number; readonly width: number }[];
 }
 
-function positionsIn(text: string): (offset: number) => Position {
-  let lines: Span[] | undefined;
-  return (offset) => {
-    lines ??= Array.from(text.matchAll(/(?<=^|\n)[^\n]*/g), ({ index, 0: line }) => ({
-      start: index,
-      end: index + line.length + 1,
-    }));
-    const index = indexAt(lines, offset);
-    return { line: index + 1, column: offset - lines[index].start + 1 };
-  };
+export function problemOf({ kind, message, related, place }: Breach): Problem {
+  return { start: place.from, end: place.to, severity: RULES[kind].severity, code: kind, message, related };
 }
 
-export function problemsIn({ text, analysis }: Analysed, disabled: readonly string[]): Problem[] {
+export function problemsIn({ text, analysis }: Analysed): Problem[] {
   const positionAt = positionsIn(text);
   return analysis
     .faults()
-    .filter(({ kind }) => !disabled.includes(kind))
+
     .map(({ start, end, kind, message }) => ({
       start: positionAt(start),
       end: positionAt(end),

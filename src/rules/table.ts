@@ -33,12 +33,16 @@ export type FaultKind =
   | 'shift-precedence'
   | 'shift-out-of-range'
   | 'mistyped-radix'
-  | 'bad-layout';
+  | 'bad-layout'
+  | 'round-trip'
+  | 'record-mismatch'
+  | 'constant-mismatch'
+  | 'lost-precision';
 
 export interface Rule {
   readonly severity: 'warning' | 'information';
   readonly description: string;
-  /** Absent for a fault that lies in a comment, and not in code that is run. */
+  /** Absent for a fault that lies in a comment, or between the ends of a contract. */
   readonly check?: Check;
 }
 
@@ -71,4 +75,8 @@ export const RULES: Readonly<Record<FaultKind, Rule>> = {
   'shift-out-of-range': warning('A shift is as long as the word, or longer.', shiftOutOfRange),
   'mistyped-radix': warning('A place value is mistyped.', mistypedRadix),
   'bad-layout': warning('A layout in a @bits comment cannot be read.'),
+  'round-trip': warning('A writer and its reader disagree.'),
+  'record-mismatch': warning('Two descriptions of one record disagree.'),
+  'constant-mismatch': warning('A constant has different values on the two sides.'),
+  'lost-precision': warning('Packing gives another integer at the precision that is guaranteed.'),
 };

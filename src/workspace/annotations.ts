@@ -60,6 +60,10 @@ function readAnnotation(
   return { ...(to > from ? { start: start + from, end: start + to } : span), target, error: message };
 }
 
+export function isIgnored(kind: string, { ignores }: Pick<Annotation, 'ignores'>): boolean {
+  return ignores !== undefined && (!ignores.length || ignores.includes(kind));
+}
+
 /** A file's `@bits` and `@bits-ignore` comments. */
 export class Annotations {
   readonly all: Annotation[] = [];
@@ -88,6 +92,14 @@ export class Annotations {
       found.push(this.all[index]);
     }
     return found;
+  }
+
+  /** The kinds of fault that are turned off on the line of `offset`; none listed means all. */
+  ignoresAt(offset: number): readonly string[] | undefined {
+    const lists = this.on({ start: offset, end: offset + 1 }).flatMap(({ ignores }) =>
+      ignores ? [ignores] : [],
+    );
+    return lists.find(({ length }) => !length) ?? (lists.length ? lists.flat() : undefined);
   }
 
   /** The one that gives a layout to the line of `offset`. */

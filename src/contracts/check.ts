@@ -1,0 +1,20 @@
+import { isIgnored } from '../workspace/annotations';
+import type { Breach, Ends, Link, Summary, Verdict } from './contract';
+
+/** Checks each end of one file. Each breach and link comes once, and none that a comment turns off. */
+export function* checkEnds(summary: Summary, ends: Ends): Generator<void, Required<Verdict>, void> {
+  const breaches = new Map<string, Breach>();
+  const links = new Map<string, Link>();
+  for (const [contract, own] of summary) {
+    for (const end of contract.check ? own : []) {
+      const verdict = contract.check!(end, ends);
+      for (const breach of verdict.breaches ?? []) {
+        const key = `${breach.kind} ${breach.place.start}`;
+        if (!breaches.has(key) && !isIgnored(breach.kind, breach.place)) breaches.set(key, breach);
+      }
+      for (const link of verdict.links ?? []) links.set(`${link.place.start} ${link.title}`, link);
+      yield;
+    }
+  }
+  return { breaches: [...breaches.values()], links: [...links.values()] };
+}

@@ -1,0 +1,32 @@
+import type { Facts } from '../infer/facts';
+import { addTo } from '../infer/graph';
+import type { Span } from '../syntax/language';
+import type { Position } from '../syntax/positions';
+import type { Module } from '../workspace/module';
+import type { Contract, End, Place } from './contract';
+import { CONTRACTS } from './table';
+
+/** `positionAt` is for the whole file, of which the module may be one string. */
+export function placeIn(module: Module, span: Span, positionAt: (offset: number) => Position): Place {
+  const { id, offset = 0 } = module.source;
+  const [start, end] = [span.start + offset, span.end + offset];
+  const ignores = module.annotationsOf().ignoresAt(span.start);
+  return { file: id, start, end, from: positionAt(start), to: positionAt(end), ...(ignores && { ignores }) };
+}
+
+/** Adds a module's ends to its file's summary. */
+export function* gatherEnds(
+  summary: Map<Contract, End[]>,
+  module: Module,
+  traced: readonly Facts[],
+  positionAt: (offset: number) => Position,
+): Generator<void, void, void> {
+  const analysed = { module, traced, placeOf: (span: Span) => placeIn(module, span, positionAt) };
+  for (const contract of CONTRACTS) {
+    const ends = module.withinLimits(() => contract.gather(analysed)[Symbol.iterator]());
+    for (let step; (step = module.withinLimits(() => ends?.next())) && !step.done;) {
+      if (step.value) addTo(summary, contract, step.value);
+      yield;
+    }
+  }
+}
