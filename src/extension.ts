@@ -12,12 +12,14 @@ import { registerInsertCode } from './editor/insertCode';
 import { registerInspector } from './editor/inspector/register';
 import { registerLens } from './editor/lens';
 import { registerLimitNote } from './editor/limitNote';
+import { registerLinks } from './editor/links';
 
 export function activate(context: vscode.ExtensionContext): void {
   registerDocuments(context);
   registerIndex(context);
   registerHover(context);
   registerLens(context);
+  registerLinks(context);
   registerCompletion(context);
   registerDiagnostics(context);
   registerCheckWorkspace(context);

@@ -27,6 +27,10 @@ export class Agreements {
     private readonly workspace: Summaries | undefined,
   ) {}
 
+  get workspaceVersion(): number | undefined {
+    return this.workspace?.version;
+  }
+
   ends(): Ends {
     return (this.known ??= endsWith(this.id, this.whole(), this.workspace));
   }

@@ -56,6 +56,8 @@ class DocumentAnalysis implements Analysis {
   private everyFault: Map<Fault, Reported> | undefined;
   private readonly hovered = new Map<number, Finding | undefined>();
 
+  private hoveredWith: number | undefined;
+
   constructor(
     private readonly snapshot: Snapshot,
     /** The latest outline: until this text is scanned, that of an earlier version. */
@@ -121,6 +123,8 @@ class DocumentAnalysis implements Analysis {
   }
 
   at(offset: number): Finding | undefined {
+    if (this.hoveredWith !== this.agreements.workspaceVersion) this.hovered.clear();
+    this.hoveredWith = this.agreements.workspaceVersion;
     if (this.hovered.has(offset)) return this.hovered.get(offset);
     const [module, inner] = this.enter(offset) ?? [];
     // A cursor just after a literal is still on it.

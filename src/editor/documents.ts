@@ -2,11 +2,13 @@ import * as vscode from 'vscode';
 import { analyse } from '../analysis/document';
 import type { Analysis, Finding } from '../analysis/findings';
 import { describeForInspector } from '../features/inspectFinding';
+import type { Summarised } from '../features/summariser';
 import type { InspectRequest } from '../protocol/inspectRequest';
 import { type Language, type Span, languageOf } from '../syntax/language';
 import { READING_SETTINGS, type Settings } from '../workspace/settings';
-import { snapshotOf } from '../workspace/snapshot';
-import { indexFor, onDidChangeIndex } from './folderIndex';
+import { dependenciesIn, snapshotOf } from '../workspace/snapshot';
+import { analysisChanged, indexFor, onDidChangeIndex } from './folderIndex';
+import { onDidChangeSummaries, summariesFor, summariseOpenedWith } from './folderSummaries';
 import { IncludeLoader, fileChanged } from './includes';
 import { onSettingChange, readingSettings } from './settings';
 
@@ -31,6 +33,7 @@ export const onWillUseAnalysis = analysisUsed.event;
 
 function invalidate(document: vscode.TextDocument, entry: Entry): void {
   entry.version = undefined;
+  analysisChanged(document.uri);
   contextChanged.fire(document);
 }
 
@@ -60,7 +63,9 @@ export function analysisOf(document: vscode.TextDocument): Analysis | undefined 
   const entry = entries.get(document) ?? track(document);
   if (entry && entry.version !== document.version) {
     const { settings, loader } = entry;
-    entry.analysis = analyse(snapshotOf(loader.source(), loader.surroundings, settings), entry.analysis);
+    entry.analysis = analyse(snapshotOf(loader.source(), loader.surroundings, settings), entry.analysis, {
+      workspace: summariesFor(document.uri),
+    });
     entry.version = document.version;
   }
   analysisUsed.fire();
@@ -84,6 +89,14 @@ export async function fullAnalysisOf(
     await new Promise((resolve) => setTimeout(resolve));
   }
   return undefined;
+}
+
+async function summariseOpened(id: string): Promise<Summarised | undefined> {
+  const [document, entry] = [...entries].find(([{ uri }]) => uri.toString() === id) ?? [];
+  const analysis = document && (await fullAnalysisOf(document));
+  return (
+    analysis && { summary: analysis.summary(), dependencies: dependenciesIn(entry!.loader.surroundings) }
+  );
 }
 
 /** Names the limit that has cut this document's analysis short, if one has. */
@@ -128,6 +141,7 @@ export function inspectRequestAt(
 }
 
 export function registerDocuments(context: vscode.ExtensionContext): void {
+  summariseOpenedWith(summariseOpened);
   context.subscriptions.push(
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length) entries.get(document)?.loader.reload();
@@ -137,6 +151,9 @@ export function registerDocuments(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidCloseTextDocument((document) => {
       release(document);
       fileChanged(document.uri);
+    }),
+    onDidChangeSummaries(() => {
+      for (const document of entries.keys()) contextChanged.fire(document);
     }),
     onDidChangeIndex(() => {
       for (const { loader } of entries.values()) loader.reload();

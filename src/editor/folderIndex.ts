@@ -3,8 +3,10 @@ import { holdsShader } from '../syntax/embedded';
 import { LANGUAGES, languageOf } from '../syntax/language';
 import { IGNORE_FILES, languageFinder, listFiles } from '../workspace/files';
 import { extensionOf, nameOf } from '../workspace/host';
+import { READING_SETTINGS } from '../workspace/settings';
 import { isShader, WorkspaceIndex } from '../workspace/workspaceIndex';
 import { filesAmong, hostOf, readerOf, settingsOf } from './folders';
+import { summariesOfFolder, type FolderSummaries } from './folderSummaries';
 import { pacer } from './pacer';
 
 /** Lets the file that was opened go first, and a burst of changes end. */
@@ -17,7 +19,7 @@ const SECTIONS = [
   'files.associations',
   'search.exclude',
   'search.useIgnoreFiles',
-  'shaderBits.includePaths',
+  ...READING_SETTINGS.map((key) => `shaderBits.${key}`),
 ];
 
 const folders = new Map<string, FolderIndex>();
@@ -49,13 +51,16 @@ class FolderIndex {
   private isStale = true;
   private isDisposed = false;
   private hasOpenedShader: boolean;
+  private hasNewSettings = false;
+  readonly summaries: FolderSummaries;
 
   constructor(private readonly folder: vscode.Uri) {
     this.hasOpenedShader = vscode.workspace.textDocuments.some(
       (each) => keyOf(each.uri) === folder.toString() && showsShaders(each),
     );
+    this.summaries = summariesOfFolder(folder);
     this.watcher = vscode.workspace.createFileSystemWatcher('**/*');
-    this.watcher.onDidChange((uri) => this.fileChanged(uri));
+    this.watcher.onDidChange((uri) => this.fileChanged(uri, true));
     this.watcher.onDidCreate((uri) => this.fileAddedOrRemoved(uri));
     this.watcher.onDidDelete((uri) => this.fileAddedOrRemoved(uri));
     this.schedule();
@@ -67,8 +72,9 @@ class FolderIndex {
     if (!this.index) this.rebuild();
   }
 
-  fileChanged(uri: vscode.Uri): void {
+  fileChanged(uri: vscode.Uri, isSaved: boolean): void {
     const id = uri.toString();
+    this.summaries.changed(uri, isSaved);
     if (isIgnoreFile(uri)) this.fileAddedOrRemoved(uri);
     // While the index is being built, the file may have been read already.
     else if (this.listed && (this.index?.has(id) ?? true)) {
@@ -77,13 +83,15 @@ class FolderIndex {
     }
   }
 
-  rebuild(): void {
+  rebuild(hasNewSettings: boolean = false): void {
+    this.hasNewSettings ||= hasNewSettings;
     this.isStale = true;
     this.schedule();
   }
 
   dispose(): void {
     this.isDisposed = true;
+    this.summaries.stop();
     clearTimeout(this.timer);
     this.watcher.dispose();
   }
@@ -95,7 +103,7 @@ class FolderIndex {
     const language = languageFinder(settingsOf(this.folder))(path);
     // A folder may come or go with no word of the files in it.
     const mayMatter = language
-      ? language !== 'script'
+      ? language !== 'script' || this.index !== undefined
       : isIgnoreFile(uri) || (!extensionOf(path) && !path.startsWith('.git/'));
     if (mayMatter || this.index?.has(uri.toString())) this.rebuild();
   }
@@ -118,7 +126,8 @@ class FolderIndex {
   }
 
   private async build(): Promise<WorkspaceIndex | undefined> {
-    const { folder } = this;
+    const { folder, hasNewSettings } = this;
+    this.hasNewSettings = false;
     const isCancelled = (): boolean => this.isDisposed;
     const shaders = new vscode.RelativePattern(folder, SHADER_FILES);
     // The editor's own search is quick, and spares a folder with no shaders the listing.
@@ -128,10 +137,11 @@ class FolderIndex {
     this.listed = listing.folders;
     if (!this.hasOpenedShader && !listing.files.some(isShader)) return undefined;
     const uriOf = (path: string): vscode.Uri => vscode.Uri.joinPath(folder, path);
-    return WorkspaceIndex.of(
-      listing.files.map(({ path, language }) => ({ id: uriOf(path).toString(), language })),
-      { ...hostOf(folder, filesAmong(listing.paths.map(uriOf))), proceed: pacer(isCancelled) },
-    );
+    const files = listing.files.map(({ path, language }) => ({ id: uriOf(path).toString(), language }));
+    const host = hostOf(folder, filesAmong(listing.paths.map(uriOf)));
+    const index = await WorkspaceIndex.of(files, { ...host, proceed: pacer(isCancelled) });
+    if (!this.isDisposed) this.summaries.list(files, { ...host, index }, hasNewSettings);
+    return index;
   }
 }
 
@@ -147,6 +157,11 @@ export function indexFor(uri: vscode.Uri): WorkspaceIndex | undefined {
   return folders.get(key)?.index;
 }
 
+/** An open file's summary comes from its own analysis, so it is out of date once that is. */
+export function analysisChanged(uri: vscode.Uri): void {
+  folders.get(keyOf(uri))?.summaries.reread(uri);
+}
+
 function disposeAll(): void {
   for (const folder of folders.values()) folder.dispose();
   folders.clear();
@@ -154,14 +169,16 @@ function disposeAll(): void {
 
 export function registerIndex(context: vscode.ExtensionContext): void {
   const { workspace } = vscode;
-  const edited = ({ uri }: vscode.TextDocument): void => folders.get(keyOf(uri))?.fileChanged(uri);
+  const edited = ({ uri }: vscode.TextDocument): void => folders.get(keyOf(uri))?.fileChanged(uri, false);
   context.subscriptions.push(
     workspace.onDidOpenTextDocument((document) => folders.get(keyOf(document.uri))?.opened(document)),
-    workspace.onDidChangeTextDocument(({ document }) => edited(document)),
+    workspace.onDidChangeTextDocument(
+      ({ document, contentChanges }) => contentChanges.length && edited(document),
+    ),
     workspace.onDidCloseTextDocument(edited),
     workspace.onDidChangeConfiguration((event) => {
       if (SECTIONS.some((section) => event.affectsConfiguration(section)))
-        for (const folder of folders.values()) folder.rebuild();
+        for (const folder of folders.values()) folder.rebuild(true);
     }),
     workspace.onDidChangeWorkspaceFolders(() => {
       disposeAll();

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Analysis, Finding, Obstacle } from '../analysis/findings';
-import { COPY_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
+import { COPY_COMMAND, GO_TO_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
 import { hoverText } from '../features/hover/hover';
 import { commandLink, paragraphs } from '../features/hover/markdown';
 import { obstacleText, OPEN_SETTINGS_COMMAND } from '../features/hover/obstacle';
@@ -27,7 +27,9 @@ function buildHover(
       lineOf: (at) => document.positionAt(at).line + 1,
     });
   const markdown = new vscode.MarkdownString(paragraphs(text, obstacle && obstacleText(obstacle)));
-  markdown.isTrusted = { enabledCommands: [INSPECT_AT_COMMAND, COPY_COMMAND, OPEN_SETTINGS_COMMAND] };
+  markdown.isTrusted = {
+    enabledCommands: [INSPECT_AT_COMMAND, GO_TO_COMMAND, COPY_COMMAND, OPEN_SETTINGS_COMMAND],
+  };
   return new vscode.Hover(markdown, range);
 }
 

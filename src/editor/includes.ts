@@ -156,7 +156,9 @@ export class IncludeLoader {
       settings: readingSettings(this.document),
       proceed: pacer(() => turn !== this.turn),
     };
-    const index = this.language === 'script' ? undefined : this.index();
+    // A script has no includers, but asking starts the work on its folder.
+    const known = this.index();
+    const index = this.language === 'script' ? undefined : known;
     // A file's own includes need not wait while its includers are compared.
     const first =
       index && this.surroundings === NO_SURROUNDINGS

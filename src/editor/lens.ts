@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { Analysis } from '../analysis/findings';
-import { type LensMode, lensesFor } from '../features/lens';
+import type { Link } from '../contracts/contract';
+import { type LensMode, lensesFor, MAX_LENSES } from '../features/lens';
 import { fullAnalysisOf, inspectRequestFor, onDidChangeContext } from './documents';
+import { linkCommand } from './links';
 import { ALL_LANGUAGES } from './selectors';
 import { lensMode, onSettingChange } from './settings';
 
-const cache = new WeakMap<Analysis, { mode: LensMode; lenses: vscode.CodeLens[] }>();
+const cache = new WeakMap<Analysis, { mode: LensMode; links: readonly Link[]; lenses: vscode.CodeLens[] }>();
 
 async function provideCodeLenses(
   document: vscode.TextDocument,
@@ -16,19 +18,27 @@ async function provideCodeLenses(
   const analysis = await fullAnalysisOf(document, token);
   if (!analysis) return undefined;
   const kept = cache.get(analysis);
-  if (kept?.mode === mode) return kept.lenses;
+  const links = analysis.links();
+  if (kept?.mode === mode && kept.links === links) return kept.lenses;
   const lineAt = (offset: number): number => document.positionAt(offset).line;
+  const lensOn = (line: number, command: vscode.Command): vscode.CodeLens =>
+    // In a title, `$(name)` would be drawn as an icon.
+    new vscode.CodeLens(document.lineAt(line).range, {
+      ...command,
+      title: command.title.replaceAll('$(', '$\u200B('),
+    });
   const lenses = lensesFor(analysis.findings(), mode, document.getText(), lineAt).map(
     ({ line, title, finding }) =>
-      new vscode.CodeLens(document.lineAt(line).range, {
-        // In a title, `$(name)` would be drawn as an icon.
-        title: title.replaceAll('$(', '$\u200B('),
+      lensOn(line, {
+        title,
         tooltip: 'Open in the bit inspector',
         command: 'shaderBits.inspect',
         arguments: [inspectRequestFor(document, finding)],
       }),
   );
-  cache.set(analysis, { mode, lenses });
+  for (const link of links.slice(0, MAX_LENSES))
+    lenses.push(lensOn(link.place.from.line - 1, linkCommand(link)));
+  cache.set(analysis, { mode, links, lenses });
   return lenses;
 }
 

@@ -3,7 +3,13 @@ import type { Analysis, IncludedFile } from '../analysis/findings';
 import type { Language } from '../syntax/language';
 import { whyUnreadable } from '../workspace/files';
 import type { FoundFile, Host } from '../workspace/host';
-import { loadSurroundings, NO_SURROUNDINGS, snapshotOf } from '../workspace/snapshot';
+import {
+  dependenciesIn,
+  loadSurroundings,
+  NO_SURROUNDINGS,
+  snapshotOf,
+  type Dependencies,
+} from '../workspace/snapshot';
 
 /** Included files are kept for the next file that includes them, up to this many. */
 const KEPT_FILES = 2000;
@@ -11,8 +17,7 @@ const KEPT_FILES = 2000;
 export interface Analysed {
   readonly text: string;
   readonly analysis: Analysis;
-  /** The ids of the other files that it depends on. */
-  readonly read: readonly string[];
+  readonly dependencies: Dependencies;
 }
 
 export interface BatchWatcher {
@@ -93,7 +98,7 @@ export class Batch {
       const analysis = analyse(snapshotOf(source, surroundings, host.settings), undefined, { alone: true });
       while (analysis.advance()) if (watcher.proceed && !(await watcher.proceed())) return undefined;
       for (const note of [surroundings.limitNote, analysis.limitNote()]) if (note) watcher.note(id, note);
-      return { text, analysis, read: [...surroundings.files.keys(), ...surroundings.imports.keys()] };
+      return { text, analysis, dependencies: dependenciesIn(surroundings) };
     });
   }
 }

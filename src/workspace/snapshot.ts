@@ -63,6 +63,27 @@ export function areSame(a: Surroundings, b: Surroundings): boolean {
   );
 }
 
+/** The other files on which the reading of one depends. */
+export interface Dependencies {
+  /** The ids of what it includes or imports, however indirectly. */
+  readonly used: ReadonlySet<string>;
+  /** For a header: the ids of its includers, and of what they include. */
+  readonly includers: ReadonlySet<string>;
+  /** The paths of includes that were not found. */
+  readonly missing: readonly string[];
+}
+
+export function dependenciesIn({ includes, imports, includers, missing }: Surroundings): Dependencies {
+  const imported = [...imports.values()].flatMap((byPath) => [...byPath.values()]);
+  const files = new Set([...includes.values(), ...imported.filter((file) => 'text' in file)]);
+  for (const file of files) for (const included of file.includes.values()) files.add(included);
+  return {
+    used: new Set([...files].flatMap(({ id }) => id ?? [])),
+    includers: new Set(includers.files.keys()),
+    missing,
+  };
+}
+
 export function snapshotOf(
   source: Source,
   { imports, includes, missing, includers, hasShaders }: Surroundings,

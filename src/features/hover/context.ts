@@ -1,5 +1,6 @@
 import { commandLink } from './markdown';
 
+export const GO_TO_COMMAND = 'shaderBits.goTo';
 export const COPY_COMMAND = 'shaderBits.copy';
 /** Takes a document and an offset: a whole layout in every link would triple the size of a hover. */
 export const INSPECT_AT_COMMAND = 'shaderBits.inspectAt';
