@@ -4,8 +4,22 @@ import type { Span } from '../syntax/language';
 import { indexAt, type Outline } from '../syntax/outline';
 import { lineAt } from '../syntax/source';
 
-/** A `@bits` or `@bits-ignore` comment. Its span is the layout's text, or the bad part of it. */
-export interface Annotation extends Span {
+/** Another end, as a comment names it: `unpackId` or `unpackId in shaders/trace.hlsl`. */
+export interface Mention {
+  readonly name: string;
+  /** How its file's path ends. */
+  readonly file?: string;
+}
+
+export interface Pairing {
+  /** What `@bits-pair` comments name. */
+  readonly pairs?: readonly Mention[];
+  /** What `@bits-unpair` comments name; none listed means all. */
+  readonly unpairs?: readonly Mention[];
+}
+
+/** A comment that starts with `@bits`. Its span is the layout's text, or the bad part of it. */
+export interface Annotation extends Span, Pairing {
   /** The line of code that it applies to. */
   readonly target: Span;
   readonly layout?: Layout;
@@ -15,6 +29,22 @@ export interface Annotation extends Span {
 }
 
 const LONGEST_LINE = 4000;
+const COMMENT_LINE = /^\s*(?:\/\/|\*|\/\*(?!.*\*\/\s*\S))/;
+/** A template's head or attributes, on a line above the name that they belong to. */
+const HEADING_LINE = /^\s*(?:template\s*<.*>|\[.*\]|(?:@\w+(?:\([^()]*\))?\s*)+)\s*$/;
+const MENTION = /\s*`?([\w$]+(?:(?:\.|::)[\w$]+)*)(?:\(\))?`?(?:\s+in\s+`?([^\s,`]+\.\w+)`?)?\s*(,|$)?/y;
+
+/** Reads names that commas separate. Prose may follow them. */
+function readMentions(text: string): Mention[] {
+  const mentions: Mention[] = [];
+  MENTION.lastIndex = 0;
+  for (let match; (match = MENTION.exec(text));) {
+    const [, name, file, comma] = match;
+    mentions.push(file ? { name, file: file.replaceAll('\\', '/').replace(/^(?:\.*\/)+/, '') } : { name });
+    if (!comma) break;
+  }
+  return mentions;
+}
 
 /** Reads the comment in which `@bits` stands at `at`. Prose that merely mentions it is no annotation. */
 function readAnnotation(
@@ -24,30 +54,35 @@ function readAnnotation(
 ): Annotation | undefined {
   let target = lineAt(text, at);
   const before = text.slice(Math.max(target.start, at - LONGEST_LINE), at);
-  const match = /^@bits(-ignore)?(?![\w-])[ \t:]*(.*?)\s*(?:\*\/(.*)|\/\/.*)?$/.exec(
+  const match = /^@bits(?:-(ignore|pair|unpair))?(?![\w-])[ \t:]*(.*?)\s*(?:\*\/(.*)|\/\/.*)?$/.exec(
     text.slice(at, Math.min(target.end, at + LONGEST_LINE)).trimEnd(),
   );
   if (!match) return undefined;
-  const [, ignore, body, after] = match as (string | undefined)[];
+  const [, verb, body, after] = match as (string | undefined)[];
   if (/^\s*(?:\/\/|\/\*|\*)/.test(before) && !after?.trim()) {
     // Alone on its line, it applies to the next line of code.
     for (let skipped = 0; skipped < 8 && target.end < text.length; skipped++) {
       target = lineAt(text, target.end + 1);
-      if (
-        !/^\s*(?:\/\/|\*|\/\*(?!.*\*\/\s*\S))/.test(
-          text.slice(target.start, Math.min(target.end, target.start + 200)),
-        )
-      )
-        break;
+      const line = text.slice(target.start, Math.min(target.end, target.start + 200));
+      if (!COMMENT_LINE.test(line) && !(verb?.endsWith('pair') && HEADING_LINE.test(line))) break;
     }
   }
-  const start = body ? text.indexOf(body, at + 5) : at;
+  const start = body ? text.indexOf(body, at + `@bits${verb ? `-${verb}` : ''}`.length) : at;
   const span = { start, end: start + (body || '@bits').length };
-  if (ignore) return { ...span, target, ignores: body?.match(/\b[a-z]+(?:-[a-z]+)+\b/g) ?? [] };
+  const startsComment = /(?:\/\/+|\/?\*+)!?\s*$/.test(before);
+  if (verb === 'pair' || verb === 'unpair') {
+    if (!startsComment) return undefined;
+    const mentions = readMentions(body ?? '');
+    if (verb === 'unpair') return { ...span, target, unpairs: mentions };
+    return mentions.length
+      ? { ...span, target, pairs: mentions }
+      : { ...span, target, error: 'Name the other end, as in "@bits-pair unpackId in trace.hlsl".' };
+  }
+  if (verb) return { ...span, target, ignores: body?.match(/\b[a-z]+(?:-[a-z]+)+\b/g) ?? [] };
   const parsed = parseLayout(body ?? '', named);
   if ('layouts' in parsed && parsed.layouts.length === 1)
     return { ...span, target, layout: parsed.layouts[0] };
-  if (!/(?:\/\/+|\/?\*+)!?\s*$/.test(before)) return undefined;
+  if (!startsComment) return undefined;
   if ('layouts' in parsed) {
     const ids = parsed.layouts.map(({ id }) => id).join(' and ');
     return {
@@ -64,7 +99,13 @@ export function isIgnored(kind: string, { ignores }: Pick<Annotation, 'ignores'>
   return ignores !== undefined && (!ignores.length || ignores.includes(kind));
 }
 
-/** A file's `@bits` and `@bits-ignore` comments. */
+/** One list for several comments, of which an empty one stands for everything. */
+function merged<Item>(lists: readonly (readonly Item[] | undefined)[]): readonly Item[] | undefined {
+  const given = lists.filter((list) => list !== undefined);
+  return given.find(({ length }) => !length) ?? (given.length ? given.flat() : undefined);
+}
+
+/** A file's comments that start with `@bits`. */
 export class Annotations {
   readonly all: Annotation[] = [];
   private readonly lines: Span[];
@@ -96,10 +137,15 @@ export class Annotations {
 
   /** The kinds of fault that are turned off on the line of `offset`; none listed means all. */
   ignoresAt(offset: number): readonly string[] | undefined {
-    const lists = this.on({ start: offset, end: offset + 1 }).flatMap(({ ignores }) =>
-      ignores ? [ignores] : [],
-    );
-    return lists.find(({ length }) => !length) ?? (lists.length ? lists.flat() : undefined);
+    return merged(this.on({ start: offset, end: offset + 1 }).map(({ ignores }) => ignores));
+  }
+
+  /** What comments say about the partners of the declaration whose name is at `offset`. */
+  pairingAt(offset: number): Pairing {
+    const comments = this.on({ start: offset, end: offset + 1 });
+    const pairs = merged(comments.map((comment) => comment.pairs));
+    const unpairs = merged(comments.map((comment) => comment.unpairs));
+    return { ...(pairs && { pairs }), ...(unpairs && { unpairs }) };
   }
 
   /** The one that gives a layout to the line of `offset`. */
