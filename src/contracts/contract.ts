@@ -3,10 +3,11 @@ import type { TextEdit } from '../rules/rule';
 import type { FaultKind } from '../rules/table';
 import type { Language, Span } from '../syntax/language';
 import type { Position } from '../syntax/positions';
+import type { Pairing } from '../workspace/annotations';
 import type { Module } from '../workspace/module';
 
 /** A span of some file of the workspace, which need not be open or even loaded. */
-export interface Place extends Span {
+export interface Place extends Span, Pairing {
   /** The file's id. */
   readonly file: string;
   readonly from: Position;

@@ -11,7 +11,16 @@ export function placeIn(module: Module, span: Span, positionAt: (offset: number)
   const { id, offset = 0 } = module.source;
   const [start, end] = [span.start + offset, span.end + offset];
   const ignores = module.annotationsOf().ignoresAt(span.start);
-  return { file: id, start, end, from: positionAt(start), to: positionAt(end), ...(ignores && { ignores }) };
+  const pairing = module.annotationsOf().pairingAt(span.start);
+  return {
+    ...pairing,
+    file: id,
+    start,
+    end,
+    from: positionAt(start),
+    to: positionAt(end),
+    ...(ignores && { ignores }),
+  };
 }
 
 /** Adds a module's ends to its file's summary. */
