@@ -1,12 +1,9 @@
 import { BF16, E4M3, E5M2, floatFormatOf, floatWidth } from './floats';
+import { LABEL_LIST, withLabelText } from './labelText';
 import type { Field, FloatFormat, IntegerKind, Layout } from './layout';
+import { MAX_TEXT_LENGTH, NAME, quote, type LayoutError } from './textRules';
 
-export interface LayoutError {
-  readonly message: string;
-  /** Offsets into the text that was parsed; `end` is exclusive. */
-  readonly start: number;
-  readonly end: number;
-}
+export { quote, type LayoutError };
 
 const MAX_WIDTH = 64;
 export const KINDS = ['uint', 'sint', 'unorm', 'snorm', 'srgb', 'float', 'ufloat'] as const;
@@ -15,21 +12,15 @@ const NAMED_FLOATS: Readonly<Record<string, FloatFormat>> = { bfloat16: BF16, fp
 
 /** One field. Spaces may stand around its operators, but never hide the `name:` of the next field. */
 const FIELD = /[^\s,;](?:[^\s,;]|\s+(?=[:*/+−-])|(?<=[:*/+−-])\s+(?![\s,;]|$|[^\s,;:]+\s*:))*/g;
-const NAME = /^[\p{L}_$][\p{L}\p{M}\p{N}_$]*$/u;
 const NUMBER = String.raw`(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?`;
 const RATIO = `-?${NUMBER}(?:/${NUMBER})?`;
 const SCALING = new RegExp(`^(?:\\*(${RATIO}))?(?:([+-])(${RATIO}))?$`);
 /** It may follow the fields. */
 const ORDER = /(?<![^\s,;])order ?\(([^()]*)\)[\s,;]*$/i;
-const MAX_TEXT_LENGTH = 10_000;
 
 /** The smallest of 8, 16, 32 and 64 that holds so many bits. */
 export function storageWidth(bits: number): number {
   return Math.max(8, 2 ** Math.ceil(Math.log2(bits)));
-}
-
-export function quote(text: string): string {
-  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
 }
 
 function ratio(text: string): number {
@@ -117,7 +108,7 @@ function inListedOrder(fields: readonly Field[], list: string): Field[] | string
   return fields.toSorted((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
 }
 
-/** Reads `name:kindWIDTH …`, from bit 0 upward, and then any `order(name, …)`. */
+/** Reads `name:kindWIDTH …`, from bit 0 upward, each with any labels, and then any `order(name, …)`. */
 export function parseFields(text: string): Layout | LayoutError {
   const whole = { start: 0, end: text.length };
   if (text.length > MAX_TEXT_LENGTH) {
@@ -126,7 +117,18 @@ export function parseFields(text: string): Layout | LayoutError {
   const order = ORDER.exec(text);
   const fields: Field[] = [];
   let offset = 0;
-  for (const { 0: written, index: start } of text.slice(0, order?.index).matchAll(FIELD)) {
+  const listed = text.slice(0, order?.index);
+  const lists = [...listed.matchAll(LABEL_LIST)];
+  const bare = listed.replace(LABEL_LIST, (list) => ';'.repeat(list.length));
+  let previous: Field | undefined;
+  for (const part of [...bare.matchAll(FIELD), ...lists].sort((a, b) => a.index - b.index)) {
+    const { 0: written, index: start } = part;
+    if (lists.includes(part)) {
+      const labelled = withLabelText(previous, written, start);
+      if ('message' in labelled) return labelled;
+      previous = fields[fields.length - 1] = labelled;
+      continue;
+    }
     const fail = (problem: string): LayoutError => ({
       message: `Field ${quote(written)}: ${problem}.`,
       start,
@@ -135,6 +137,7 @@ export function parseFields(text: string): Layout | LayoutError {
     const width = addField(written.replace(/\s/g, '').replaceAll('−', '-'), offset, fields);
     if (typeof width === 'string') return fail(width);
     if (width === 0) return fail('its width must be at least 1');
+    previous = fields.find((field) => field.offset === offset);
     offset += width;
     if (offset > MAX_WIDTH)
       return fail(`it brings the layout to ${offset} bits, and the limit is ${MAX_WIDTH}`);

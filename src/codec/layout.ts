@@ -16,12 +16,29 @@ export interface BitRange {
 
 export type IntegerKind = 'uint' | 'sint' | 'unorm' | 'snorm' | 'srgb';
 
+/** The name of a constant. Its numbers are decimal text, which keeps 64 bits through JSON. */
+export interface Label {
+  readonly name: string;
+  /** Counted from the field's lowest bit. */
+  readonly code: string;
+  /** Among flags: the bits that must equal `code`, for a choice that shares the field with them. */
+  readonly mask?: string;
+}
+
+/** A field holds one name of an `enum`, or any number of `flags` ORed together. */
+export interface Labels {
+  readonly kind: 'enum' | 'flags';
+  readonly names: readonly Label[];
+}
+
 /** The value is what the kind decodes to, times `scale`, plus `bias`. */
 export interface IntegerField extends BitRange {
   readonly name: string;
   readonly kind: IntegerKind;
   readonly scale?: number;
   readonly bias?: number;
+  /** Only on a `uint` or `sint` with no scale or bias. */
+  readonly labels?: Labels;
 }
 
 export interface FloatField extends BitRange {

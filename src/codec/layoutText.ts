@@ -1,5 +1,7 @@
 import { findFormats, formatById, matchFormat } from './catalogue';
 import { inComponentOrder, parseFields, quote, storageWidth, type LayoutError } from './fieldText';
+import { hasLabels, labelsOf } from './labels';
+import { printLabelText } from './labelText';
 import type { Field, Layout } from './layout';
 import { oneChannelLayout } from './oneChannel';
 import { printBitRange, printKind } from './print';
@@ -95,6 +97,7 @@ export function printFields(layout: Layout): string {
     const unique = takeUniqueName(name, taken);
     written.push({ ...field, name: unique });
     parts.push(`${unique}:${printKind(field)}`);
+    if (labelsOf(field)) parts.push(printLabelText(labelsOf(field)!));
     end = field.offset + field.width;
   }
   if (storageWidth(end) < layout.width) parts.push(`_:${layout.width - end}`);
@@ -107,7 +110,7 @@ export function printFields(layout: Layout): string {
 
 /** Text that `parseLayout` reads back with no named layouts: a catalogue id, or fields if the word is wider. */
 export function printLayout(layout: Layout): string {
-  const match = matchFormat(layout);
+  const match = hasLabels(layout) ? undefined : matchFormat(layout);
   return match?.width === layout.width && (match.id === layout.id || layout.step)
     ? match.id
     : printFields(layout);

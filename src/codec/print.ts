@@ -1,6 +1,7 @@
 import { decode, fieldBits, fieldCode } from './decode';
 import { BF16, floatMagnitude, floatParts, floorLog2 } from './floats';
 import { codeRange, isNormalised, isPlainInteger, needsDouble } from './integers';
+import { labelsIn } from './labels';
 import type { BitRange, Field, FloatField, IntegerField, Layout } from './layout';
 import { SHARED_EXPONENT_BIAS } from './steps';
 
@@ -66,8 +67,21 @@ export function bracketed(components: readonly (string | number)[]): string {
   return components.length === 1 ? `${components[0]}` : `(${components.join(', ')})`;
 }
 
+/** `MAT_WET | MAT_THIN | 0x100`, or an enum's name. Nothing if no label of the field applies. */
+export function printLabels(field: Field, word: bigint): string | undefined {
+  const { names, rest } = labelsIn(field, word);
+  return names.length ? [...names, ...(rest ? [hex(rest, 0)] : [])].join(' | ') : undefined;
+}
+
+/** As `printComponents`, with names in place of the numbers that have them. */
+export function printNamedComponents(layout: Layout, word: bigint): string[] {
+  return printComponents(layout, word).map((text, index) =>
+    layout.step ? text : (printLabels(layout.fields[index], word) ?? text),
+  );
+}
+
 export function printVector(layout: Layout, word: bigint): string {
-  return bracketed(printComponents(layout, word));
+  return bracketed(printNamedComponents(layout, word));
 }
 
 export function printBitRange({ offset, width }: BitRange): string {
