@@ -1,7 +1,7 @@
 import type { FieldNote } from '../../analysis/findings';
 import { codeRange } from '../../codec/integers';
 import type { Field, Layout } from '../../codec/layout';
-import { printBitRange, printVector, shortest } from '../../codec/print';
+import { printBitRange, printComponents, shortest } from '../../codec/print';
 import { plain, table } from './markdown';
 import type { Notes } from './notes';
 
@@ -29,5 +29,5 @@ export function printValueRange(field: Field, { limits }: FieldNote = {}): strin
   const { min, max } = codeRange(field);
   const layout = { width: field.width, fields: [{ ...field, offset: 0 }] };
   const ends = (field.scale ?? 1) < 0 ? [max, min] : [min, max];
-  return ends.map((end) => printVector(layout, BigInt.asUintN(field.width, end))).join(' to ');
+  return ends.map((end) => printComponents(layout, BigInt.asUintN(field.width, end))[0]).join(' to ');
 }
