@@ -1,15 +1,12 @@
-import type { Values } from '../../codec/bulk';
 import { colourChannels, isColour } from '../../codec/catalogue';
 import { clamp, linearToSrgb } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
-import type { WordList } from './list';
-import type { ComponentSummary } from './summary';
+import { type DecodedTable, eachChunk, type Picture } from './decoded';
+import { summaryOf } from './summary';
 
 export interface ImageOptions {
   /** Pixels in a row. */
   readonly width: number;
-  /** Show this component alone, in grey over its range. */
-  readonly component?: number;
   /** Multiplies linear light. */
   readonly exposure?: number;
   /** Ignore alpha, which buffers often use for something else. */
@@ -19,12 +16,13 @@ export interface ImageOptions {
 export interface Image {
   readonly width: number;
   readonly height: number;
-  /** RGBA, as `ImageData` takes it. Pixels past the last word are transparent. */
+  /** RGBA, as `ImageData` takes it. Pixels past the last row are transparent. */
   readonly pixels: Uint8ClampedArray<ArrayBuffer>;
 }
 
 /** NaN and bad cells, so that they stand out. */
-const MAGENTA = [255, 0, 255, 255];
+const MAGENTA = 0xffff00ff;
+const OPAQUE_BLACK = 0xff000000;
 const LIGHT_STEPS = 16_383;
 
 let lightBytes: Uint8ClampedArray | undefined;
@@ -49,51 +47,44 @@ function stretched(component: number, min: number, max: number): Channel {
   return { component, scale, bias: -min * scale };
 }
 
-function channelsOf(layout: Layout, summary: readonly ComponentSummary[], options: ImageOptions): Channel[] {
-  const only = options.component ?? (summary.length === 1 ? 0 : undefined);
-  if (only !== undefined)
-    return Array<Channel>(3).fill(stretched(only, summary[only].min, summary[only].max));
-  if (isColour(layout)) {
+function channelsOf(table: DecodedTable, { columns, layout }: Picture, options: ImageOptions): Channel[] {
+  function overItsRange(component: number): Channel {
+    const { min, max } = summaryOf(table, columns[component]);
+    return stretched(component, min, max);
+  }
+  if (columns.length === 1) return Array<Channel>(3).fill(overItsRange(0));
+  if (layout && isColour(layout)) {
     return colourChannels(layout)
       .filter((component, channel) => channel < 3 || (component >= 0 && !options.opaque))
       .map((component, channel) => colourChannel(layout, component, options.exposure ?? 1, channel === 3));
   }
   // Directions take the colours of a normal map.
-  return summary
+  return columns
     .slice(0, 3)
-    .map(({ min, max }, component) =>
-      layout.step || layout.fields[component].kind === 'snorm'
+    .map((_, component) =>
+      layout?.step || layout?.fields[component].kind === 'snorm'
         ? stretched(component, -1, 1)
-        : stretched(component, min, max),
+        : overItsRange(component),
     );
 }
 
-/** One pixel a word. Colours show as a swatch shows them; other values are stretched over their range. */
-export function imageOf(
-  list: WordList,
-  layout: Layout,
-  values: Values,
-  summary: readonly ComponentSummary[],
-  options: ImageOptions,
-): Image {
-  const width = clamp(Math.floor(options.width), 1, Math.max(list.count, 1));
-  const height = Math.ceil(list.count / width);
+/** One pixel a row. Colours show as a swatch shows them; other values are stretched over their range. */
+export function imageOf(table: DecodedTable, picture: Picture, options: ImageOptions): Image {
+  const width = clamp(Math.floor(options.width), 1, Math.max(table.count, 1));
+  const height = Math.ceil(table.count / width);
   const pixels = new Uint8ClampedArray(width * height * 4);
-  new Uint32Array(pixels.buffer).fill(0xff000000, 0, list.count);
-  const step = summary.length;
-  const channels = channelsOf(layout, summary, options);
-  channels.forEach(({ component, scale, bias, curve }, channel) => {
-    for (let from = component, to = channel; from < list.count * step; from += step, to += 4) {
-      const level = values[from] * scale + bias;
-      pixels[to] = curve ? curve[clamp(level, 0, LIGHT_STEPS) | 0] : level;
-    }
-  });
-  for (const { component } of channels) {
-    if (!summary[component].nan) continue;
-    for (let index = 0; index < list.count; index++) {
-      if (Number.isNaN(values[index * step + component])) pixels.set(MAGENTA, index * 4);
-    }
-  }
-  for (const index of list.bad.keys()) pixels.set(MAGENTA, index * 4);
+  const whole = new Uint32Array(pixels.buffer).fill(OPAQUE_BLACK, 0, table.count);
+  const hasNan = new Uint8Array(table.count);
+  channelsOf(table, picture, options).forEach(({ component, scale, bias, curve }, channel) =>
+    eachChunk(table, picture.columns[component], (values, first) => {
+      for (let at = 0, to = first * 4 + channel; at < values.length; at++, to += 4) {
+        const level = values[at] * scale + bias;
+        pixels[to] = curve ? curve[clamp(level, 0, LIGHT_STEPS) | 0] : level;
+        if (Number.isNaN(values[at])) hasNan[first + at] = 1;
+      }
+    }),
+  );
+  for (let row = 0; row < table.count; row++) if (hasNan[row]) whole[row] = MAGENTA;
+  for (const row of table.bad.keys()) whole[row] = MAGENTA;
   return { width, height, pixels };
 }

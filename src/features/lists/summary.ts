@@ -1,14 +1,14 @@
-import { decodeBulk, type Values } from '../../codec/bulk';
-import { componentNames, decodeField, fieldCode } from '../../codec/decode';
+import type { Values } from '../../codec/bulk';
+import { decodeField } from '../../codec/decode';
 import { largestValue } from '../../codec/floats';
-import { codeRange, codingOf, isPlainInteger } from '../../codec/integers';
-import type { Field, IntegerField, Layout } from '../../codec/layout';
+import { codeRange, codingOf } from '../../codec/integers';
+import type { Field, IntegerField } from '../../codec/layout';
 import { SHARED_EXPONENT_MAX } from '../../codec/steps';
-import { wordAt, type WordList } from './list';
+import { type DecodedTable, eachChunk, fieldOf, type NumberColumn, wideCodes } from './decoded';
 
 const MAX_BINS = 64;
 
-export interface ComponentSummary {
+export interface ColumnSummary {
   readonly name: string;
   /** Over finite values. Both are NaN when there is none. */
   readonly min: number;
@@ -24,13 +24,10 @@ export interface ComponentSummary {
   readonly histogram: Uint32Array;
 }
 
-/** The components of each word in turn. */
-export function decodeList(list: WordList, layout: Layout): Values {
-  return decodeBulk(layout, list.words);
-}
-
 /** The values that clamping would give. NaN, which equals nothing, stands for no such value. */
-function limitsOf(layout: Layout, component: number): [number, number] {
+function limitsOf({ origin }: NumberColumn): [number, number] {
+  if (!origin) return [NaN, NaN];
+  const { layout, component } = origin;
   if (layout.step) return [NaN, layout.step === 'octahedral' ? NaN : SHARED_EXPONENT_MAX];
   const field = layout.fields[component];
   if (field.kind === 'float') {
@@ -50,9 +47,8 @@ interface Binning {
 }
 
 /** Bins of whole codes, so that an 8-bit field shows no comb of empty or doubled bins. */
-function binning(layout: Layout, component: number, span: number): Binning {
-  const field = layout.fields[component];
-  if (layout.step || field.kind === 'float' || field.kind === 'srgb' || span === 0) {
+function binning(field: Field | undefined, span: number): Binning {
+  if (!field || field.kind === 'float' || field.kind === 'srgb' || span === 0) {
     return { count: span ? MAX_BINS : 1, extent: span || 1, margin: 0 };
   }
   const { scale, divisor } = codingOf(field);
@@ -63,19 +59,15 @@ function binning(layout: Layout, component: number, span: number): Binning {
   return { count, extent: count * perBin * step, margin: step / 2 };
 }
 
-/** An integer field with more bits than a double keeps. */
-export function isWideInteger(field: Field): field is IntegerField {
-  return field.width > 53 && isPlainInteger(field);
-}
-
 /** What rounding to doubles would spoil: neighbouring codes become one value. */
 function exactFigures(
-  list: WordList,
+  table: DecodedTable,
   field: IntegerField,
-): Pick<ComponentSummary, 'exactRange' | 'saturated' | 'histogram'> {
+  codeAt: (row: number) => bigint,
+): Pick<ColumnSummary, 'exactRange' | 'saturated' | 'histogram'> {
   const eachCode = (visit: (code: bigint) => void): void => {
-    for (let index = 0; index < list.count; index++) {
-      if (!list.bad.has(index)) visit(fieldCode(field, wordAt(list, index)));
+    for (let index = 0; index < table.count; index++) {
+      if (!table.bad.has(index)) visit(codeAt(index));
     }
   };
   const limits = codeRange(field);
@@ -92,57 +84,54 @@ function exactFigures(
   return { exactRange: [least, greatest], saturated, histogram };
 }
 
-/** Each component's range, special values and histogram. Bad cells count nowhere. */
-export function summarise(
-  list: WordList,
-  layout: Layout,
-  values: Values = decodeList(list, layout),
-): ComponentSummary[] {
-  const names = componentNames(layout);
-  const step = names.length;
-  const runs: [start: number, end: number][] = [];
-  let from = 0;
-  for (const index of [...list.bad.keys(), list.count]) {
-    runs.push([from * step, index * step]);
-    from = index + 1;
-  }
-  return names.map((name, component) => {
-    const [lowest, highest] = limitsOf(layout, component);
-    let min = Infinity;
-    let max = -Infinity;
-    let sum = 0;
-    let nan = 0;
-    let infinite = 0;
-    let saturated = 0;
-    for (const [start, end] of runs) {
-      for (let at = start + component; at < end; at += step) {
-        const value = values[at];
-        if (Number.isFinite(value)) {
-          if (value < min) min = value;
-          if (value > max) max = value;
-          if (value === highest || value === lowest) saturated++;
-          sum += value;
-        } else if (Number.isNaN(value)) nan++;
-        else infinite++;
-      }
-    }
-    const finite = list.count - list.bad.size - nan - infinite;
-    const counts = { name, nan, infinite, saturated, mean: sum / finite };
-    if (!finite) return { ...counts, min: NaN, max: NaN, histogram: new Uint32Array(0) };
-    const field = layout.fields[component];
-    if (!layout.step && isWideInteger(field)) return { ...counts, min, max, ...exactFigures(list, field) };
+type Tally = Record<'min' | 'max' | 'sum' | 'nan' | 'infinite' | 'saturated', number>;
 
-    // The span of two doubles may overflow.
-    const shrink = max - min === Infinity ? 0.5 : 1;
-    const { count, extent, margin } = binning(layout, component, max * shrink - min * shrink);
-    const histogram = new Uint32Array(count);
-    for (const [start, end] of runs) {
-      for (let at = start + component; at < end; at += step) {
-        const value = values[at];
-        const share = (value * shrink - min * shrink + margin) / extent;
-        if (Number.isFinite(value)) histogram[Math.min((share * count) | 0, count - 1)]++;
-      }
+function tallied(before: Tally, values: Values, lowest: number, highest: number): Tally {
+  let { min, max, sum, nan, infinite, saturated } = before;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (Number.isFinite(value)) {
+      if (value < min) min = value;
+      if (value > max) max = value;
+      if (value === highest || value === lowest) saturated++;
+      sum += value;
+    } else if (Number.isNaN(value)) nan++;
+    else infinite++;
+  }
+  return { min, max, sum, nan, infinite, saturated };
+}
+
+function histogramOf(table: DecodedTable, column: NumberColumn, min: number, max: number): Uint32Array {
+  // The span of two doubles may overflow.
+  const shrink = max - min === Infinity ? 0.5 : 1;
+  const { count, extent, margin } = binning(fieldOf(column), max * shrink - min * shrink);
+  const histogram = new Uint32Array(count);
+  eachChunk(table, column, (values) => {
+    for (let at = 0; at < values.length; at++) {
+      const share = (values[at] * shrink - min * shrink + margin) / extent;
+      if (Number.isFinite(values[at])) histogram[Math.min((share * count) | 0, count - 1)]++;
     }
-    return { ...counts, min, max, histogram };
   });
+  return histogram;
+}
+
+function summarise(table: DecodedTable, column: NumberColumn): ColumnSummary {
+  const [lowest, highest] = limitsOf(column);
+  let tally: Tally = { min: Infinity, max: -Infinity, sum: 0, nan: 0, infinite: 0, saturated: 0 };
+  eachChunk(table, column, (values) => (tally = tallied(tally, values, lowest, highest)));
+  const { sum, ...counts } = tally;
+  const finite = table.count - table.bad.size - counts.nan - counts.infinite;
+  const figures = { ...counts, name: column.name, mean: sum / finite };
+  if (!finite) return { ...figures, min: NaN, max: NaN, histogram: new Uint32Array(0) };
+  const wide = wideCodes(column);
+  if (wide) return { ...figures, ...exactFigures(table, wide.field, wide.codeAt) };
+  return { ...figures, histogram: histogramOf(table, column, counts.min, counts.max) };
+}
+
+const summaries = new WeakMap<NumberColumn, ColumnSummary>();
+
+/** A column's range, special values and histogram, worked out once. Bad cells count nowhere. */
+export function summaryOf(table: DecodedTable, column: NumberColumn): ColumnSummary {
+  if (!summaries.has(column)) summaries.set(column, summarise(table, column));
+  return summaries.get(column)!;
 }

@@ -1,15 +1,13 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { Layout } from '../../codec/layout';
 import { chosenColumn } from '../../features/lists/guesses';
 import { counted, wordAt } from '../../features/lists/list';
+import { wordTable } from '../../features/lists/wordColumns';
 import { useInspector } from '../context';
 import { FormatPicker } from '../FormatPicker';
-import { decodeAll, type Decoded } from './decoded';
-import { ListImage, type ImageSettings } from './ListImage';
-import { ListTable } from './ListTable';
+import { DecodedView, usePlace } from './DecodedView';
 import { ReadControls } from './ReadControls';
-import { Summary } from './Summary';
 import type { Lists, OpenedList } from './useLists';
 
 interface Props extends Pick<Lists, 'choose' | 'guessAgain'> {
@@ -30,38 +28,21 @@ export function ListContents({ opened, active, choose, guessAgain }: Props): VNo
   const { source, list, choices } = opened;
   const { show } = useInspector();
   const layout = useShownLayout(active);
-  const [selection, setSelection] = useState({ row: 0 });
-  const [image, setImage] = useState<ImageSettings>({});
-  const [decoded, setDecoded] = useState<Decoded | 'too many'>();
+  const place = usePlace();
   const { width } = layout;
   const words = useMemo(
     () => ('error' in list ? list : chosenColumn(list, choices).read({ ...choices, width })),
     [list, choices, width],
   );
-  const table = useRef<HTMLDivElement>(null);
+  const table = useMemo(() => ('error' in words ? words : wordTable(words, layout)), [words, layout]);
   const count = 'error' in words ? 0 : words.count;
-  const shownSelection = useMemo(() => (selection.row < count ? selection : { row: 0 }), [selection, count]);
-
-  // After the table has been painted, which needs only the rows on screen.
-  useEffect(
-    () => setDecoded('error' in words ? undefined : (decodeAll(words, layout) ?? 'too many')),
-    [words, layout],
-  );
-
-  function pick(row: number): void {
-    setSelection({ row });
-    // Scrolling to the table would move the image from under the pointer.
-    table.current?.querySelector<HTMLElement>('[role=grid]')?.focus({ preventScroll: true });
-  }
 
   function open(row: number): void {
-    setSelection({ row });
-    if (!('error' in words) && !words.bad.has(row)) show({ layout, word: wordAt(words, row) });
+    if (!('error' in words)) show({ layout, word: wordAt(words, row) });
   }
 
   if (!active) return null;
   const notes = [list, words].flatMap((part) => ('error' in part ? [] : part.notes));
-  const stale = typeof decoded === 'object' && (decoded.words !== words || decoded.layout !== layout);
   return (
     <>
       <p class="title" role="status">
@@ -87,36 +68,12 @@ export function ListContents({ opened, active, choose, guessAgain }: Props): VNo
           {note}
         </p>
       ))}
-      {'error' in words ? (
+      {'error' in table ? (
         <p class="problem" role="alert">
-          {words.error}
+          {table.error}
         </p>
       ) : (
-        <div ref={table}>
-          <ListTable
-            words={words}
-            layout={layout}
-            selection={shownSelection}
-            onSelect={(row) => setSelection({ row })}
-            onOpen={open}
-          />
-        </div>
-      )}
-      {decoded === 'too many' && (
-        <p class="remark">With this many fields the list is too long for ranges and an image.</p>
-      )}
-      {typeof decoded === 'object' && (
-        <div class="stack" aria-busy={stale}>
-          <Summary layout={decoded.layout} summary={decoded.summary} />
-          <ListImage
-            decoded={decoded}
-            settings={image}
-            onChange={setImage}
-            selected={shownSelection.row}
-            onPick={pick}
-            onOpen={open}
-          />
-        </div>
+        <DecodedView table={table} place={place} onOpen={open} />
       )}
     </>
   );

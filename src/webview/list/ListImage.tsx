@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isColour } from '../../codec/catalogue';
 import { clamp } from '../../codec/integers';
-import { hex, printComponents, printCount } from '../../codec/print';
+import { hex, printCount } from '../../codec/print';
+import { cellText, type DecodedTable, numberColumns, type Picture } from '../../features/lists/decoded';
 import { imageOf } from '../../features/lists/image';
-import { wordAt } from '../../features/lists/list';
 import { Exposure, isHdr } from '../Exposure';
-import type { Decoded } from './decoded';
+import { Choice } from './Choice';
 import { NumberInput } from './NumberInput';
 
 /** The longest side that every browser allows a canvas. */
@@ -16,13 +16,14 @@ const ZOOMED_HEIGHT = 512;
 
 export interface ImageSettings {
   readonly width?: number;
-  readonly component?: number;
+  /** By name, so that it outlasts a change of format. */
+  readonly picture?: string;
   readonly opaque?: boolean;
   readonly stops?: number;
 }
 
 interface Props {
-  readonly decoded: Decoded;
+  readonly table: DecodedTable;
   readonly settings: ImageSettings;
   readonly onChange: (settings: ImageSettings) => void;
   readonly selected: number;
@@ -43,38 +44,48 @@ function pixelAt(position: number, from: number, to: number, count: number): num
   return clamp(Math.floor(((middle - start) * count) / (end - start)), 0, count - 1);
 }
 
-function describePixel({ words, layout }: Decoded, index: number, width: number): string {
-  const word = wordAt(words, index);
-  const value = words.bad.has(index)
+function picturesOf(table: DecodedTable): Picture[] {
+  return [
+    ...table.pictures,
+    ...numberColumns(table).map((column) => ({ name: column.name, columns: [column] })),
+  ];
+}
+
+function describePixel(table: DecodedTable, { columns }: Picture, index: number, width: number): string {
+  const { origin } = columns[0];
+  const isOneWord = origin && columns.every((column) => column.origin?.word === origin.word);
+  const word = isOneWord ? `${hex(origin.word(index), origin.layout.width)} = ` : '';
+  const value = table.bad.has(index)
     ? 'a bad cell'
-    : `${hex(word, layout.width)} = ${printComponents(layout, word).join(', ')}`;
+    : word + columns.map((column) => cellText(column, index)).join(', ');
   return `(${index % width}, ${Math.floor(index / width)}) is index ${index}: ${value}`;
 }
 
-export function ListImage({ decoded, settings, onChange, selected, onPick, onOpen }: Props): VNode {
+/** The table must have a column of numbers. */
+export function ListImage({ table, settings, onChange, selected, onPick, onOpen }: Props): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [pointed, setPointed] = useState<number>();
   const pressed = useRef<number>(undefined);
-  const { words, layout, summary } = decoded;
   const { opaque, stops = 0 } = settings;
-  const component = (settings.component ?? Infinity) < summary.length ? settings.component : undefined;
-  const width = Math.min(settings.width || likelyWidth(words.count), words.count);
-  const height = Math.ceil(words.count / width);
+  const pictures = useMemo(() => picturesOf(table), [table]);
+  const picture = pictures.find(({ name }) => name === settings.picture) ?? pictures[0];
+  const { layout } = picture;
+  const hasExposure = layout !== undefined && isHdr(layout);
+  const width = Math.min(settings.width || likelyWidth(table.count), table.count);
+  const height = Math.ceil(table.count / width);
   const drawable = Math.max(width, height) <= MAX_SIDE;
 
   useEffect(() => {
     if (!canvas.current) return;
-    const exposure = isHdr(decoded.layout) ? 2 ** stops : 1;
-    const options = { width, component, opaque, exposure };
-    const image = imageOf(decoded.words, decoded.layout, decoded.values, decoded.summary, options);
+    const image = imageOf(table, picture, { width, opaque, exposure: hasExposure ? 2 ** stops : 1 });
     canvas.current.getContext('2d')?.putImageData(new ImageData(image.pixels, image.width), 0, 0);
-  }, [decoded, width, component, opaque, stops]);
+  }, [table, picture, width, opaque, hasExposure, stops]);
 
   /** Only pointer events have exact positions. Those of a click are rounded. */
   function rowAt({ clientX, clientY }: PointerEvent): number | undefined {
     const { left, right, top, bottom } = canvas.current!.getBoundingClientRect();
     const row = pixelAt(clientY, top, bottom, height) * width + pixelAt(clientX, left, right, width);
-    return row < words.count ? row : undefined;
+    return row < table.count ? row : undefined;
   }
 
   const zoom = clamp(Math.floor(ZOOMED_HEIGHT / height), 1, MAX_ZOOM);
@@ -89,26 +100,15 @@ export function ListImage({ decoded, settings, onChange, selected, onPick, onOpe
           initial={settings.width}
           onChange={(value) => onChange({ ...settings, width: value })}
         />
-        {summary.length > 1 && (
-          <label class="labelled">
-            <span>Show</span>
-            <select
-              aria-label="Show"
-              value={component ?? ''}
-              onChange={({ currentTarget: { value } }) =>
-                onChange({ ...settings, component: value ? Number(value) : undefined })
-              }
-            >
-              <option value="">all fields</option>
-              {summary.map(({ name }, index) => (
-                <option key={index} value={index}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          </label>
+        {pictures.length > 1 && (
+          <Choice
+            label="Show"
+            options={pictures.map(({ name }) => name)}
+            value={picture.name}
+            onChange={(name) => onChange({ ...settings, picture: name })}
+          />
         )}
-        {isColour(layout) && summary.length > 3 && (
+        {layout && isColour(layout) && picture.columns.length > 3 && (
           <label class="check">
             <input
               type="checkbox"
@@ -118,7 +118,7 @@ export function ListImage({ decoded, settings, onChange, selected, onPick, onOpe
             Ignore alpha
           </label>
         )}
-        {isHdr(layout) && (
+        {hasExposure && (
           <Exposure stops={stops} onChange={(value) => onChange({ ...settings, stops: value })} />
         )}
       </div>
@@ -141,7 +141,7 @@ export function ListImage({ decoded, settings, onChange, selected, onPick, onOpe
           An image is limited to {printCount(MAX_SIDE)} pixels a side. Choose another width.
         </p>
       )}
-      <p class="readout">{described < words.count && describePixel(decoded, described, width)}</p>
+      <p class="readout">{described < table.count && describePixel(table, picture, described, width)}</p>
       <p class="muted">
         {width} × {height}. NaN and bad cells are magenta. Click a pixel to select its row, or double-click to
         open it.

@@ -1,17 +1,13 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { isColour } from '../../codec/catalogue';
-import { displayColour } from '../../codec/colour';
-import { componentNames } from '../../codec/decode';
 import { quote } from '../../codec/fieldText';
-import { isPlainInteger, needsDouble } from '../../codec/integers';
-import type { Layout } from '../../codec/layout';
-import { hex, printComponents, printCount } from '../../codec/print';
+import { printCount } from '../../codec/print';
 import { toCsv } from '../../features/lists/csv';
-import { counted, wordAt, type WordList } from '../../features/lists/list';
+import { cellText, type DecodedColumn, type DecodedTable } from '../../features/lists/decoded';
+import { counted } from '../../features/lists/list';
 import { useInspector } from '../context';
 import { Swatch } from '../Swatch';
 import { NumberInput } from './NumberInput';
-import { componentHue } from './Summary';
+import { columnHue } from './Summary';
 import { VirtualTable } from './VirtualTable';
 
 const LISTED_BAD_CELLS = 100;
@@ -19,25 +15,31 @@ const LISTED_BAD_CELLS = 100;
 const MAX_CSV_CELLS = 2 ** 24;
 
 interface Props {
-  readonly words: WordList;
-  readonly layout: Layout;
+  readonly table: DecodedTable;
   readonly selection: { readonly row: number };
   readonly onSelect: (row: number) => void;
-  readonly onOpen: (row: number) => void;
+  readonly onOpen: (row: number, column?: DecodedColumn) => void;
 }
 
-/** Enough characters for the longest value, so that columns keep still while scrolling. */
-function columnCharacters(layout: Layout, index: number, name: string): number {
-  const field = layout.step ? undefined : layout.fields[index];
-  if (field && isPlainInteger(field))
-    return Math.max(String(2n ** BigInt(field.width)).length + 1, Math.min(name.length, 16));
-  if (field && needsDouble(field)) return 24;
-  return field?.kind === 'unorm' && field.width <= 8 ? 11.2 : 15;
+const LONGEST_HEADING = 28;
+const SWATCH_PIXELS = 20;
+
+function widthOf(column: DecodedColumn): string {
+  const characters = `${Math.max(column.characters, Math.min(column.name.length + 0.5, LONGEST_HEADING))}ch`;
+  if ('read' in column) return `minmax(${characters}, 1fr)`;
+  return column.colour ? `calc(${characters} + ${SWATCH_PIXELS}px)` : characters;
 }
 
-function BadCells({ words, onSelect }: Pick<Props, 'words' | 'onSelect'>): VNode {
+function cellOf(column: DecodedColumn, row: number): ComponentChildren {
+  const text = cellText(column, row);
+  const colour = 'text' in column && column.colour?.(row);
+  if (colour) return [<Swatch key="swatch" colour={colour} />, text];
+  return text.length > column.characters ? <span title={text}>{text}</span> : text;
+}
+
+function BadCells({ table, onSelect }: Pick<Props, 'table' | 'onSelect'>): VNode {
   const listed = [];
-  for (const [index, { row, text, problem }] of words.bad) {
+  for (const [index, { row, text, problem }] of table.bad) {
     if (listed.length === LISTED_BAD_CELLS) break;
     listed.push(
       <li key={index}>
@@ -48,10 +50,10 @@ function BadCells({ words, onSelect }: Pick<Props, 'words' | 'onSelect'>): VNode
       </li>,
     );
   }
-  const more = words.bad.size - listed.length;
+  const more = table.bad.size - listed.length;
   return (
     <div class="problem" role="alert">
-      {counted(words.bad.size, 'cell')} could not be read. Each keeps its place in the table.
+      {counted(table.bad.size, 'cell')} could not be read. Each keeps its place in the table.
       <ul>
         {listed}
         {more > 0 && <li>and {printCount(more)} more, marked in the table and the CSV</li>}
@@ -60,57 +62,46 @@ function BadCells({ words, onSelect }: Pick<Props, 'words' | 'onSelect'>): VNode
   );
 }
 
-export function ListTable({ words, layout, selection, onSelect, onOpen }: Props): VNode {
+export function ListTable({ table, selection, onSelect, onOpen }: Props): VNode {
   const { host } = useInspector();
-  const names = componentNames(layout);
-  const swatches = isColour(layout);
-  const widths = [
-    `${Math.max(String(words.count).length, 5)}ch`,
-    `calc(${hex(0n, layout.width).length}ch + ${swatches ? 30 : 10}px)`,
-    ...names.map((name, index) => `minmax(${columnCharacters(layout, index, name)}ch, 1fr)`),
-  ];
-  const headers = names.map((name, index) => (
-    <span key={index} class={`tag ${componentHue(layout, index)}`} title={name}>
-      {name}
+  const { columns } = table;
+  const widths = [`${Math.max(String(table.count).length, 5)}ch`, ...columns.map(widthOf)];
+  const headers = columns.map((column, index) => (
+    <span key={index} class={columnHue(column) && `tag ${columnHue(column)}`} title={column.name}>
+      {column.name}
     </span>
   ));
 
   function cells(row: number): ComponentChildren[] {
-    const bad = words.bad.get(row);
+    const bad = table.bad.get(row);
     if (bad)
       return [row, <span key="bad" class="bad">{`Row ${bad.row}: ${quote(bad.text)} ${bad.problem}`}</span>];
-    const word = wordAt(words, row);
-    const colour = displayColour(layout, word);
-    return [
-      row,
-      [colour && <Swatch key="swatch" colour={colour} />, hex(word, layout.width)],
-      ...printComponents(layout, word),
-    ];
+    return [row, ...columns.map((column) => cellOf(column, row))];
   }
 
-  const tooLarge = words.count * (names.length + 2) > MAX_CSV_CELLS;
+  const tooLarge = table.count * (columns.length + 1) > MAX_CSV_CELLS;
   const csvButton = (type: 'copy' | 'saveCsv', label: string): VNode => (
-    <button disabled={tooLarge} onClick={() => host.send({ type, text: toCsv(words, layout) })}>
+    <button disabled={tooLarge} onClick={() => host.send({ type, text: toCsv(table) })}>
       {label}
     </button>
   );
   return (
     <section class="stack" aria-label="Table">
-      {words.bad.size > 0 && <BadCells words={words} onSelect={onSelect} />}
+      {table.bad.size > 0 && <BadCells table={table} onSelect={onSelect} />}
       <VirtualTable
-        rows={words.count}
-        headers={['index', 'word', ...headers]}
+        rows={table.count}
+        headers={['index', ...headers]}
         columns={widths.join(' ')}
         cells={cells}
         selection={selection}
         onSelect={onSelect}
-        onOpen={onOpen}
+        onOpen={(row, column) => onOpen(row, column ? columns[column - 1] : undefined)}
       />
       <div class="toolbar">
         <NumberInput
           label="Go to index"
-          placeholder={`0–${words.count - 1}`}
-          onChange={(row) => row !== undefined && onSelect(Math.min(row, words.count - 1))}
+          placeholder={`0–${table.count - 1}`}
+          onChange={(row) => row !== undefined && onSelect(Math.min(row, table.count - 1))}
         />
         <div class="toolbar end">
           {tooLarge && <span class="muted">CSV is limited to {printCount(MAX_CSV_CELLS)} cells.</span>}

@@ -1,12 +1,24 @@
 import type { VNode } from 'preact';
-import { needsDouble } from '../../codec/integers';
-import type { Layout } from '../../codec/layout';
+import { useEffect, useState } from 'preact/hooks';
 import { printCount, shortest } from '../../codec/print';
-import type { ComponentSummary } from '../../features/lists/summary';
+import {
+  type DecodedColumn,
+  type DecodedTable,
+  type NumberColumn,
+  numberColumns,
+} from '../../features/lists/decoded';
+import { type ColumnSummary, summaryOf } from '../../features/lists/summary';
 import { fieldHue, hueClass } from '../value/segments';
 
-export function componentHue(layout: Layout, index: number): string {
-  return layout.step ? hueClass(index) : fieldHue(layout, index);
+const CARDS_AT_FIRST = 64;
+/** The page answers the user between slices of this length. */
+const SLICE_MS = 30;
+
+export function columnHue(column: DecodedColumn): string | undefined {
+  if (column.hue !== undefined) return hueClass(column.hue);
+  if ('text' in column) return undefined;
+  const { layout, component = 0 } = column.origin ?? {};
+  return layout && !layout.step ? fieldHue(layout, component) : hueClass(component);
 }
 
 function Histogram({ bins, label }: { readonly bins: Uint32Array; readonly label: string }): VNode {
@@ -45,45 +57,67 @@ function Count({
   );
 }
 
-export function Summary({
-  layout,
+function Card({
+  column,
   summary,
 }: {
-  readonly layout: Layout;
-  readonly summary: readonly ComponentSummary[];
+  readonly column: NumberColumn;
+  readonly summary: ColumnSummary;
 }): VNode {
+  const { name, min, max, exactRange, mean, nan, infinite, saturated, histogram } = summary;
+  const [low, high] = exactRange?.map(String) ?? [min, max].map((value) => shortest(value, column.double));
+  const finite = histogram.length > 0;
   return (
-    <section class="summary" aria-label="Range of each field">
-      {summary.map(({ name, min, max, exactRange, mean, nan, infinite, saturated, histogram }, index) => {
-        const double = !layout.step && needsDouble(layout.fields[index]);
-        const [low, high] = exactRange?.map(String) ?? [min, max].map((value) => shortest(value, double));
-        const finite = histogram.length > 0;
-        return (
-          <div
-            key={index}
-            class={`card ${componentHue(layout, index)}`}
-            role="group"
-            aria-label={`Summary of ${name}`}
-          >
-            <div class="ends">
-              <b title={name}>{name}</b>
-              {finite && <span class="muted">mean {Number(mean.toPrecision(4))}</span>}
-            </div>
-            <Histogram
-              bins={histogram}
-              label={finite ? `Histogram of ${name}, from ${low} to ${high}` : 'No histogram'}
-            />
-            <div class="ends">
-              <code title="Smallest">{finite ? low : 'no finite value'}</code>{' '}
-              <code title="Largest">{finite && high}</code>
-            </div>
-            <div class="counts">
-              <Count label="NaN" count={nan} bad /> <Count label="infinite" count={infinite} bad />{' '}
-              <Count label="saturated" count={saturated} />
-            </div>
-          </div>
-        );
-      })}
+    <div class={`card ${columnHue(column)}`} role="group" aria-label={`Summary of ${name}`}>
+      <div class="ends">
+        <b title={name}>{name}</b>
+        {finite && <span class="muted">mean {Number(mean.toPrecision(4))}</span>}
+      </div>
+      <Histogram
+        bins={histogram}
+        label={finite ? `Histogram of ${name}, from ${low} to ${high}` : 'No histogram'}
+      />
+      <div class="ends">
+        <code title="Smallest">{finite ? low : 'no finite value'}</code>{' '}
+        <code title="Largest">{finite && high}</code>
+      </div>
+      <div class="counts">
+        <Count label="NaN" count={nan} bad /> <Count label="infinite" count={infinite} bad />{' '}
+        <Count label="saturated" count={saturated} />
+      </div>
+    </div>
+  );
+}
+
+/** Works out one column after another, so that a wide table never holds up the page. */
+export function Summary({ table }: { readonly table: DecodedTable }): VNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const [done, setDone] = useState({ table, cards: [] as VNode[] });
+  const { length } = numberColumns(table);
+
+  useEffect(() => {
+    const columns = numberColumns(table).slice(0, showsAll ? undefined : CARDS_AT_FIRST);
+    const cards: VNode[] = [];
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function work(): void {
+      const end = performance.now() + SLICE_MS;
+      while (cards.length < columns.length && performance.now() < end) {
+        const column = columns[cards.length];
+        cards.push(<Card key={cards.length} column={column} summary={summaryOf(table, column)} />);
+      }
+      setDone({ table, cards: [...cards] });
+      if (cards.length < columns.length) timer = setTimeout(work);
+    }
+    work();
+    return () => clearTimeout(timer);
+  }, [table, showsAll]);
+
+  return (
+    <section class="summary" aria-label="Range of each field" aria-busy={done.table !== table}>
+      {done.cards}
+      {!showsAll && length > CARDS_AT_FIRST && (
+        <button onClick={() => setShowsAll(true)}>Show all {printCount(length)} columns</button>
+      )}
     </section>
   );
 }

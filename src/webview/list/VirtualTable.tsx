@@ -16,7 +16,12 @@ interface Props {
   /** The table scrolls to it whenever this object changes. */
   readonly selection: { readonly row: number };
   readonly onSelect: (row: number) => void;
-  readonly onOpen: (row: number) => void;
+  readonly onOpen: (row: number, column?: number) => void;
+}
+
+function columnAt(row: Element, target: EventTarget | null): number | undefined {
+  const column = [...row.children].findIndex((cell) => target instanceof Node && cell.contains(target));
+  return column < 0 ? undefined : column;
 }
 
 /** Only the visible rows exist. `top` is the true position, which the scroll bar may be too coarse to hold. */
@@ -106,7 +111,7 @@ export function VirtualTable({ rows, headers, columns, cells, selection, onSelec
                 role="row"
                 aria-rowindex={row + 2}
                 aria-selected={row === selection.row}
-                onClick={() => onOpen(row)}
+                onClick={({ currentTarget, target }) => onOpen(row, columnAt(currentTarget, target))}
               >
                 {cells(row).map((cell, column) => (
                   <span key={column} role="gridcell">

@@ -1,0 +1,87 @@
+import { decodeBulk, type Values } from '../../codec/bulk';
+import { isColour } from '../../codec/catalogue';
+import { displayColour } from '../../codec/colour';
+import { componentNames } from '../../codec/decode';
+import { isPlainInteger, needsDouble } from '../../codec/integers';
+import type { Field, Layout } from '../../codec/layout';
+import { hex } from '../../codec/print';
+import { CHUNK_ROWS, type DecodedTable, type NumberColumn, type TextColumn } from './decoded';
+import { wordAt, type WordList } from './list';
+
+/** One word for each row. */
+export interface WordSource {
+  readonly word: (row: number) => bigint;
+  /** As `decodeBulk` takes them. The result may be overwritten by the next call. */
+  readonly words: (first: number, count: number) => Uint32Array;
+}
+
+/** A layout with a step has three components, which are decoded together. */
+const decodedChunk = new Float64Array(CHUNK_ROWS * 3);
+
+function readerOf(layout: Layout, component: number, { words }: WordSource): NumberColumn['read'] {
+  if (layout.step) {
+    return (first, count): Values => {
+      decodeBulk(layout, words(first, count), decodedChunk);
+      for (let row = 0; row < count; row++) decodedChunk[row] = decodedChunk[row * 3 + component];
+      return decodedChunk.subarray(0, count);
+    };
+  }
+  const field = layout.fields[component];
+  if (field.kind === 'float' && field.width === 32 && layout.width === 32) {
+    return (first, count): Values => {
+      const { buffer, byteOffset } = words(first, count);
+      return new Float32Array(buffer, byteOffset, count);
+    };
+  }
+  const alone = { width: layout.width, fields: [field] };
+  return (first, count) => decodeBulk(alone, words(first, count), decodedChunk).subarray(0, count);
+}
+
+function charactersOf(field: Field | undefined): number {
+  if (field && isPlainInteger(field)) return String(2n ** BigInt(field.width)).length + 1;
+  if (field && needsDouble(field)) return 24;
+  return field?.kind === 'unorm' && field.width <= 8 ? 11.2 : 15;
+}
+
+export function componentColumns(layout: Layout, source: WordSource): NumberColumn[] {
+  return componentNames(layout).map((name, component) => {
+    const field = layout.step ? undefined : layout.fields[component];
+    return {
+      name,
+      characters: charactersOf(field),
+      read: readerOf(layout, component, source),
+      double: field !== undefined && (isPlainInteger(field) || needsDouble(field)),
+      origin: { layout, component, word: source.word },
+    };
+  });
+}
+
+/** The word in hex, with a swatch if it is a colour. */
+export function wordColumn(name: string, layout: Layout, { word }: Pick<WordSource, 'word'>): TextColumn {
+  return {
+    name,
+    characters: hex(0n, layout.width).length + 1,
+    text: (row) => hex(word(row), layout.width),
+    colour: isColour(layout) ? (row): number[] | undefined => displayColour(layout, word(row)) : undefined,
+  };
+}
+
+export function sourceOf(list: WordList): WordSource {
+  const parts = list.width > 32 ? 2 : 1;
+  return {
+    word: (row) => wordAt(list, row),
+    words: (first, count) => list.words.subarray(first * parts, (first + count) * parts),
+  };
+}
+
+/** A list of words, decoded by a layout. */
+export function wordTable(list: WordList, layout: Layout): DecodedTable {
+  const source = sourceOf(list);
+  const components = componentColumns(layout, source);
+  return {
+    count: list.count,
+    bad: list.bad,
+    columns: [wordColumn('word', layout, source), ...components],
+    pictures: components.length > 1 ? [{ name: 'all fields', columns: components, layout }] : [],
+  };
+}
