@@ -1,8 +1,10 @@
 import { format } from '../src/codec/catalogue';
 import { toCsv } from '../src/features/lists/csv';
+import { numberColumns } from '../src/features/lists/decoded';
 import type { Failure, List, WordList } from '../src/features/lists/list';
 import { readBinary, readList } from '../src/features/lists/read';
-import { summarise } from '../src/features/lists/summary';
+import { summaryOf } from '../src/features/lists/summary';
+import { wordTable } from '../src/features/lists/wordColumns';
 import { duration } from './support/measure';
 
 const COUNT = 1_000_000;
@@ -20,7 +22,8 @@ function open(list: List | Failure): WordList {
   const words = 'error' in list ? list : list.columns[list.likeliest].read({ width: 32 });
   if ('error' in words) throw new Error(words.error);
   if (words.count !== COUNT || words.bad.size > 0) throw new Error('The list was misread.');
-  summarise(words, layout);
+  const table = wordTable(words, layout);
+  for (const column of numberColumns(table)) summaryOf(table, column);
   return words;
 }
 
@@ -52,6 +55,9 @@ export default async function (): Promise<void> {
   }
   await duration({ name: 'A million words, binary', run: () => open(readBinary(bytes)) });
   const list = open(readBinary(bytes));
-  await duration({ name: 'A million words saved as CSV', run: () => toCsv(list, layout) });
-  await duration({ name: 'A million floats saved as CSV', run: () => toCsv(list, format('float32')) });
+  await duration({ name: 'A million words saved as CSV', run: () => toCsv(wordTable(list, layout)) });
+  await duration({
+    name: 'A million floats saved as CSV',
+    run: () => toCsv(wordTable(list, format('float32'))),
+  });
 }

@@ -4,10 +4,12 @@ import { format, formats } from '../../../src/codec/catalogue';
 import type { Layout } from '../../../src/codec/layout';
 import { printComponents } from '../../../src/codec/print';
 import { toCsv } from '../../../src/features/lists/csv';
+import { numberColumns } from '../../../src/features/lists/decoded';
 import { type ImageOptions, imageOf } from '../../../src/features/lists/image';
-import { wordAt } from '../../../src/features/lists/list';
+import { wordAt, type WordList } from '../../../src/features/lists/list';
 import { readBinary } from '../../../src/features/lists/read';
-import { decodeList, summarise } from '../../../src/features/lists/summary';
+import { summaryOf } from '../../../src/features/lists/summary';
+import { wordTable } from '../../../src/features/lists/wordColumns';
 import { readPasted } from '../../../src/features/paste/read';
 import { openList } from './open';
 
@@ -16,7 +18,16 @@ function opened(cells: string, layoutText: string) {
   return [openList(cells.replaceAll(' ', '\n'), { width: layout.width }), layout] as const;
 }
 
-describe('summarise', () => {
+function summarise(list: WordList, layout: Layout) {
+  const table = wordTable(list, layout);
+  return numberColumns(table).map((column) => summaryOf(table, column));
+}
+
+function csvOf(list: WordList, layout: Layout) {
+  return toCsv(wordTable(list, layout));
+}
+
+describe('summaryOf', () => {
   it('gives the range and counts special values, leaving out bad cells', () => {
     const [{ histogram, ...summary }] = summarise(
       ...opened('0x3C00 0xC000 0x7BFF 0x7C00 0xFC00 0x7E00 oops', 'float16'),
@@ -73,12 +84,15 @@ describe('summarise', () => {
 });
 
 describe('imageOf', () => {
-  function pixels(cells: string, layoutText: string, options: Partial<ImageOptions> = {}) {
-    const [list, layout] = opened(cells, layoutText);
-    const image = imageOf(list, layout, decodeList(list, layout), summarise(list, layout), {
-      width: 2,
-      ...options,
-    });
+  function pixels(
+    cells: string,
+    layoutText: string,
+    options: Partial<ImageOptions> & { component?: number } = {},
+  ) {
+    const table = wordTable(...opened(cells, layoutText));
+    const alone = { name: '', columns: [numberColumns(table)[options.component ?? 0]] };
+    const picture = options.component === undefined ? (table.pictures[0] ?? alone) : alone;
+    const image = imageOf(table, picture, { width: 2, ...options });
     return Buffer.from(image.pixels).toString('hex').match(/.{8}/g)!.join(' ');
   }
 
@@ -106,15 +120,15 @@ describe('imageOf', () => {
 describe('toCsv', () => {
   it('writes each word with its exact components', () => {
     assert.equal(
-      toCsv(...opened('0xFF8000FF', 'unorm4x8')),
+      csvOf(...opened('0xFF8000FF', 'unorm4x8')),
       'index,word,r,g,b,a\r\n0,0xFF8000FF,1,0,0.5019608,1\r\n',
     );
     assert.equal(
-      toCsv(...opened('-3', 'n:uint64')),
+      csvOf(...opened('-3', 'n:uint64')),
       'index,word,n\r\n0,0xFFFFFFFFFFFFFFFD,18446744073709551613\r\n',
     );
     assert.equal(
-      toCsv(...opened('0x0 0x8000 0xBC00', 'float16')),
+      csvOf(...opened('0x0 0x8000 0xBC00', 'float16')),
       'index,word,x\r\n0,0x0000,0\r\n1,0x8000,-0\r\n2,0xBC00,-1\r\n',
     );
   });
@@ -125,7 +139,7 @@ describe('toCsv', () => {
     );
     for (const layout of formats()) {
       const list = openList(file, { width: layout.width });
-      const rows = Papa.parse<string[]>(toCsv(list, layout).trim()).data.slice(1);
+      const rows = Papa.parse<string[]>(csvOf(list, layout).trim()).data.slice(1);
       const expected = Array.from({ length: list.count }, (_, index) =>
         printComponents(layout, wordAt(list, index)),
       );
@@ -140,7 +154,7 @@ describe('toCsv', () => {
   it("keeps bad cells, and keeps users' text from being a formula", () => {
     const { fields, width } = format('float16');
     const layout: Layout = { width, fields: [{ ...fields[0], name: '=SUM(A1,"x")' }] };
-    const csv = toCsv(openList('0x3C00\n@cmd\n-x', { width }), layout);
+    const csv = csvOf(openList('0x3C00\n@cmd\n-x', { width }), layout);
     assert.deepEqual(Papa.parse(csv.trim()).data, [
       ['index', 'word', `'=SUM(A1,"x")`, 'problem'],
       ['0', '0x3C00', '1', ''],
