@@ -39,7 +39,7 @@ export class Agreements {
   advance(): boolean {
     if (!this.steps || this.version !== this.workspace?.version) {
       this.version = this.workspace?.version;
-      this.steps = checkEnds(this.checked(), this.ends());
+      this.steps = checkEnds(this.id, this.checked(), this.ends());
       this.outcome = undefined;
     }
     if (this.outcome) return false;

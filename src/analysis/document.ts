@@ -20,6 +20,7 @@ import { inOrder, moved, movedChange, movedFinding } from './places';
 import { commentsAt, refactoringsAt } from './refactorings';
 import { shaderAt } from './shaders';
 import { WholeDocument, type Steps } from './whole';
+import { wordAt } from './words';
 
 export interface AnalysisOptions {
   /** Off, no code is skipped for having no sign of packing. */
@@ -122,6 +123,10 @@ class DocumentAnalysis implements Analysis {
     return this.advanceAlone() || this.agreements.advance();
   }
 
+  private findingAt(module: Module, offset: number): Finding | undefined {
+    return findingAt(module, offset) ?? wordAt(module, offset, () => this.ends());
+  }
+
   at(offset: number): Finding | undefined {
     if (this.hoveredWith !== this.agreements.workspaceVersion) this.hovered.clear();
     this.hoveredWith = this.agreements.workspaceVersion;
@@ -131,7 +136,8 @@ class DocumentAnalysis implements Analysis {
     const justAfter =
       offset > 0 && /^[\p{L}\w](?![\p{L}\w])/u.test(this.snapshot.text.slice(offset - 1, offset + 1));
     const found =
-      module && (findingAt(module, inner!) ?? (justAfter ? findingAt(module, inner! - 1) : undefined));
+      module &&
+      (this.findingAt(module, inner!) ?? (justAfter ? this.findingAt(module, inner! - 1) : undefined));
     const finding = found && movedFinding(found, module.source);
     this.hovered.set(offset, finding);
     return finding;

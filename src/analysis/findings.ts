@@ -1,5 +1,6 @@
 import type { Layout, Rounding } from '../codec/layout';
 import type { Ends, Link, Related, Summary } from '../contracts/contract';
+import type { WordLayout } from '../contracts/words';
 import type { FieldNote } from '../infer/fields';
 import type { TextEdit } from '../rules/rule';
 import type { FaultKind } from '../rules/table';
@@ -116,6 +117,13 @@ export interface LayoutFinding extends Located {
   readonly notable: boolean;
 }
 
+/** The name in a declaration whose words are packed or unpacked anywhere in the workspace. */
+export interface WordFinding extends Located {
+  readonly role: 'word';
+  /** `name` tells a lane or an element from the others. */
+  readonly words: readonly (WordLayout & { readonly name: string })[];
+}
+
 /** A value that running gave. */
 export type Result =
   /** A script's whole number counts as 32 bits wide if it fits, and is signed if it is negative. */
@@ -157,6 +165,7 @@ export type Finding =
   | FloatsFinding
   | BuiltinFinding
   | LayoutFinding
+  | WordFinding
   | CallFinding
   | InvalidFinding;
 

@@ -138,7 +138,23 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
       spans: spansOf(source, sites),
     };
   });
-  found.set(facts, agreed([...packed, ...unpacked, ...inFloats].filter(({ spans }) => spans.length)));
+  const getters = (facts.getter ? [facts.getter] : []).map(
+    ({ layout, notes, word, sites, tested }): PlacedLayout => ({
+      details: {
+        layout,
+        notes,
+        origin: 'unpack',
+        subject: subjectOf(word),
+        owner,
+        notable: !tested && deservesLens(source, layout),
+      },
+      spans: spansOf(source, sites),
+    }),
+  );
+  found.set(
+    facts,
+    agreed([...packed, ...unpacked, ...getters, ...inFloats].filter(({ spans }) => spans.length)),
+  );
   return found.get(facts)!;
 }
 

@@ -4,6 +4,7 @@ import type { FaultKind } from '../rules/table';
 import type { Language, Span } from '../syntax/language';
 import type { Position } from '../syntax/positions';
 import type { Pairing } from '../workspace/annotations';
+import type { Site } from '../syntax/source';
 import type { Module } from '../workspace/module';
 
 /** A span of some file of the workspace, which need not be open or even loaded. */
@@ -30,7 +31,9 @@ export interface Analysed {
   /** The routines that may pack or unpack. */
   readonly traced: readonly Facts[];
   /** For a span of the module's own text. */
-  placeOf(span: Span): Place;
+  readonly placeOf: (span: Span) => Place;
+  /** The same, or for a site in a file that it includes or imports. */
+  readonly placeAt: (site: Site) => Place;
 }
 
 /** The ends in the whole workspace, those of the file at hand included, in the order of their places. */
@@ -69,6 +72,8 @@ export interface Contract<Kind extends End = End> {
   gather(analysed: Analysed): Iterable<Kind | undefined>;
   /** Compares one end with the others. Each end is checked by itself, and reports only on its own file. */
   check?(end: Kind, ends: Ends): Verdict;
+  /** Lenses for a file that rest on the ends of others, whether or not it has any itself. */
+  linksIn?(file: string, ends: Ends): readonly Link[];
 }
 
 /** All that other files may know of one file. */

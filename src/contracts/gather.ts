@@ -1,7 +1,8 @@
 import type { Facts } from '../infer/facts';
 import { addTo } from '../infer/graph';
 import type { Span } from '../syntax/language';
-import type { Position } from '../syntax/positions';
+import { positionsIn, type Position } from '../syntax/positions';
+import type { Site, Source } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import type { Contract, End, Place } from './contract';
 import { CONTRACTS } from './table';
@@ -30,7 +31,14 @@ export function* gatherEnds(
   traced: readonly Facts[],
   positionAt: (offset: number) => Position,
 ): Generator<void, void, void> {
-  const analysed = { module, traced, placeOf: (span: Span) => placeIn(module, span, positionAt) };
+  const placeOf = (span: Span): Place => placeIn(module, span, positionAt);
+  const positions = new Map<Source, typeof positionAt>();
+  const placeAt = ({ file, start, end }: Site): Place => {
+    if (file === module.source) return placeOf({ start, end });
+    const at = positions.get(file) ?? positions.set(file, positionsIn(file.text)).get(file)!;
+    return { file: file.id, start, end, from: at(start), to: at(end) };
+  };
+  const analysed = { module, traced, placeOf, placeAt };
   for (const contract of CONTRACTS) {
     const ends = module.withinLimits(() => contract.gather(analysed)[Symbol.iterator]());
     for (let step; (step = module.withinLimits(() => ends?.next())) && !step.done;) {

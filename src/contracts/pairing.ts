@@ -7,7 +7,7 @@ export interface NamedEnd extends End {
 }
 
 /** How many folders, from the top, two files have in common. A file is nearest of all to itself. */
-function nearness(a: string, b: string): number {
+export function nearness(a: string, b: string): number {
   if (a === b) return Infinity;
   const [own, other] = [a, b].map((id) => id.split(/[\\/]/));
   return own.findIndex((part, index) => part !== other[index]);

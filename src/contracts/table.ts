@@ -1,3 +1,4 @@
 import type { Contract } from './contract';
+import { words } from './words';
 
-export const CONTRACTS: readonly Contract[] = [];
+export const CONTRACTS: readonly Contract[] = [words];

@@ -47,6 +47,8 @@ export function describeForInspector(finding: Finding): InspectRequest | undefin
     case 'builtin':
     case 'layout':
       return { layout: finding.layout };
+    case 'word':
+      return { layout: finding.words[0].layout };
     case 'invalid':
       return undefined;
   }

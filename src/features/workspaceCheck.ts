@@ -25,7 +25,7 @@ export class WorkspaceCheck {
 
   /** The second pass, once every file has been read. */
   async check(batch: Batch, id: string): Promise<Checked> {
-    const steps = checkEnds(this.summaries.of(id) ?? new Map(), this.summaries);
+    const steps = checkEnds(id, this.summaries.of(id) ?? new Map(), this.summaries);
     const { breaches = [], links = [] } = (await batch.finish(id, steps)) ?? {};
     const problems = [...(this.own.get(id) ?? []), ...breaches.map(problemOf)];
     return {

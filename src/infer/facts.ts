@@ -3,6 +3,7 @@ import { findFloatPacked } from './floatPacked';
 import { findFloatUnpacked } from './floatUnpacked';
 import type { FloatWord } from './floatWords';
 import { Graph } from './graph';
+import { findGetter, type Getter } from './loneReads';
 import { meaningOf, type Meaning } from './meaning';
 import { findPacked, type PackedWord } from './packed';
 import { shapeFinder } from './pieces';
@@ -42,6 +43,10 @@ export class Facts {
 
   get unpacked(): readonly UnpackedWord[] {
     return (this.found.unpacked ??= findUnpacked(this, this.reads));
+  }
+
+  get getter(): Getter | undefined {
+    return findGetter(this, this.reads);
   }
 
   get inFloats(): readonly FloatWord[] {

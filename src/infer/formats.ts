@@ -23,7 +23,7 @@ export interface FormatRead extends Format {
 }
 
 /** A value and each that it is a copy or an integer cast of, the latest first. */
-function formsOf(word: Term): Term[] {
+export function formsOf(word: Term): Term[] {
   const forms = copyChain(word);
   for (let { plain } = word; keepsBits(plain); plain = plain.args[0].plain)
     forms.push(...copyChain(plain.args[0]));

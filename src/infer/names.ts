@@ -39,6 +39,16 @@ export function fieldOfMask(name: string): string | undefined {
   return name.replace(/_?(?:mask|bits?)$|^k(?=[A-Z])/gi, '') || undefined;
 }
 
+/** The field that a function is named after: `roughness` for `getRoughness`. */
+export function fieldOfGetter(name: string): string | undefined {
+  const [last] = /\w*$/.exec(name)!;
+  const [, subject] =
+    /(?:^|_)(?:[gG]et|GET|[uU]npack|UNPACK|[dD]ecode|DECODE|[eE]xtract|EXTRACT|[rR]ead|[lL]oad)(?:_|(?=[A-Z]))([A-Za-z]\w*)/.exec(
+      last,
+    ) ?? [];
+  return (subject?.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase()) ?? last) || undefined;
+}
+
 /** The component that each name stands for, if together they are the first few of r, g, b, a or x, y, z, w. */
 export function channelOrder(names: readonly string[]): number[] | undefined {
   const letters = names.map((name) => CHANNEL_WORD.exec(name)?.slice(1).join('').toLowerCase() ?? '?');

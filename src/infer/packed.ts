@@ -104,7 +104,7 @@ function codesFor(graph: Graph, write: FieldWrite, field: Field): bigint[] {
 }
 
 /** Whether running the packer on each field's values gives that field's codes back. */
-function isConfirmed(
+export function isConfirmed(
   graph: Graph,
   term: Term,
   writes: readonly FieldWrite[],

@@ -58,7 +58,7 @@ export function givenName(
   return (named.find(({ slot }) => slot) ?? named.at(0))?.name;
 }
 
-function maskName({ operations }: FieldRead): string | undefined {
+export function maskName({ operations }: FieldRead): string | undefined {
   const mask = operations.findLast(({ op }) => op === 'and');
   let operand = mask && wordAndMask(mask)?.[1];
   while (operand?.op === 'convert') operand = operand.args[0];
@@ -93,7 +93,7 @@ export function familyOf(graph: Graph, read: FieldRead): object | undefined {
   return labelsOf(graph, read).find(({ label }) => label!.slot && label!.how !== 'read')?.label!.slot!.group;
 }
 
-function isOnlyTested(graph: Graph, read: FieldRead): boolean {
+export function isOnlyTested(graph: Graph, read: FieldRead): boolean {
   return read.chain.some(({ type }) => type.kind === 'bool') && !givenName(graph, read, true);
 }
 
@@ -172,7 +172,10 @@ function laneName(graph: Graph, read: Pick<FieldRead, 'chain'>): string | undefi
 }
 
 /** The values that are the field: those up to the one that it describes, and a test or cast of that. */
-function describedPart({ chain, word }: FieldRead, { term }: Meaning): Pick<FieldRead, 'chain' | 'word'> {
+export function describedPart(
+  { chain, word }: FieldRead,
+  { term }: Meaning,
+): Pick<FieldRead, 'chain' | 'word'> {
   const end = chain.findIndex(
     (each) => each.id > term.id && each.op !== 'convert' && each.type.kind !== 'bool',
   );

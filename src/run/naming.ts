@@ -1,7 +1,9 @@
 import type { Place } from '../program/operations';
+import { isScalar, type StructType } from '../program/types';
 import { plainKey } from './parts';
 import type { Location } from './places';
 import type { Label, Slot, StorageKey, Term } from './terms';
+import type { Key } from './values';
 
 /** What the code calls a place. */
 function nameOf(place: Place): string | undefined {
@@ -43,9 +45,29 @@ function groupOf({ root, path }: Location): object {
   return byPath.get(key)!;
 }
 
-function storageOf(place: Place, { root, path }: Location, name: string | undefined): StorageKey | undefined {
-  if (place.at === 'member' && place.of.type.kind === 'struct')
-    return { key: `${place.of.type.name}.${name}` };
+export function storageOfMember(struct: StructType, index: number): StorageKey {
+  const { name, type, site } = struct.members[index];
+  return { key: `${struct.name}.${name}`, declared: { name, type, site, struct } };
+}
+
+function storageBelow(whole: StorageKey, path: readonly Key[]): StorageKey {
+  if (!path.length) return whole;
+  const index = path.findLast((key): key is Term => typeof key === 'object');
+  const steps = path.map((key) => (typeof key === 'object' ? '[]' : `.${key}`));
+  return { key: whole.key + steps.join(''), index, declared: whole.declared };
+}
+
+function storageOf(place: Place, { root, path, view }: Location): StorageKey | undefined {
+  let [holder, depth] = [place, 0];
+  for (; holder.at === 'element' || holder.at === 'swizzle'; holder = holder.of)
+    if (holder.at === 'element' || (holder.lanes.length === 1 && !isScalar(holder.of.type))) depth++;
+  if (
+    holder.at === 'member' &&
+    holder.of.type.kind === 'struct' &&
+    typeof holder.key === 'number' &&
+    !(view && depth)
+  )
+    return storageBelow(storageOfMember(holder.of.type, holder.key), depth ? path.slice(-depth) : []);
   if (
     !('lifetime' in root) ||
     root.lifetime === 'local' ||
@@ -54,14 +76,17 @@ function storageOf(place: Place, { root, path }: Location, name: string | undefi
     !root.name
   )
     return undefined;
-  const index = path.findLast((key): key is Term => typeof key === 'object');
-  return { key: root.name + path.map((key) => (typeof key === 'object' ? '[]' : `.${key}`)).join(''), index };
+  const { name, type, site } = root;
+  return storageBelow(
+    { key: name, declared: root.undeclared || view ? undefined : { name, type, site } },
+    path,
+  );
 }
 
 /** The label of a value that is loaded from a place, or stored to it. */
 export function labelAt(how: 'read' | 'write', place: Place, location: Location): Label {
   let name = nameOf(place);
-  const storage = storageOf(place, location, name);
+  const storage = storageOf(place, location);
   if (place.at === 'variable') return { how, name, storage, fixed: place.variable.fixed };
   const isPart = place.at === 'pointee' ? place.index !== undefined : place.at !== 'value' && !location.lanes;
   if (!isPart || location.view) return { how, name, storage };

@@ -6,6 +6,7 @@ import type { Builder } from './builder';
 import { bytesOf, readValue, writeValue } from './bytes';
 import { lanewise } from './library';
 import type { Machine } from './machine';
+import { storageOfMember } from './naming';
 import { unknownValue, zeroOf } from './parts';
 import { termsIn, type Value } from './values';
 
@@ -35,7 +36,7 @@ export function construct(builder: Builder, type: Type, operands: readonly Value
     const name = type.kind === 'struct' ? type.members[index].name : undefined;
     const labels =
       index < given.length && (length <= MOST_LABELLED || name) && !isNested(partType(type, index), name);
-    const storage = type.kind === 'struct' ? { key: `${type.name}.${name}` } : undefined;
+    const storage = type.kind === 'struct' ? storageOfMember(type, index) : undefined;
     return labels
       ? builder.labelled(part, site, {
           how: 'part',

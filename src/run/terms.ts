@@ -1,4 +1,5 @@
 import type { Coding, Edge, Primitive, Routine, Scalar } from '../program/operations';
+import type { StructType, Type } from '../program/types';
 import type { ScalarType } from '../syntax/scalarType';
 import type { Site } from '../syntax/source';
 
@@ -31,6 +32,13 @@ export interface Slot {
 export interface StorageKey {
   readonly key: string;
   readonly index?: Term;
+  /** The member or global that the key begins with. Scripts have none. */
+  readonly declared?: {
+    readonly name: string;
+    readonly type: Type;
+    readonly site: Site;
+    readonly struct?: StructType;
+  };
 }
 
 /** What the code does with a value, short of computing with it. */

@@ -6,6 +6,7 @@ import { plain } from './markdown';
 import { maskHover } from './mask';
 import { floatsHover, numberHover } from './number';
 import { valueHover } from './value';
+import { wordHover } from './word';
 
 /** Markdown that fits VS Code's smallest hover, which is 250 pixels high. */
 export function hoverText(finding: Finding, context: HoverContext): string {
@@ -22,6 +23,8 @@ export function hoverText(finding: Finding, context: HoverContext): string {
       return builtinHover(finding, context);
     case 'layout':
       return layoutHover(finding, context);
+    case 'word':
+      return wordHover(finding, context);
     case 'call':
       return callHover(finding, context);
     case 'invalid':

@@ -17,7 +17,7 @@ export function layoutTitle(layout: Layout): string {
   return `**${plain(layoutLabel(layout), 100)}**`;
 }
 
-function describeLayout(
+export function describeLayout(
   { layout, notes, unresolved }: Pick<LayoutFinding, 'layout' | 'notes' | 'unresolved'>,
   about: string,
   context: HoverContext,

@@ -45,7 +45,7 @@ export function table([header, ...rows]: readonly (readonly string[])[]): string
   return [row(header), `|${':-|'.repeat(header.length)}`, ...rows.map(row)].join('\n');
 }
 
-export function commandLink(label: string, command: string, ...args: (string | number)[]): string {
+export function commandLink(label: string, command: string, ...args: (string | number | object)[]): string {
   // VS Code decodes the query twice, which would turn the %23 of a file's URI back into #.
   const json = JSON.stringify(args).replaceAll('%', '\\u0025');
   const query = encodeURIComponent(json).replaceAll('(', '%28').replaceAll(')', '%29');

@@ -199,7 +199,7 @@ describe('a header that two languages include', () => {
       const { says, note, analysis } = await hoverIn({ 'pack.h': header, ...both });
       return [says, note, analysis.findings().filter(({ role }) => role === 'layout').length];
     };
-    assert.deepEqual(await lensesWith(4), [...from(4), 1]);
+    assert.deepEqual(await lensesWith(4), [...from(4), 2]);
     assert.deepEqual(await lensesWith(8), [
       'nothing',
       'This header is included as HLSL and C++, which disagree here.',
