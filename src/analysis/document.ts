@@ -17,6 +17,7 @@ import { SharedHeaderAnalysis } from './languages';
 import { bitFieldsIn } from './layouts';
 import { obstacleAt } from './obstacles';
 import { inOrder, moved, movedChange, movedFinding } from './places';
+import { recordAt, recordLenses } from './records';
 import { commentsAt, refactoringsAt } from './refactorings';
 import { shaderAt } from './shaders';
 import { WholeDocument, type Steps } from './whole';
@@ -57,6 +58,7 @@ class DocumentAnalysis implements Analysis {
   private everyFault: Map<Fault, Reported> | undefined;
   private readonly hovered = new Map<number, Finding | undefined>();
 
+  private foundWith: number | undefined;
   private hoveredWith: number | undefined;
 
   constructor(
@@ -124,7 +126,11 @@ class DocumentAnalysis implements Analysis {
   }
 
   private findingAt(module: Module, offset: number): Finding | undefined {
-    return findingAt(module, offset) ?? wordAt(module, offset, () => this.ends());
+    const ends = (): Ends => this.ends();
+    const found = findingAt(module, offset) ?? wordAt(module, offset, ends);
+    if (found && found.role !== 'layout' && found.role !== 'word') return found;
+    const record = recordAt(module, offset, ends);
+    return found && record?.member ? { ...found, inRecord: record } : (record ?? found);
   }
 
   at(offset: number): Finding | undefined {
@@ -151,7 +157,10 @@ class DocumentAnalysis implements Analysis {
   }
 
   findings(): readonly Finding[] {
-    return (this.everyFinding ??= inOrder(this.finished().findings));
+    const { findings, summary } = this.finished();
+    if (this.foundWith !== this.agreements.workspaceVersion) this.everyFinding = undefined;
+    this.foundWith = this.agreements.workspaceVersion;
+    return (this.everyFinding ??= inOrder([...findings, ...recordLenses(summary, () => this.ends())]));
   }
 
   private reported(): Map<Fault, Reported> {

@@ -7,6 +7,7 @@ import type { FaultKind } from '../rules/table';
 import type { Language, Span } from '../syntax/language';
 import type { Snapshot } from '../workspace/snapshot';
 import type { IncludedFile } from '../workspace/sources';
+import type { RecordFinding } from './recordFinding';
 
 /** Why a word is read in a layout. */
 export interface Evidence {
@@ -21,6 +22,8 @@ export interface Evidence {
 interface Located extends Span {
   /** The language at this place, which in a script may be that of an embedded shader. */
   readonly language: Language;
+  /** For the name of a member that has a layout: its place in its record. */
+  readonly inRecord?: RecordFinding;
 }
 
 interface Word extends Located {
@@ -166,6 +169,7 @@ export type Finding =
   | BuiltinFinding
   | LayoutFinding
   | WordFinding
+  | RecordFinding
   | CallFinding
   | InvalidFinding;
 

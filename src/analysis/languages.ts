@@ -46,6 +46,7 @@ function agreed(findings: readonly Finding[]): Finding | undefined {
 /** A header that is included in several languages. It is read in each, and nothing is shown on which they differ. */
 export class SharedHeaderAnalysis implements Analysis {
   private everyFinding: Finding[] | undefined;
+  private foundIn: (readonly Finding[])[] = [];
   private joinedSummary: Summary | undefined;
 
   constructor(readonly readings: readonly Analysis[]) {}
@@ -79,11 +80,10 @@ export class SharedHeaderAnalysis implements Analysis {
   }
 
   findings(): readonly Finding[] {
-    if (!this.everyFinding) {
-      const places = groupBy(
-        this.readings.flatMap((reading) => reading.findings()),
-        ({ start }) => start,
-      );
+    const found = this.readings.map((reading) => reading.findings());
+    if (!this.everyFinding || found.some((each, index) => each !== this.foundIn[index])) {
+      this.foundIn = found;
+      const places = groupBy(found.flat(), ({ start }) => start);
       // One language may have several findings at a place, as when it both unpacks and packs there.
       const shown = places.flatMap((all) => {
         const byLanguage = groupBy(all, ({ language }) => language);

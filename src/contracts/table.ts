@@ -1,4 +1,7 @@
 import type { Contract } from './contract';
+import { records } from './records';
+import { recordTargets } from './recordTargets';
+import { recordUses } from './recordUses';
 import { words } from './words';
 
-export const CONTRACTS: readonly Contract[] = [words];
+export const CONTRACTS: readonly Contract[] = [records, recordTargets, recordUses, words];

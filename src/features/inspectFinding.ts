@@ -49,6 +49,7 @@ export function describeForInspector(finding: Finding): InspectRequest | undefin
       return { layout: finding.layout };
     case 'word':
       return { layout: finding.words[0].layout };
+    case 'record':
     case 'invalid':
       return undefined;
   }

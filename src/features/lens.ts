@@ -8,6 +8,7 @@ import { clip, dotted } from './hover/markdown';
 import { maskSummary } from './hover/mask';
 import { notedComponents, unresolvedNote, type Notes } from './hover/notes';
 import { plausibleLayouts } from './hover/readings';
+import { recordTitle } from './hover/record';
 import { isBestInHex, printResult } from './hover/results';
 
 export type LensMode = 'confident' | 'all' | 'off';
@@ -28,12 +29,14 @@ enum Rank {
   Call,
   Known,
   Layout,
+  Record,
   Guess,
   Literal,
 }
 
 function rankOf(finding: Finding, source: string): Rank | undefined {
   if (finding.role === 'layout') return finding.notable ? Rank.Layout : undefined;
+  if (finding.role === 'record') return finding.notable ? Rank.Record : undefined;
   if (finding.role === 'call') return finding.notable && !finding.stop ? Rank.Call : undefined;
   if (!('on' in finding) || finding.on === 'name' || finding.on === 'operator') return undefined;
   if (finding.role !== 'value') return Rank.Literal;
@@ -89,6 +92,8 @@ function titleOf(finding: Finding, source: string): string | undefined {
         unresolvedNote(finding.unresolved, quote),
         finding.origin === 'bitFields' && bitFieldCaveat(finding, quote),
       );
+    case 'record':
+      return recordTitle(finding);
     case 'mask':
       return maskSummary(finding, quote);
     case 'number': {

@@ -1,6 +1,15 @@
 import type { Abi } from '../program/cfamily/placement';
 import type { Defines } from '../syntax/cfamily/translation';
 
+export const HLSL_TARGETS = [
+  'direct3d',
+  'vulkan',
+  'vulkan-dx-layout',
+  'vulkan-gl-layout',
+  'vulkan-scalar-layout',
+] as const;
+export type HlslTarget = (typeof HLSL_TARGETS)[number];
+
 /** The settings that change how code is read. */
 export interface Settings {
   readonly layouts: Readonly<Record<string, string>>;
@@ -9,9 +18,17 @@ export interface Settings {
   readonly includePaths?: readonly string[];
   /** Absent while C and C++ may be built for either. */
   readonly cppAbi?: Abi;
+  /** What HLSL and Slang are compiled for. Absent while the workspace is left to show it. */
+  readonly hlslTarget?: HlslTarget;
 }
 
-export const READING_SETTINGS: readonly (keyof Settings)[] = ['layouts', 'defines', 'includePaths', 'cppAbi'];
+export const READING_SETTINGS: readonly (keyof Settings)[] = [
+  'layouts',
+  'defines',
+  'includePaths',
+  'cppAbi',
+  'hlslTarget',
+];
 
 export function entriesOf(value: unknown): [string, unknown][] {
   return typeof value === 'object' && value && !Array.isArray(value) ? Object.entries(value) : [];
@@ -45,5 +62,6 @@ export function readSettings(get: (key: string) => unknown): Settings {
     defines: definesIn(get('defines')),
     includePaths: foldersIn(get('includePaths')),
     cppAbi: abi === 'itanium' || abi === 'msvc' ? abi : undefined,
+    hlslTarget: HLSL_TARGETS.find((target) => target === get('hlslTarget')),
   };
 }

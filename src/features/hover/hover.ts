@@ -2,14 +2,22 @@ import type { Finding } from '../../analysis/findings';
 import { callHover } from './call';
 import type { HoverContext } from './context';
 import { builtinHover, layoutHover } from './layout';
-import { plain } from './markdown';
+import { paragraphs, plain } from './markdown';
 import { maskHover } from './mask';
 import { floatsHover, numberHover } from './number';
+import { memberLines, recordHover } from './record';
 import { valueHover } from './value';
 import { wordHover } from './word';
 
 /** Markdown that fits VS Code's smallest hover, which is 250 pixels high. */
 export function hoverText(finding: Finding, context: HoverContext): string {
+  if (finding.role === 'record') return recordHover(finding, context);
+  const { inRecord } = finding;
+  if (inRecord)
+    return paragraphs(
+      memberLines(inRecord, inRecord.member!),
+      hoverText({ ...finding, inRecord: undefined }, context),
+    );
   switch (finding.role) {
     case 'value':
       return valueHover(finding, context);

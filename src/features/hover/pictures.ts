@@ -3,17 +3,17 @@ import type { BitRange, Layout } from '../../codec/layout';
 import { type NamedRange, partsOf } from './bitRanges';
 
 // An image can't see the theme, so every colour is a mid tone that stands out from light and dark.
-const PALETTE = ['#d9534f', '#2f9449', '#3b82e0', '#9a68d1', '#b87a14', '#1a929c'];
-const GREY = '#888888';
-const CHARACTER_WIDTH = 6.7;
+export const PALETTE = ['#d9534f', '#2f9449', '#3b82e0', '#9a68d1', '#b87a14', '#1a929c'];
+export const GREY = '#888888';
+export const CHARACTER_WIDTH = 6.7;
 
-function image(width: number, height: number, body: string): string {
+export function image(width: number, height: number, body: string): string {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${body}</svg>`;
   return `![](data:image/svg+xml;base64,${btoa(svg)})`;
 }
 
 /** Also leaves only ASCII, which `btoa` needs. Characters that XML forbids are dropped. */
-function escapeXml(text: string): string {
+export function escapeXml(text: string): string {
   return text.replace(/\p{C}/gu, '').replace(/[^\w .]/gu, (character) => `&#${character.codePointAt(0)};`);
 }
 

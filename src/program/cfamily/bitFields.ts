@@ -5,23 +5,29 @@ import { nativeAbi, packingOf, unitStart, type Entry } from './members';
 import { placeMembers, type Abi } from './placement';
 import type { Struct } from './scope';
 
+type Placeable = Pick<Entry, 'name' | 'type' | 'width' | 'slot' | 'node'>;
+
 /** Bit-fields that share storage, with its bounds in bits from the start of the struct. */
-interface Word {
+interface Word<Held extends Placeable = Entry> {
   start: number;
   end: number;
-  readonly fields: { readonly entry: Entry; readonly start: number }[];
+  readonly fields: { readonly entry: Held; readonly start: number }[];
 }
 
 const WIDEST = 64;
 
-function wordsOf(entries: readonly Entry[], abi: Abi, packing: number | undefined): Word[] {
+export function wordsOf<Held extends Placeable>(
+  entries: readonly Held[],
+  abi: Abi,
+  packing: number | undefined,
+): Word<Held>[] {
   const { starts } = placeMembers(
     entries.map(({ slot }) => slot),
     abi,
     false,
     packing,
   );
-  const words: Word[] = [];
+  const words: Word<Held>[] = [];
   for (const [index, start] of starts.entries()) {
     const entry = entries[index];
     const { width, name, slot } = entry;
@@ -35,7 +41,7 @@ function wordsOf(entries: readonly Entry[], abi: Abi, packing: number | undefine
         ? last.start
         : start - (start % 8);
     const end = Math.max(first + 8 * slot!.size, Math.ceil((start + width) / 8) * 8);
-    const word: Word = { start: first, end, fields: [{ entry, start }] };
+    const word: Word<Held> = { start: first, end, fields: [{ entry, start }] };
     while (words.length && words.at(-1)!.end > word.start) {
       const earlier = words.pop()!;
       word.start = Math.min(word.start, earlier.start);
@@ -50,7 +56,7 @@ function wordsOf(entries: readonly Entry[], abi: Abi, packing: number | undefine
   return words.filter(({ start, end }) => end - start <= WIDEST && !(open && end > placedEnd));
 }
 
-function layoutOf(word: Word): Layout {
+export function layoutOfWord(word: Word<Placeable>): Layout {
   const fields = word.fields.map(({ entry: { name, type, width }, start }): Field => {
     const kind = isScalar(type) && type.signed ? 'sint' : 'uint';
     return { name, kind, offset: start - word.start, width: width! };
@@ -71,8 +77,10 @@ export function bitFieldWords({ node, scope, type }: Struct, entries: readonly E
   return wordsOf(entries, nativeAbi(scope), packing)
     .filter(({ fields }) => fields.length > 1)
     .map((word) => {
-      const layout = layoutOf(word);
-      const layouts = [...new Set(word.fields.flatMap(({ entry }) => others.get(entry) ?? []))].map(layoutOf);
+      const layout = layoutOfWord(word);
+      const layouts = [...new Set(word.fields.flatMap(({ entry }) => others.get(entry) ?? []))].map(
+        layoutOfWord,
+      );
       const agree = !layouts.length || JSON.stringify(layouts) === JSON.stringify([layout]);
       const abis = agree ? undefined : { shown: 'GCC and Clang', other: 'MSVC', layouts };
       return { layout, struct: type.name, sites: word.fields.map(({ entry }) => entry.site), abis };

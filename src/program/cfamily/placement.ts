@@ -12,6 +12,12 @@ export interface Slot extends Measure {
   /** For a bit-field. */
   readonly width?: number;
   readonly named: boolean;
+  /** An alignment that packing does not lower. */
+  readonly required?: number;
+  /** It may start on any multiple of this, unless it would then cross a row. */
+  readonly lane?: number;
+  /** Where an attribute puts it. */
+  readonly offset?: number;
 }
 
 /** MSVC's rule is also HLSL's: bit-fields share a unit only with neighbours whose types are of one size. */
@@ -24,7 +30,10 @@ export interface Placement {
   readonly whole?: Measure;
 }
 
-function roundUp(value: number, step: number): number {
+/** The bytes of one register of a constant buffer. */
+export const ROW = 16;
+
+export function roundUp(value: number, step: number): number {
   return Math.ceil(value / step) * step;
 }
 
@@ -63,9 +72,13 @@ export function placeMembers(
   for (const slot of slots) {
     if (!slot) return { starts };
     const { size, width } = slot;
-    const alignment = Math.min(slot.alignment, packing ?? Infinity);
-    if (union) {
-      next = 0;
+    const alignment = Math.max(Math.min(slot.alignment, packing ?? Infinity), slot.required ?? 1);
+    if (union || slot.offset !== undefined) {
+      next = 8 * (slot.offset ?? 0);
+    } else if (slot.lane) {
+      next = roundUp(Math.max(next, unit.end), 8 * slot.lane);
+      if (((next / 8) % ROW) + size > ROW) next = roundUp(next, 8 * ROW);
+      unit = { size: 0, end: next };
     } else if (abi === 'msvc') {
       if (!width || size !== unit.size || next + width > unit.end) {
         next = Math.max(next, unit.end);

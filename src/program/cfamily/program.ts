@@ -66,6 +66,9 @@ interface Linking extends Pick<Lowering['host'], 'declaring' | 'imported'> {
 
 export interface LoweredTranslation extends Program {
   readonly lowering: Lowering;
+  topsIn(unit: Unit): readonly Tree.TopLevel[];
+  /** With those inside other structs and inside functions. */
+  structsIn(unit: Unit): Struct[];
 }
 
 /** The outermost scope, from which the scope of each top-level statement is reached. */
@@ -127,12 +130,16 @@ export function lowerTranslation(
       ({ kind, site }) => kind !== 'topLevel' && /\b(?:struct|union)\b/.test(textOf(site)),
     );
     for (const routine of holders) routine.body();
-    return lowering.localBitFields.filter(
-      ({ node: { site } }) => site.file === source && contains(unit, site),
-    );
+    return lowering.localStructs.filter(({ node: { site } }) => site.file === source && contains(unit, site));
   };
+  const everyStructIn = (unit: Unit): Struct[] => [
+    ...translation.parse(unit).flatMap((top) => structsIn(lowering, top)),
+    ...localStructsIn(unit),
+  ];
   return {
     lowering,
+    topsIn: (unit) => translation.parse(unit),
+    structsIn: everyStructIn,
     routinesIn,
     *routinesMentioning(name) {
       for (const top of translation.mentioning(name)) yield* routinesOf([top]);
@@ -141,7 +148,7 @@ export function lowerTranslation(
       return this.routinesMentioning(name);
     },
     bitFieldsIn: (unit) =>
-      [...translation.parse(unit).flatMap((top) => structsIn(lowering, top)), ...localStructsIn(unit)]
+      everyStructIn(unit)
         .filter(({ node }) => hasBitFields(node))
         .flatMap((struct) => bitFieldWords(struct, struct.contents().entries)),
   };

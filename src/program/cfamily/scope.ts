@@ -73,6 +73,7 @@ export type Entity =
       readonly kind: 'template';
       instance(args: readonly TemplateArgument[]): TypeEntity;
       readonly alone?: () => TypeEntity;
+      readonly alias?: { readonly node: Tree.AliasNode; readonly scope: Scope };
     }
   /** A member of the object of the method that names it. */
   | { readonly kind: 'field' };
@@ -112,8 +113,8 @@ export interface Steps {
 /** What all the code of one program shares. */
 export class Lowering {
   readonly structs = new Map<Type, Struct>();
-  /** The structs with bit-fields in the function bodies that have been lowered. */
-  readonly localBitFields: Struct[] = [];
+  /** The structs in the function bodies that have been lowered. */
+  readonly localStructs: Struct[] = [];
   /** The structs whose contents are being worked out. */
   readonly open = new Set<Type>();
   readonly lambdas = new Map<Type, FunctionEntity>();

@@ -2,7 +2,7 @@ import type { Condition, Declaration, FunctionNode, Statement, StructNode } from
 import type { StructType } from '../types';
 import { flattened } from './alternatives';
 import { isDeclaration, isExtension, meaningsOf, namesDeclaredBy, UNKNOWN_TYPE } from './lookup';
-import { hasBitFields, anonymousIn, contentsOf, isStatic, type Contents } from './members';
+import { anonymousIn, contentsOf, isStatic, type Contents } from './members';
 import {
   isFunction,
   lazy,
@@ -146,7 +146,7 @@ function makeStruct(outer: Scope, node: StructNode): TypeEntity {
     ),
   };
   lowering.structs.set(type, struct);
-  if (outer.variables && hasBitFields(node)) lowering.localBitFields.push(struct);
+  if (outer.variables) lowering.localStructs.push(struct);
   return entity;
 }
 

@@ -100,7 +100,11 @@ export function declareAlias(outer: Scope, node: AliasNode): Entity {
     };
     return lazy(resolve, () => PENDING_TYPE);
   });
-  return { kind: 'template', instance: (args) => instance(forUse(bindInOrder(node.template ?? [], args)))() };
+  return {
+    kind: 'template',
+    instance: (args) => instance(forUse(bindInOrder(node.template ?? [], args)))(),
+    alias: { node, scope: outer },
+  };
 }
 
 /** The name at the heart of a type, through its pointers and arrays. */

@@ -53,6 +53,8 @@ export function summary(finding: Finding | undefined): string {
       return `${finding.origin} ${nameOf(finding.layout)}`;
     case 'call':
       return `call ${finding.name}`;
+    case 'record':
+      return finding.member ? `offset ${finding.member.offset}` : `record ${finding.record.name}`;
     case 'invalid':
       return 'invalid';
   }
