@@ -2,6 +2,7 @@ import type { Layout, Rounding } from '../codec/layout';
 import type { Span } from '../syntax/language';
 import type { ScalarType } from '../syntax/scalarType';
 import type { Site } from '../syntax/source';
+import type { Qualified } from './precision';
 import type { Type } from './types';
 
 // The one form that every language is lowered to. All conversions are explicit, operands are evaluated from
@@ -153,7 +154,7 @@ export type Storage =
   | 'shared';
 
 /** Compared by identity. */
-export interface Variable {
+export interface Variable extends Qualified {
   /** Empty for a temporary. */
   readonly name: string;
   readonly type: Type;
@@ -367,7 +368,7 @@ export interface Body {
 }
 
 /** A piece of code that can be run. Compared by identity. */
-export interface Routine {
+export interface Routine extends Qualified {
   /**
    * `entry`: a shader's entry point. `macro`: a macro's body, with parameters of unknown type. `topLevel`: the
    * declarations and statements outside any function.

@@ -1,5 +1,6 @@
 import type { ScalarType } from '../syntax/scalarType';
 import type { Site } from '../syntax/source';
+import type { Qualified } from './precision';
 
 export interface VectorType {
   readonly kind: 'vector';
@@ -21,7 +22,7 @@ export interface ArrayType {
   readonly length?: number;
 }
 
-export interface Member {
+export interface Member extends Qualified {
   readonly name: string;
   readonly type: Type;
   readonly site: Site;

@@ -174,7 +174,7 @@ export abstract class Builder {
       return { ...value, trail: { site, label, earlier: value.trail } };
     }
     if (value.kind !== 'aggregate' || value.type.kind !== 'vector' || this.forgetful) return value;
-    const { how, name, storage, fixed } = label;
+    const { how, name, storage, fixed, holder, cast } = label;
     const group = {};
     const parts = value.parts.map((lane, index) => {
       const key = storage && { ...storage, key: `${storage.key}.${index}` };
@@ -185,6 +185,8 @@ export abstract class Builder {
         slot: { group, index },
         storage: key,
         fixed,
+        holder,
+        cast,
       });
     });
     return { ...value, parts };

@@ -3,6 +3,7 @@ import type { OpaqueOperation, Parameter, Routine } from '../program/operations'
 import { UNKNOWN, type Type } from '../program/types';
 import { implicitAt, type Site } from '../syntax/source';
 import { OutOfSteps, RUN_LIMITS, stepsAllowed } from './limits';
+import { textureIn } from './holders';
 import type { Machine } from './machine';
 import { sameValue } from './parts';
 import { pointee, store } from './places';
@@ -34,7 +35,9 @@ export function runOpaque(
     undeclared,
     type,
     site,
-  }: Omit<OpaqueOperation, 'op' | 'operands'> & { readonly type: Type; readonly site: Site },
+    operands: written = [],
+  }: Omit<OpaqueOperation, 'op' | 'operands'> &
+    Partial<Pick<OpaqueOperation, 'operands'>> & { readonly type: Type; readonly site: Site },
   operands: readonly Value[],
   results?: Map<string, Value>,
 ): Value {
@@ -63,7 +66,8 @@ export function runOpaque(
   }
   const key =
     effects === 'pure' && name && results ? `${name}:${type.kind}(${targets.map(keyOf).join()})` : undefined;
-  const result = (key && results!.get(key)) || machine.unknown(type, { ...cause, name });
+  const result =
+    (key && results!.get(key)) || machine.unknown(type, { ...cause, name, texture: textureIn(written) });
   if (key) results!.set(key, result);
   return result;
 }
@@ -152,7 +156,11 @@ export function runBody(
     const { name, site: declared } = parameter.variable;
     const value = parameter.rest
       ? (rest ?? machine.allocate({ kind: 'aggregate', type: UNKNOWN, parts: args.slice(index) }, site))
-      : machine.labelled(args[index] ?? NOTHING, declared, { how: 'argument', name });
+      : machine.labelled(args[index] ?? NOTHING, declared, {
+          how: 'argument',
+          name,
+          holder: parameter.variable,
+        });
     newCell(machine, parameter, scope, value);
   });
   const mark = machine.mark();
@@ -254,5 +262,5 @@ export function runCall(
       halted: machine.state.ended ? machine.halted : undefined,
     });
   }
-  return machine.labelled(result, site, { how: 'result', name: routine.name });
+  return machine.labelled(result, site, { how: 'result', name: routine.name, holder: routine });
 }

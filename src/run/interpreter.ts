@@ -6,6 +6,7 @@ import { BOOL, intType } from '../syntax/scalarType';
 import { implicitAt, type Site } from '../syntax/source';
 import { newCell, runCall, runOpaque } from './calls';
 import type { Globals } from './globals';
+import { withinBitField } from './holders';
 import { lanewise, runLibrary } from './library';
 import { RUN_LIMITS } from './limits';
 import { runLoop, runSwitch } from './loops';
@@ -107,7 +108,7 @@ export class Interpreter extends Machine {
         return this.constant(expression.value, expression.type, site);
       case 'load': {
         const location = locate(this, expression.place);
-        const value = load(this, location, type, site);
+        const value = withinBitField(this, load(this, location, type, site), expression.place);
         return this.noteVector(this.labelled(value, site, labelAt('read', expression.place, location)), site);
       }
       case 'store': {
@@ -251,6 +252,7 @@ export class Interpreter extends Machine {
           how: 'write',
           name: name || undefined,
           fixed,
+          holder: name ? variable : undefined,
         })
       : this.unknown(type, { reason: `${name || 'this'} has no value yet`, site, name, unset: true });
     if (storage !== 'local') {

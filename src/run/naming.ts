@@ -1,5 +1,6 @@
 import type { Place } from '../program/operations';
 import { isScalar, type StructType } from '../program/types';
+import { holderOf } from './holders';
 import { plainKey } from './parts';
 import type { Location } from './places';
 import type { Label, Slot, StorageKey, Term } from './terms';
@@ -87,9 +88,11 @@ function storageOf(place: Place, { root, path, view }: Location): StorageKey | u
 export function labelAt(how: 'read' | 'write', place: Place, location: Location): Label {
   let name = nameOf(place);
   const storage = storageOf(place, location);
-  if (place.at === 'variable') return { how, name, storage, fixed: place.variable.fixed };
+  const holder = holderOf(place);
+  if (place.at === 'variable') return { how, name, storage, holder, fixed: place.variable.fixed };
+  const cast = place.at === 'pointee' && (location.view !== undefined || location.held.kind === 'unknown');
   const isPart = place.at === 'pointee' ? place.index !== undefined : place.at !== 'value' && !location.lanes;
-  if (!isPart || location.view) return { how, name, storage };
+  if (!isPart || location.view) return { how, name, storage, holder, cast };
   const key = plainKey(location.path.at(-1) ?? 0);
   const slot: Slot = {
     group: groupOf(location),
@@ -98,5 +101,5 @@ export function labelAt(how: 'read' | 'write', place: Place, location: Location)
   const indexed = place.at === 'element' || place.at === 'pointee';
   const owner = indexed ? name : 'of' in place ? nameOf(place.of) : undefined;
   if (indexed && name && slot.index !== undefined) name += slot.index;
-  return { how, name, owner, slot, storage };
+  return { how, name, owner, slot, storage, holder, cast };
 }

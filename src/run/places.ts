@@ -19,6 +19,8 @@ export interface Location {
   /** What the path leads to is taken as bytes, and the place lies at this offset in them. */
   readonly view?: { readonly offset: number | undefined; readonly bits?: Member['bits'] };
   readonly lanes?: readonly number[];
+  /** Where the view's offset is not known: what it is computed from, so that two reads there agree. */
+  readonly address?: string;
 }
 
 const BYTE = intType(8, false);
@@ -40,7 +42,13 @@ function partLocation(whole: Location, type: Type, key: Key): Location {
     };
   const known = typeof index === 'number';
   const offset = known ? sum(view ? view.offset : 0, partOffset(type, index)) : undefined;
-  return { ...whole, lanes: undefined, view: { offset, bits: known ? bitsOfPart(type, index) : undefined } };
+  const address = whole.address && `${whole.address}.${index}`;
+  return {
+    ...whole,
+    lanes: undefined,
+    address,
+    view: { offset, bits: known ? bitsOfPart(type, index) : undefined },
+  };
 }
 
 function indexOf(machine: Machine, index: Expression): Term {
@@ -78,7 +86,9 @@ export function pointee(machine: Machine, value: Value, type: Type, site: Site, 
   }
   const size = sizeOf(type);
   const steps = !moves ? 0 : index.value === undefined || !size ? undefined : Number(index.value) * size;
-  return widened(own, sum(offset ?? 0, steps), size);
+  const found = widened(own, sum(offset ?? 0, steps), size);
+  if (found.view?.offset !== undefined || Number.isNaN(offset) || !size) return found;
+  return { ...found, address: [...path.map(plainKey), offset, size, moves && plainKey(index)].join() };
 }
 
 /** `size` bytes at an offset from a location. They may reach into its neighbours, if it has any. */
@@ -140,13 +150,28 @@ function heldAt(machine: Machine, { root, path }: Location, site: Site): Value {
   return value;
 }
 
+/** By the value that holds them, the scalars that have been read at addresses which are not known. */
+const readBefore = new WeakMap<Value, Map<string, Value>>();
+
+function readOnce(whole: Value, { address }: Location, type: Type, read: () => Value): Value {
+  if (!address || !('width' in type)) return read();
+  if (!readBefore.has(whole)) readBefore.set(whole, new Map());
+  const values = readBefore.get(whole)!;
+  const key = `${address} ${type.kind}${type.width}${type.signed}`;
+  if (!values.has(key)) values.set(key, read());
+  return values.get(key)!;
+}
+
 export function load(machine: Machine, location: Location, type: Type, site: Site): Value {
   const { view, lanes } = location;
   let value = heldAt(machine, location, site);
   if (view) {
     const access = accessAt(machine, site, location);
     const whole: Type = lanes && type.kind === 'vector' ? { ...type, length: Math.max(...lanes) + 1 } : type;
-    value = readValue(access, bytesOf(access, value), view.offset, whole, view.bits);
+    const held = value;
+    value = readOnce(held, location, whole, () =>
+      readValue(access, bytesOf(access, held), view.offset, whole, view.bits),
+    );
   }
   if (!lanes) return value;
   return {

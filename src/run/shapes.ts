@@ -43,6 +43,7 @@ export function construct(builder: Builder, type: Type, operands: readonly Value
           name,
           slot: name ? { group } : { group, index },
           storage,
+          holder: type.kind === 'struct' ? type.members[index] : undefined,
         })
       : part;
   });

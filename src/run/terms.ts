@@ -1,5 +1,6 @@
 import type { Coding, Edge, Primitive, Routine, Scalar } from '../program/operations';
-import type { StructType, Type } from '../program/types';
+import type { Qualified } from '../program/precision';
+import type { Member, StructType, Type } from '../program/types';
 import type { ScalarType } from '../syntax/scalarType';
 import type { Site } from '../syntax/source';
 
@@ -41,6 +42,9 @@ export interface StorageKey {
   };
 }
 
+/** The declaration of a variable or a member, or that of a function for its result. */
+export interface Holder extends Qualified, Partial<Pick<Member, 'type' | 'bits'>> {}
+
 /** What the code does with a value, short of computing with it. */
 export interface Label {
   /**
@@ -56,6 +60,9 @@ export interface Label {
   readonly owner?: string;
   readonly slot?: Slot;
   readonly storage?: StorageKey;
+  readonly holder?: Holder;
+  /** The place is memory that a cast gives a type to. */
+  readonly cast?: boolean;
   /** The place is a declaration, and can't be assigned again. */
   readonly fixed?: boolean;
   /** The least and greatest value that a library function can give. */
@@ -82,6 +89,8 @@ export interface Origin {
   readonly configuration?: string;
   /** The name that it stands for, which nothing declares. */
   readonly undeclared?: string;
+  /** The texture that it is read from. */
+  readonly texture?: Holder;
 }
 
 /** One scalar of a run. Terms form a graph without cycles, in which operands have lower ids. */

@@ -74,8 +74,9 @@ function callMethod(call: Call, object: Expression, name: Name): Expression {
 
 function callType(call: Call, name: Name, type: Type): Expression {
   const { scope, args, site } = call;
+  // In GLSL, `texture2D` names both a type and a function.
   if (isContainer(type) && type.container !== 'array')
-    return unknownCall(call, `${name.name} is not run`, type);
+    return callBuiltin(call) ?? unknownCall(call, `${name.name} is not run`, type);
   if (infersElement(scope.rules, name) && isNumeric(type))
     return constructInferred(
       scope,

@@ -8,6 +8,7 @@ import { asEnum, withWrittenType } from './enumTypes';
 import { defaultValue, memberDefault } from './initialisers';
 import { rootOf } from './inspect';
 import { storeTo } from './places';
+import { declaredPrecision } from './precision';
 import {
   Frame,
   lazy,
@@ -50,6 +51,7 @@ function parameterOf(scope: Scope, { node, type, mode, enumeration }: Formal): P
     type: reference ? pointerTo(type) : type,
     storage: 'local',
     fixed: reference || (type.kind !== 'pointer' && isFixed(node)) || scope.rules.language === 'wgsl',
+    precision: declaredPrecision(scope, node, node.type),
   };
   withWrittenType(variable, enumeration ? () => enumeration : coreType(scope, node.type));
   if (variable.type.kind === 'pointer' && saysConstant(node)) scope.lowering.readOnly.add(variable);
@@ -196,6 +198,7 @@ function instantiate(entity: FunctionEntity, bindings: Bindings): Instance {
     kind: kindOf(scope, node),
     name: node.name?.name ?? '',
     site,
+    precision: declaredPrecision(scope, node, node.returns),
     body,
   };
   if (routine) withWrittenType(routine, coreType(scope, node.returns));

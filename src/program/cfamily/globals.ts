@@ -5,6 +5,7 @@ import { address } from './build';
 import { convert } from './conversions';
 import { withWrittenType } from './enumTypes';
 import { lvalueOf } from './places';
+import { declaredPrecision } from './precision';
 import { Frame, lazy, type Scope, type VariableEntity } from './scope';
 import { isContainer, isWritableHandle, pointerTo } from './shapes';
 import { bindInOrder, forUse, instances, instanceScope } from './templates';
@@ -72,6 +73,7 @@ function plainGlobal(outer: Scope, node: Declarator): VariableEntity {
       return storage();
     },
     fixed: isFixed(node),
+    precision: declaredPrecision(scope, node, node.type),
     initial,
   };
   withWrittenType(variable, coreType(scope, node.type));

@@ -4,6 +4,7 @@ import { sameType, UNKNOWN, type Member, type Type } from '../types';
 import { flattened } from './alternatives';
 import { withWrittenType } from './enumTypes';
 import { measure, placeMembers, type Abi, type Measure, type Slot } from './placement';
+import { declaredPrecision } from './precision';
 import type { Scope } from './scope';
 import { pointerTo, type Reference } from './shapes';
 import { coreOf, coreType } from './typeNodes';
@@ -175,7 +176,10 @@ export function contentsOf(scope: Scope, node: StructNode, open: ReadonlySet<Typ
     const offset =
       start === undefined ? undefined : width === undefined ? start / 8 : unitStart(start, width, slot!.size);
     const bits = width === undefined ? undefined : { offset: (start ?? 0) - 8 * (offset ?? 0), width };
-    members.push(withWrittenType({ name, type, site, offset, bits }, coreType(scope, declarator?.type)));
+    const precision = declaredPrecision(scope, declarator, declarator?.type);
+    members.push(
+      withWrittenType({ name, type, site, offset, bits, precision }, coreType(scope, declarator?.type)),
+    );
     declarators.push(declarator);
   }
   const aligned = withAttributes(scope, whole, node.attributes);

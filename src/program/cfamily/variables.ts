@@ -9,6 +9,7 @@ import { withWrittenType } from './enumTypes';
 import { defaultValue } from './initialisers';
 import { bitFieldWidth } from './inspect';
 import { addressOf, lvalueOf } from './places';
+import { declaredPrecision } from './precision';
 import type { Scope, VariableEntity } from './scope';
 import { isContainer, isWritableHandle, pointerTo } from './shapes';
 import { coreType, isInferred, isNamed, saysConstant } from './typeNodes';
@@ -108,9 +109,10 @@ export function bindLocal(
   const constant =
     sure && (kept || node.specifiers.includes(scope.rules.checksConstants ? 'const' : 'constexpr'));
   const storage = constant ? 'constant' : kept && !fixed ? 'shared' : 'local';
+  const precision = declaredPrecision(scope, node, node.type);
   const variable = addLocal(scope, {
     kind: 'variable',
-    variable: { name, site, type, storage, fixed, initial: sure ? () => value : undefined },
+    variable: { name, site, type, storage, fixed, precision, initial: sure ? () => value : undefined },
   });
   withWrittenType(variable, coreType(scope, node.type, given));
   if (type.kind === 'pointer' && node.type?.kind === 'pointerType' && saysConstant(node))

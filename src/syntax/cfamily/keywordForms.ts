@@ -84,6 +84,14 @@ function skipStatement(cursor: Cursor): Statement[] {
   return [];
 }
 
+function parsePrecision(cursor: Cursor, head: Head): Statement[] {
+  cursor.take();
+  const target = cursor.name();
+  const declares = `precision ${cursor.token.text}`;
+  skipUntil(cursor, /^;$/);
+  return [{ kind: 'using', site: cursor.site(head.from), declares, target }];
+}
+
 function parseWgsl(cursor: Cursor, head: Head, word: string, named: boolean): Statement[] | undefined {
   if (word === 'override' && cursor.peek(1).text === 'fn') cursor.take();
   if (cursor.at('fn') && named) return parseKeywordFunction(cursor, head);
@@ -137,8 +145,8 @@ export function parseKeywordForm(cursor: Cursor, head: Head): Statement[] | unde
       : word === 'namespace' && cursor.peek(2).text === '='
   )
     return parseUsing(cursor, head);
-  if (word === 'static_assert' || word === '_Static_assert' || (word === 'precision' && named))
-    return skipStatement(cursor);
+  if (word === 'static_assert' || word === '_Static_assert') return skipStatement(cursor);
+  if (word === 'precision' && named) return parsePrecision(cursor, head);
   return (
     (cursor.language === 'slang' ? parseSlang(cursor, head, word, named) : undefined) ??
     parseBlockOfGlobals(cursor, head)

@@ -49,7 +49,9 @@ export function indexOf(outline: Outline): OutlineIndex {
 
 /** The hash that the outline has for a declared name. */
 function hashOf(name: string): number {
-  return hashName(/^(?:operator\b|using(?= ))/.exec(name)?.[0] ?? name.replace(/^namespace /, ''));
+  return hashName(
+    /^(?:operator\b|using(?= ))/.exec(name)?.[0] ?? name.replace(/^(?:namespace|precision) /, ''),
+  );
 }
 
 const wordsByUnit = new WeakMap<Unit, readonly string[]>();

@@ -179,9 +179,9 @@ export interface AliasNode extends Node<'alias'> {
   readonly template?: readonly TemplateParameter[];
 }
 
-/** `using a::b`, `using namespace a` or `namespace b = a`. */
+/** `using a::b`, `using namespace a`, `namespace b = a`, or GLSL's `precision a b`, which is scoped as they are. */
 export interface UsingNode extends Node<'using'> {
-  /** The name under which it is found: `b`, `using namespace` or `namespace b`. */
+  /** The name under which it is found: `b`, `using namespace`, `namespace b` or `precision b`. */
   readonly declares: string;
   readonly target: Name;
 }
