@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import { codeOf } from '../features/function/code';
+import type { FunctionCode } from '../protocol/functionCode';
+import type { FromWebview, ToWebview } from '../protocol/messages';
+import { LIMITS } from '../syntax/limits';
+import { onDidChangeContext, rangeOf, snapshotOfDocument } from './documents';
+
+/** A burst of typing is sent once. */
+const EDIT_DELAY_MS = 120;
+
+function documentOf(uri: string): Thenable<vscode.TextDocument> {
+  return vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+}
+
+function codeIn(document: vscode.TextDocument): FunctionCode {
+  const snapshot = snapshotOfDocument(document);
+  if (!snapshot) throw new Error('Functions can be run in shaders, C, C++, TypeScript and JavaScript.');
+  if (snapshot.text.length > LIMITS.fileCharacters) throw new Error('This file is too large to be run.');
+  return codeOf(snapshot);
+}
+
+/** Sends an inspector the code that its functions are in, and sends it again when it changes. */
+export class FunctionFeed implements vscode.Disposable {
+  /** By document, the timer of a change that has yet to be sent. */
+  private watched = new Map<string, ReturnType<typeof setTimeout> | undefined>();
+  private readonly listeners = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length) this.changed(document);
+    }),
+    onDidChangeContext((document) => this.changed(document)),
+  );
+
+  constructor(private readonly post: (message: ToWebview) => void) {}
+
+  async open(uri: string, at: number, asOther: boolean = false): Promise<void> {
+    const document = await documentOf(uri);
+    this.post({ type: 'openFunction', code: codeIn(document), at, asOther });
+  }
+
+  async openAtCursor(editor: vscode.TextEditor | undefined, asOther: boolean = false): Promise<void> {
+    if (!editor || editor.document.isClosed) throw new Error('Put the cursor on a function or a call first.');
+    const { document, selection } = editor;
+    await this.open(document.uri.toString(), document.offsetAt(selection.start), asOther);
+  }
+
+  async watch(uris: readonly string[]): Promise<void> {
+    const added = uris.filter((uri) => !this.watched.has(uri));
+    this.watched = new Map(uris.map((uri) => [uri, this.watched.get(uri)]));
+    for (const uri of added) this.post({ type: 'code', code: codeIn(await documentOf(uri)) });
+  }
+
+  async reveal({ uri, ...span }: Extract<FromWebview, { type: 'revealCode' }>): Promise<void> {
+    const document = await documentOf(uri);
+    const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
+    const viewColumn = shown?.viewColumn ?? vscode.ViewColumn.One;
+    await vscode.window.showTextDocument(document, { selection: rangeOf(document, span), viewColumn });
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+    this.watched.clear();
+  }
+
+  private changed(document: vscode.TextDocument): void {
+    const uri = document.uri.toString();
+    if (!this.watched.has(uri)) return;
+    const send = (): void => {
+      try {
+        if (this.watched.has(uri) && !document.isClosed) this.post({ type: 'code', code: codeIn(document) });
+      } catch (error) {
+        this.post({ type: 'notice', text: (error as Error).message, problem: true });
+      }
+    };
+    clearTimeout(this.watched.get(uri));
+    this.watched.set(uri, setTimeout(send, EDIT_DELAY_MS));
+  }
+}

@@ -1,0 +1,16 @@
+import type { Finding } from '../../analysis/findings';
+import type { Lens } from '../lens';
+
+/** The name of the function that a finding is a call of, or stands in. */
+export function functionToRun(finding: Finding): string | undefined {
+  if (finding.role === 'call') return finding.name;
+  return (finding.role === 'layout' && finding.runs && finding.owner) || undefined;
+}
+
+/** The lenses that get a Run beside them: each call's, and the first of each function. */
+export function runLenses(lenses: readonly Lens[]): Lens[] {
+  const runnable = lenses.filter(({ finding }) => functionToRun(finding));
+  const isSameFunction = (a: Finding, b: Finding | undefined): boolean =>
+    a.role === 'layout' && b?.role === 'layout' && a.owner === b.owner;
+  return runnable.filter(({ finding }, index) => !isSameFunction(finding, runnable[index - 1]?.finding));
+}

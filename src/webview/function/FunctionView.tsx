@@ -1,0 +1,85 @@
+import type { VNode } from 'preact';
+import type { Run } from '../../features/function/run';
+import { isStale, type Side } from '../../features/function/side';
+import { useInspector } from '../context';
+import { CodeLink, StopNote } from './CodeLink';
+import { Inputs } from './Inputs';
+import { Locals, Results } from './Results';
+import type { Functions } from './useFunctions';
+
+/** Why what is shown comes from an earlier version of the code. */
+function WhyStale({ side: { name, isGone, latest, newStop } }: { readonly side: Side }): VNode {
+  if (newStop && !isGone) return <StopNote fn={latest!.fn} stop={newStop} />;
+  return (
+    <p class="problem">{isGone ? `${name} is no longer in its file.` : `${name} now gives no numbers.`}</p>
+  );
+}
+
+function Opened({
+  side,
+  run,
+  functions,
+}: {
+  readonly side: Side;
+  readonly run: Run;
+  readonly functions: Functions;
+}): VNode {
+  const { fn, inputs, stop } = run;
+  const stale = isStale(side);
+  const shared = { fn, texts: side.texts, onType: functions.type };
+  const parameters = inputs.filter(({ input }) => input.role === 'parameter');
+  const globals = inputs.filter(({ input }) => input.role !== 'parameter');
+  return (
+    <>
+      <div class="toolbar">
+        <h2 class="function-name">{fn.routine.name || 'Unnamed function'}</h2>
+        <CodeLink fn={side.latest!.fn} site={side.latest!.fn.routine.site} />
+      </div>
+      {parameters.length > 0 && (
+        <section class="stack" aria-label="Parameters">
+          <Inputs inputs={parameters} {...shared} />
+        </section>
+      )}
+      {globals.length > 0 && (
+        <section class="stack" aria-label="Uniforms and globals">
+          <h2>Uniforms and globals</h2>
+          <Inputs inputs={globals} {...shared} />
+        </section>
+      )}
+      <section class="stack" aria-label="Results">
+        <div class="toolbar">
+          <h2>Results</h2>
+          {stale && <span class="badge verdict-unavailable">stale</span>}
+          {stale && <span class="muted small">from the last code that ran</span>}
+        </div>
+        <div class={stale ? 'stack stale' : 'stack'} aria-live="polite">
+          <Results run={run} />
+        </div>
+        {stop && <StopNote fn={fn} stop={stop} />}
+        {stale && <WhyStale side={side} />}
+        <Locals run={run} />
+      </section>
+    </>
+  );
+}
+
+export function FunctionView({ functions }: { readonly functions: Functions }): VNode {
+  const { host } = useInspector();
+  const { main, refusal } = functions;
+  return (
+    <div class="view function">
+      {refusal && <p class="problem">{refusal}</p>}
+      {main?.run ? (
+        <Opened key={`${main.uri} ${main.name}`} side={main} run={main.run} functions={functions} />
+      ) : main?.isGone ? (
+        <WhyStale side={main} />
+      ) : (
+        <p class="muted">
+          {host.inEditor
+            ? 'Put the cursor on one of your functions or on a call, and choose Run This Function.'
+            : 'This page was exported with no function open.'}
+        </p>
+      )}
+    </div>
+  );
+}
