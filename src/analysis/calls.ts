@@ -21,7 +21,7 @@ function scalarResult({ type, value }: Term, inScript: boolean): Result {
   return { kind: 'integer', value: integer, width: narrow ? 32 : 64, signed: integer < 0n };
 }
 
-function resultOf(snapshot: Snapshot, inScript: boolean): Result | undefined {
+export function resultOf(snapshot: Snapshot, inScript: boolean): Result | undefined {
   if (snapshot.kind === 'term') return scalarResult(snapshot, inScript);
   if (snapshot.kind !== 'list') return undefined;
   const parts = snapshot.parts.map((part) => resultOf(part, inScript));
@@ -35,7 +35,7 @@ function resultOf(snapshot: Snapshot, inScript: boolean): Result | undefined {
 type Laid = Pick<Recovered, 'layout'> & Partial<Pick<Recovered, 'notes'>>;
 
 /** The layout of a word, if it was made by a built-in or put together by hand. */
-function layoutOfWord(facts: Facts, word: Term): Laid | undefined {
+export function layoutOfWord(facts: Facts, word: Term): Laid | undefined {
   for (let { plain } = word; ; plain = plain.args[0].plain) {
     const packed = facts.packed.find(({ term }) => term === plain);
     if (packed) return packed.recovered;
@@ -46,7 +46,7 @@ function layoutOfWord(facts: Facts, word: Term): Laid | undefined {
 }
 
 /** The layout of the word that a routine returns, if all its ways of returning agree. */
-function returnedLayout(facts: Facts): Laid | undefined {
+export function returnedLayout(facts: Facts): Laid | undefined {
   const returned = facts.trace.terms.filter(
     ({ label, value }) => label?.how === 'returned' && value === undefined,
   );

@@ -42,6 +42,19 @@ function languageIn({ language, text, views, hasShaders }: Snapshot): Language |
   return views?.at(0)?.language ?? languageOfHeader(text) ?? (hasShaders ? language : undefined);
 }
 
+/** `earlier` is the outline of an earlier version of the text. */
+export function openModule(
+  snapshot: Snapshot,
+  onLimit: (note: string) => void = () => undefined,
+  earlier?: Outline,
+): Module | undefined {
+  const { id = '', text, views } = snapshot;
+  const language = languageIn(snapshot);
+  if (!text || !language) return undefined;
+  const scanned = outline(text, language, signOf, earlier);
+  return new Module({ id, text, language }, scanned, { ...snapshot, view: views?.at(0), onLimit });
+}
+
 export function edited(text: string, edits: readonly TextEdit[]): string {
   return edits
     .toSorted((a, b) => b.start - a.start)
@@ -84,15 +97,9 @@ class DocumentAnalysis implements Analysis {
   }
 
   private open(): Module | undefined {
-    const { id = '', text } = this.snapshot;
-    const language = languageIn(this.snapshot);
-    if (!text || !language) return undefined;
-    this.outline = outline(text, language, signOf, this.outline);
-    return new Module({ id, text, language }, this.outline, {
-      ...this.snapshot,
-      view: this.snapshot.views?.at(0),
-      onLimit: (note) => (this.note ??= note),
-    });
+    const module = openModule(this.snapshot, (note) => (this.note ??= note), this.outline);
+    this.outline = module?.outline ?? this.outline;
+    return module;
   }
 
   private get root(): Module | undefined {

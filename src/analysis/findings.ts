@@ -104,6 +104,8 @@ export interface LayoutFinding extends Located {
   readonly subject?: string;
   /** The name of the function, macro or struct that it stands in. */
   readonly owner?: string;
+  /** That owner is a function, which can be run. */
+  readonly runs?: boolean;
   /** How the code rounds, such as "truncates", when that differs from the format that it equals. */
   readonly rounds?: string;
   /** One for each of the layout's fields. */

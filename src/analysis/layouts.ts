@@ -151,9 +151,13 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
       spans: spansOf(source, sites),
     }),
   );
+  const placed = agreed(
+    [...packed, ...unpacked, ...getters, ...inFloats].filter(({ spans }) => spans.length),
+  );
+  const runs = kind === 'function';
   found.set(
     facts,
-    agreed([...packed, ...unpacked, ...getters, ...inFloats].filter(({ spans }) => spans.length)),
+    placed.map(({ details, spans }) => ({ details: { ...details, runs }, spans })),
   );
   return found.get(facts)!;
 }
@@ -188,6 +192,8 @@ export function presentLayout(
   return {
     role: 'layout',
     ...locatedAt(module.source, span),
-    ...(layout ? { layout, origin: 'comment', owner: details.owner, notable: true } : details),
+    ...(layout
+      ? { layout, origin: 'comment', owner: details.owner, runs: details.runs, notable: true }
+      : details),
   };
 }

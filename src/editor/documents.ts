@@ -6,7 +6,7 @@ import type { Summarised } from '../features/summariser';
 import type { InspectRequest } from '../protocol/inspectRequest';
 import { type Language, type Span, languageOf } from '../syntax/language';
 import { READING_SETTINGS, type Settings } from '../workspace/settings';
-import { dependenciesIn, snapshotOf } from '../workspace/snapshot';
+import { dependenciesIn, snapshotOf, type Snapshot } from '../workspace/snapshot';
 import { analysisChanged, indexFor, onDidChangeIndex } from './folderIndex';
 import { onDidChangeSummaries, summariesFor, summariseOpenedWith } from './folderSummaries';
 import { IncludeLoader, fileChanged } from './includes';
@@ -62,14 +62,19 @@ function release(document: vscode.TextDocument): void {
 export function analysisOf(document: vscode.TextDocument): Analysis | undefined {
   const entry = entries.get(document) ?? track(document);
   if (entry && entry.version !== document.version) {
-    const { settings, loader } = entry;
-    entry.analysis = analyse(snapshotOf(loader.source(), loader.surroundings, settings), entry.analysis, {
+    entry.analysis = analyse(snapshotOfDocument(document)!, entry.analysis, {
       workspace: summariesFor(document.uri),
     });
     entry.version = document.version;
   }
   analysisUsed.fire();
   return entry?.analysis;
+}
+
+/** What the analysis reads now. */
+export function snapshotOfDocument(document: vscode.TextDocument): Snapshot | undefined {
+  const entry = entries.get(document) ?? track(document);
+  return entry && snapshotOf(entry.loader.source(), entry.loader.surroundings, entry.settings);
 }
 
 const SLICE_MS = 5;

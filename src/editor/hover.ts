@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Analysis, Finding, Obstacle } from '../analysis/findings';
-import { COPY_COMMAND, GO_TO_COMMAND, INSPECT_AT_COMMAND } from '../features/hover/context';
+import { functionToRun } from '../features/function/lenses';
+import { COPY_COMMAND, GO_TO_COMMAND, INSPECT_AT_COMMAND, RUN_COMMAND } from '../features/hover/context';
 import { hoverText } from '../features/hover/hover';
 import { commandLink, paragraphs } from '../features/hover/markdown';
 import { obstacleText, OPEN_SETTINGS_COMMAND } from '../features/hover/obstacle';
@@ -24,11 +25,12 @@ function buildHover(
     hoverText(finding, {
       source: document.getText(range),
       inspectLink: commandLink('Inspect', INSPECT_AT_COMMAND, document.uri.toString(), offset),
+      runLink: functionToRun(finding) && commandLink('Run', RUN_COMMAND, document.uri.toString(), offset),
       lineOf: (at) => document.positionAt(at).line + 1,
     });
   const markdown = new vscode.MarkdownString(paragraphs(text, obstacle && obstacleText(obstacle)));
   markdown.isTrusted = {
-    enabledCommands: [INSPECT_AT_COMMAND, GO_TO_COMMAND, COPY_COMMAND, OPEN_SETTINGS_COMMAND],
+    enabledCommands: [INSPECT_AT_COMMAND, RUN_COMMAND, GO_TO_COMMAND, COPY_COMMAND, OPEN_SETTINGS_COMMAND],
   };
   return new vscode.Hover(markdown, range);
 }

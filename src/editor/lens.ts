@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Analysis } from '../analysis/findings';
 import type { Link } from '../contracts/contract';
+import { runLenses } from '../features/function/lenses';
+import { RUN_COMMAND } from '../features/hover/context';
 import { type LensMode, lensesFor, MAX_LENSES } from '../features/lens';
 import { fullAnalysisOf, inspectRequestFor, onDidChangeContext } from './documents';
 import { linkCommand } from './links';
@@ -27,15 +29,24 @@ async function provideCodeLenses(
       ...command,
       title: command.title.replaceAll('$(', '$\u200B('),
     });
-  const lenses = lensesFor(analysis.findings(), mode, document.getText(), lineAt).map(
-    ({ line, title, finding }) =>
-      lensOn(line, {
-        title,
-        tooltip: 'Open in the bit inspector',
-        command: 'shaderBits.inspect',
-        arguments: [inspectRequestFor(document, finding)],
-      }),
+  const found = lensesFor(analysis.findings(), mode, document.getText(), lineAt);
+  const lenses = found.map(({ line, title, finding }) =>
+    lensOn(line, {
+      title,
+      tooltip: 'Open in the bit inspector',
+      command: 'shaderBits.inspect',
+      arguments: [inspectRequestFor(document, finding)],
+    }),
   );
+  for (const { line, finding } of runLenses(found))
+    lenses.push(
+      lensOn(line, {
+        title: 'Run',
+        tooltip: 'Run this function in the inspector',
+        command: RUN_COMMAND,
+        arguments: [document.uri.toString(), finding.start],
+      }),
+    );
   for (const link of links.slice(0, MAX_LENSES))
     lenses.push(lensOn(link.place.from.line - 1, linkCommand(link)));
   cache.set(analysis, { mode, links, lenses });

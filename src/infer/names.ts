@@ -27,6 +27,13 @@ export function namesMask(names: readonly string[]): boolean {
   return words.some((name) => MASK.test(name)) && !words.some((name) => NOT_MASK.test(name));
 }
 
+/** What a name says that its vector is. */
+export function vectorNamed(name: string): 'colour' | 'direction' | undefined {
+  if (/normal(?!i[sz])|tangent|direction|(?:^|_)(?:n|dir|axis|oct\w*)(?:_|$)/.test(snake(name)))
+    return 'direction';
+  return COLOUR.test(snake(name)) || /rgb|logluv|ycocg|radiance/i.test(name) ? 'colour' : undefined;
+}
+
 /** Whether a name says that its constant is no packed value. */
 export function namesNumber(names: readonly string[]): string | undefined {
   return names.some((name) => /hash|prime|seed|magic|fnv/i.test(name))

@@ -1,5 +1,6 @@
 import type { Layout } from '../codec/layout';
 import { hasShape, isBoolean, isHexWord, isText, optional, type Checks } from './checks';
+import type { FunctionCode, FunctionPlace } from './functionCode';
 import type { InspectRequest } from './inspectRequest';
 import { isSavedSource, readSavedState, type SavedSource, type SavedState } from './savedState';
 
@@ -24,7 +25,17 @@ export type FromWebview =
   | { readonly type: 'showing'; readonly source?: SourceId }
   | { readonly type: 'revealSource'; readonly source: SourceId }
   | { readonly type: 'writeBack'; readonly source: SourceId; readonly word: string }
-  | { readonly type: 'exportPage'; readonly state: SavedState; readonly report?: string };
+  /** The code of these documents is wanted, now and after each edit. */
+  | { readonly type: 'watchCode'; readonly uris: readonly string[] }
+  | { readonly type: 'revealCode'; readonly uri: string; readonly start: number; readonly end: number }
+  /** Asks for the function at the editor's cursor, as the other one of a round trip. */
+  | { readonly type: 'pairWithCursor' }
+  | {
+      readonly type: 'exportPage';
+      readonly state: SavedState;
+      readonly report?: string;
+      readonly code?: readonly FunctionCode[];
+    };
 
 function isLayout(data: unknown): boolean {
   return hasShape<Layout>(data, {
@@ -44,7 +55,14 @@ const CONTENTS: { readonly [Message in FromWebview as Message['type']]: Checks<O
   showing: { source: optional(Number.isInteger) },
   revealSource: { source: Number.isInteger },
   writeBack: { source: Number.isInteger, word: isHexWord },
-  exportPage: { state: (state) => readSavedState(state) !== undefined, report: optional(isText) },
+  watchCode: { uris: (uris) => Array.isArray(uris) && uris.every(isText) },
+  revealCode: { uri: isText, start: Number.isInteger, end: Number.isInteger },
+  pairWithCursor: {},
+  exportPage: {
+    state: (state) => readSavedState(state) !== undefined,
+    report: optional(isText),
+    code: optional(Array.isArray),
+  },
 };
 
 export function readMessage(data: unknown): FromWebview | undefined {
@@ -86,6 +104,15 @@ export type ToWebview =
       readonly notes?: readonly string[];
     }
   | { readonly type: 'openFile'; readonly name: string; readonly bytes: Uint8Array }
+  /** Opens the function at an offset. `others` are the functions that it may be paired with. */
+  | {
+      readonly type: 'openFunction';
+      readonly code: FunctionCode;
+      readonly at: number;
+      readonly others?: readonly (FunctionPlace & { readonly writes: boolean })[];
+      readonly asOther?: boolean;
+    }
+  | { readonly type: 'code'; readonly code: FunctionCode }
   | { readonly type: 'source'; readonly source: SourceStatus }
   | ({ readonly type: 'notice' } & Notice)
   | { readonly type: 'sweep' | 'export' };
@@ -96,6 +123,8 @@ export interface PageData {
   readonly layouts: Readonly<Record<string, string>>;
   /** The exporting machine's sweep, as Markdown. */
   readonly report?: string;
+  /** The code of the state's function, and of the one that it is paired with. */
+  readonly code?: readonly FunctionCode[];
 }
 
 export const PAGE_DATA_ID = 'page-data';

@@ -1,4 +1,5 @@
 import { hasShape, isBoolean, isHexWord, isText, optional } from './checks';
+import { isSavedFunction, type SavedFunction } from './functionCode';
 
 /** The literal that the inspector was opened on, as it now stands in its document. */
 export interface SavedSource {
@@ -24,6 +25,7 @@ export interface SavedState {
   readonly vector?: readonly string[];
   readonly source?: SavedSource;
   readonly follow?: boolean;
+  readonly function?: SavedFunction;
 }
 
 export function isSavedSource(data: unknown): boolean {
@@ -46,6 +48,7 @@ export function readSavedState(data: unknown): SavedState | undefined {
     vector: optional((vector) => Array.isArray(vector) && vector.every(isText)),
     source: optional(isSavedSource),
     follow: optional(isBoolean),
+    function: optional(isSavedFunction),
   });
   return valid ? data : undefined;
 }

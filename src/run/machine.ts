@@ -237,6 +237,11 @@ export abstract class Machine extends Builder {
     return undefined;
   }
 
+  /** An index, as a constant if its value is settled on this path. */
+  settled(index: Term): Term {
+    return index;
+  }
+
   /** Splits the path in two. The run goes on where `test` is `holds`, and the other half is returned. */
   split(test: Term, holds: boolean): State {
     const { state } = this;

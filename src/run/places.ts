@@ -54,7 +54,7 @@ function partLocation(whole: Location, type: Type, key: Key): Location {
 function indexOf(machine: Machine, index: Expression): Term {
   const term = machine.scalar(machine.evaluate(index), index.type, index.site);
   machine.use(term, implicitAt(index.site), { how: 'index' });
-  return term;
+  return machine.settled(term);
 }
 
 function addKeys(machine: Machine, first: Key, more: Term, site: Site): Key {

@@ -28,8 +28,11 @@ function traceOf({ terms, calls, texts, lists, exports }: Interpreter, routine?:
 }
 
 /** Runs a routine by itself, with unknown arguments. Its calls with constant arguments are run exactly. */
-export function runRoutine(routine: Routine, globals: Globals): Trace {
-  const machine = new Interpreter(globals);
+export function runRoutine(
+  routine: Routine,
+  globals: Globals,
+  machine: Interpreter = new Interpreter(globals),
+): Trace {
   machine.entry = routine.kind === 'entry';
   const { parameters } = routine.body();
   const args = parameters

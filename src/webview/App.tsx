@@ -5,6 +5,8 @@ import { reportToMarkdown } from '../gpu/markdown';
 import type { GpuSession } from '../gpu/session';
 import { RESTORED_SOURCE, type Notice, type SourceStatus, type ToWebview } from '../protocol/messages';
 import { InspectorContext, type Inspector } from './context';
+import { FunctionView } from './function/FunctionView';
+import { useFunctions } from './function/useFunctions';
 import { Header, type View } from './Header';
 import type { Host } from './host';
 import { asList } from './list/asList';
@@ -26,7 +28,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     value: restored ? fromSavedState(restored) : emptyValue(),
     source: restored?.source && RESTORED_SOURCE,
   }));
-  const [view, setView] = useState<View>('value');
+  const [view, setView] = useState<View>(restored?.function?.active ? 'function' : 'value');
   const [named, setNamed] = useState<NamedLayouts>({});
   const [target, setTarget] = useState<Target>('glsl');
   const [status, setStatus] = useState<SourceStatus>();
@@ -35,6 +37,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   const [notice, setNotice] = useState<Notice>();
   const [focusWanted, setFocusWanted] = useState<object>();
   const sweep = useSweep(gpu);
+  const functions = useFunctions(host, named, view === 'function');
   const { value, source: sourceId } = history.present;
   const source = status?.id === sourceId ? status : undefined;
 
@@ -70,7 +73,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     },
     exportPage(): void {
       const report = sweep.state.stage === 'done' ? reportToMarkdown(sweep.state.report) : undefined;
-      host.send({ type: 'exportPage', state: toSavedState(value), report });
+      const { saved, code } = functions.forExport();
+      host.send({ type: 'exportPage', state: { ...toSavedState(value), function: saved }, report, code });
     },
   };
 
@@ -103,6 +107,11 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       case 'openList':
       case 'openFile':
         return openList(message);
+      case 'openFunction':
+        functions.open(message);
+        return changeView('function');
+      case 'code':
+        return functions.update(message.code);
       case 'sweep':
         sweep.start();
         return setView('sweep');
@@ -120,8 +129,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   );
   useLayoutEffect(() => host.send({ type: 'showing', source: sourceId }), [host, sourceId]);
   useLayoutEffect(
-    () => host.save({ ...toSavedState(value), source: source?.saved, follow }),
-    [host, value, source, follow],
+    () => host.save({ ...toSavedState(value), source: source?.saved, follow, function: functions.saved }),
+    [host, value, source, follow, functions.saved],
   );
   useLayoutEffect(() => {
     const input = focusWanted && document.querySelector<HTMLInputElement>(`#${HEX_INPUT}`);
@@ -142,6 +151,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
         <div role="tabpanel" aria-labelledby={`tab-${view}`}>
           {view === 'value' && <ValueView source={source} follow={follow} onFollow={setFollow} />}
           <ListView active={view === 'list'} lists={lists} />
+          {view === 'function' && <FunctionView functions={functions} />}
           {view === 'sweep' && <SweepView {...sweep} />}
         </div>
       </main>

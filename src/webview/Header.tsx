@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useInspector } from './context';
 
-const VIEWS = { value: 'Value', list: 'List', sweep: 'GPU sweep' } as const;
+const VIEWS = { value: 'Value', list: 'List', function: 'Function', sweep: 'GPU sweep' } as const;
 
 export type View = keyof typeof VIEWS;
 
@@ -31,6 +31,7 @@ function iconButton(label: string, path: string, enabled: boolean, onClick: () =
 export function Header({ view, onView, canUndo, canRedo }: Props): VNode {
   const { host, undo, redo, exportPage } = useInspector();
   const views = Object.keys(VIEWS) as View[];
+  const hasHistory = view === 'value' || view === 'list';
 
   function onKeyDown({ key }: KeyboardEvent): void {
     if (key !== 'ArrowLeft' && key !== 'ArrowRight') return;
@@ -55,8 +56,8 @@ export function Header({ view, onView, canUndo, canRedo }: Props): VNode {
           </button>
         ))}
       </div>
-      {view !== 'sweep' && iconButton('Undo', ICONS.undo, canUndo, undo)}
-      {view !== 'sweep' && iconButton('Redo', ICONS.redo, canRedo, redo)}
+      {hasHistory && iconButton('Undo', ICONS.undo, canUndo, undo)}
+      {hasHistory && iconButton('Redo', ICONS.redo, canRedo, redo)}
       {host.inEditor && iconButton('Export the inspector as an HTML file', ICONS.export, true, exportPage)}
     </header>
   );

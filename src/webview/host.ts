@@ -41,7 +41,7 @@ function download(name: string, text: string): void {
   URL.revokeObjectURL(link.href);
 }
 
-function pageHost({ state, layouts, report }: PageData): Host {
+function pageHost({ state, layouts, report, code = [] }: PageData): Host {
   let deliver: (message: ToWebview) => void;
   return {
     inEditor: false,
@@ -58,6 +58,7 @@ function pageHost({ state, layouts, report }: PageData): Host {
     listen(receive): void {
       deliver = receive;
       receive({ type: 'settings', layouts });
+      for (const each of code) receive({ type: 'code', code: each });
     },
     save: () => undefined,
   };

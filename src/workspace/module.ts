@@ -39,7 +39,7 @@ export class Module {
   /** Itself, and then what it imports. */
   readonly files: readonly LinkedFile[];
   readonly program: Program;
-  private readonly globals: Globals;
+  readonly globals: Globals;
   private readonly facts = new Map<Routine, Facts | undefined>();
   private readonly roles = new Map<Routine, Roles | undefined>();
   private readonly parameters = new Map<Routine, Roles | undefined>();

@@ -18,11 +18,13 @@ export async function replace(document: vscode.TextDocument, needle: string, tex
   assert.ok(await vscode.workspace.applyEdit(edit));
 }
 
-/** Each as `line: title`, with lines counted from 0. */
+/** Each as `line: title`, with lines counted from 0. The Run beside a function's lens is left out. */
 export async function lensTitles({ uri }: vscode.TextDocument): Promise<string[]> {
   const lenses = await vscode.commands.executeCommand<vscode.CodeLens[]>(
     'vscode.executeCodeLensProvider',
     uri,
   );
-  return lenses.map((lens) => `${lens.range.start.line}: ${lens.command?.title}`);
+  return lenses
+    .filter((lens) => lens.command?.command !== 'shaderBits.runFunction')
+    .map((lens) => `${lens.range.start.line}: ${lens.command?.title}`);
 }

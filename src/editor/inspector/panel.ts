@@ -4,6 +4,7 @@ import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
 import { inspectRequestAt } from '../documents';
 import { insertFunctions, targetAtCursor } from '../insertCode';
+import { FunctionFeed } from '../runFunction';
 import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
 import { Sources } from './sources';
@@ -16,6 +17,7 @@ export class InspectorPanel {
   /** Messages wait here until the page says that it is listening. */
   private waiting: ToWebview[] | undefined = [];
   private readonly sources = new Sources((source) => this.post({ type: 'source', source }));
+  readonly functions = new FunctionFeed((message) => this.post(message));
   private language: Target | undefined;
   private following = false;
   /** There is no active text editor while the panel has the focus, so the last one is kept. */
@@ -36,6 +38,7 @@ export class InspectorPanel {
         if (message) this.receive(message).catch((error: Error) => this.notify(error.message, true));
       }),
       this.sources,
+      this.functions,
       onSettingChange('layouts', () => this.postSettings()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.cursorMoved(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
@@ -117,6 +120,12 @@ export class InspectorPanel {
               this.notify(`Not written: ${error.message}`, true);
             },
           );
+      case 'watchCode':
+        return this.functions.watch(message.uris);
+      case 'revealCode':
+        return this.functions.reveal(message);
+      case 'pairWithCursor':
+        return this.functions.openAtCursor(this.editor, true);
       case 'copy':
         await vscode.env.clipboard.writeText(message.text);
         return this.notify('Copied.');
@@ -132,7 +141,8 @@ export class InspectorPanel {
         );
         // The page travels to other machines: it says nothing of this one's files.
         const state = { ...message.state, source: undefined };
-        const data = { state, layouts: namedLayouts(this.editor?.document), report: message.report };
+        const { report, code } = message;
+        const data = { state, layouts: namedLayouts(this.editor?.document), report, code };
         return this.save('shader-bits.html', standalonePage(style, script, data));
       }
     }

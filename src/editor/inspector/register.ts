@@ -88,6 +88,15 @@ export function registerInspector(context: vscode.ExtensionContext): void {
       });
     },
 
+    // A lens or a hover passes a document and an offset.
+    async runFunction(uri?: string | vscode.Uri, at?: number): Promise<void> {
+      const editor = vscode.window.activeTextEditor;
+      const { functions } = show();
+      await (typeof uri === 'string' ? functions.open(uri, at ?? 0) : functions.openAtCursor(editor)).catch(
+        (error: Error) => refuse(error.message),
+      );
+    },
+
     checkGpu: (): void => show().post({ type: 'sweep' }),
     exportPage: (): void => show().post({ type: 'export' }),
   };

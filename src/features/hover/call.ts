@@ -58,13 +58,18 @@ function describePacked({ direction, word, layout, notes }: NonNullable<CallFind
 
 export function callHover(finding: CallFinding, context: HoverContext): string {
   const { outputs, stop, packed } = finding;
-  if (stop) return `Running stops ${whereInFile(stop.at, context.lineOf)}: ${plain(stop.reason, 200)}.`;
+  if (stop)
+    return paragraphs(
+      `Running stops ${whereInFile(stop.at, context.lineOf)}: ${plain(stop.reason, 200)}.`,
+      context.runLink,
+    );
   const first = outputs.at(0)?.value;
   const { word, vector } = describeForInspector(finding) ?? {};
   return paragraphs(
     describeOutputs(finding),
     packed && describePacked(packed),
     dotted(
+      context.runLink,
       (word ?? vector) && context.inspectLink,
       first &&
         !isCutShort(first) &&

@@ -1,6 +1,7 @@
 import { commandLink } from './markdown';
 
 export const GO_TO_COMMAND = 'shaderBits.goTo';
+export const RUN_COMMAND = 'shaderBits.runFunction';
 export const COPY_COMMAND = 'shaderBits.copy';
 /** Takes a document and an offset: a whole layout in every link would triple the size of a hover. */
 export const INSPECT_AT_COMMAND = 'shaderBits.inspectAt';
@@ -11,6 +12,8 @@ export interface HoverContext {
   readonly source: string;
   /** A link that opens the inspector on the finding. */
   readonly inspectLink: string;
+  /** A link that runs the function, where the finding is a call or stands in a function. */
+  readonly runLink?: string;
   /** Counted from 1. */
   readonly lineOf: (offset: number) => number;
 }

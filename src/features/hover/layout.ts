@@ -34,7 +34,11 @@ export function describeLayout(
     layoutDiagram(layout),
     fieldTable(layout, rows, notes),
     // Layout text would pass the bits of an unresolved field off as padding.
-    dotted(context.inspectLink, !unresolved?.length && copyLink('Copy layout', printLayout(layout))),
+    dotted(
+      context.inspectLink,
+      context.runLink,
+      !unresolved?.length && copyLink('Copy layout', printLayout(layout)),
+    ),
   );
 }
 

@@ -146,7 +146,7 @@ export function writeElements(step: Step, view: View, index: number | Term, valu
 
 /** An index or offset, which is a term only if it is not known. */
 export function indexOf(step: Step, value: Value): number | Term {
-  const term = numeric(step, value);
+  const term = step.machine.settled(numeric(step, value));
   step.machine.use(term, implicitAt(step.site), { how: 'index' });
   return term.value === undefined ? term : Number(term.value);
 }

@@ -35,7 +35,7 @@ function project([x, y, z]: readonly number[]): { x: number; y: number; behind: 
   };
 }
 
-function Direction({ vector }: { readonly vector: readonly number[] }): VNode {
+export function Direction({ vector }: { readonly vector: readonly number[] }): VNode {
   const length = Math.hypot(...vector);
   const unit = vector.map((value) => value / length);
   const tip = project(unit);
