@@ -59,7 +59,11 @@ const STATEMENTS: [Language, string, string][] = [
 ];
 
 const FILES: [Language, string, string[]][] = [
-  ['glsl', 'precision highp float;\nw |= 1u;\nif (a) { b; } else { c; }', ['(w |= 1u)', 'if a {b} else {c}']],
+  [
+    'glsl',
+    'precision highp float;\nw |= 1u;\nif (a) { b; } else { c; }',
+    ['using', '(w |= 1u)', 'if a {b} else {c}'],
+  ],
   [
     'glsl',
     'for (int i = 0; i < 2; i++) a++;\ndo { a--; } while (a);',
