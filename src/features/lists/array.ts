@@ -1,11 +1,11 @@
 import { quote } from '../../codec/fieldText';
 import { Unreadable } from '../paste/reading';
 import { findArray } from './arraySpan';
-import { type AddCell, type Cells, elementColumn } from './cells';
+import { elementColumn } from './cells';
 import type { ElementType } from './choices';
 import { readDeclaration } from './declaration';
 import { MAX_LIST_BYTES, TOO_LARGE } from './limits';
-import { counted, type List } from './list';
+import { type AddCell, type Cells, counted, type List } from './list';
 
 const SAMPLE_CHARACTERS = 4000;
 const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))|(?<!\S)#(?![\da-f]{6}).*/gim;

@@ -3,22 +3,9 @@ import type { ElementType, Notation } from './choices';
 import { Collector } from './collector';
 import { elementWidth } from './elementType';
 import { integerValue } from './integerValue';
-import { type Column, orFailure, type ReadOptions, type WordList } from './list';
-import { type Memory, memoryColumn } from './memory';
+import { type Cells, type Column, type Memory, orFailure, type ReadOptions, type WordList } from './list';
+import { memoryColumn } from './memory';
 import { bareCell, guessStyle } from './notation';
-
-/** A cell comes with a problem when its row is at fault. */
-export type AddCell = (cell: string, row: number, problem?: string) => void;
-
-/** The cells of one column, which are not held but found again for each reading. */
-export interface Cells {
-  /** Calls `add` for each cell in order, and gives notes on whatever it passed over. */
-  readonly each: (add: AddCell) => readonly string[];
-  /** The first cells. */
-  readonly sample: readonly string[];
-  /** In code, `010` is octal and a cell may be a constant expression. */
-  readonly isCode?: boolean;
-}
 
 export const SAMPLE_CELLS = 400;
 
@@ -75,19 +62,35 @@ function suggestedWidth(sample: readonly string[]): number {
 /** Each cell is one word. */
 export function cellColumn(name: string, cells: Cells): Column {
   const { notation } = guessStyle(cells.sample);
+  const width = suggestedWidth(cells.sample);
   return {
     name,
-    width: suggestedWidth(cells.sample),
+    width,
     notation,
     floats: notation === 'float',
     memory: false,
     read: (options) => orFailure(() => readCells(cells, options)),
+    load: (chosen) => memoryOf(cells, width, chosen),
+    cells,
   };
 }
 
 function packedBytes({ words, width }: WordList): Uint8Array {
   const elements = width === 8 ? new Uint8Array(words) : width === 16 ? new Uint16Array(words) : words;
   return new Uint8Array(elements.buffer);
+}
+
+function memoryOf(cells: Cells, width: number, notation?: Notation): Memory {
+  const list = readCells(cells, { width, notation });
+  const { bad, notes } = list;
+  return {
+    bytes: packedBytes(list),
+    elementBytes: width / 8,
+    isTyped: true,
+    bad,
+    notes,
+    notation: list.notation,
+  };
 }
 
 /** The cells are values of one type that lie side by side in memory. `integers` is their likely notation. */
@@ -102,10 +105,8 @@ export function elementColumn(
   const floats = type.startsWith('float');
   // Halves are often declared as such but listed as bits.
   const usual = floats && !/^0x/i.test(cells.sample[0]) ? 'float' : integers;
-  const column = memoryColumn(name, width === 8 ? 32 : width, (notation = usual): Memory => {
-    const list = readCells(cells, { width, notation });
-    const { bad, notes } = list;
-    return { bytes: packedBytes(list), elementBytes: width / 8, isTyped: true, bad, notes, notation };
-  });
+  const column = memoryColumn(name, width === 8 ? 32 : width, (notation = usual) =>
+    memoryOf(cells, width, notation),
+  );
   return { ...column, notation: usual, floats };
 }

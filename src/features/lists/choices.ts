@@ -49,4 +49,6 @@ export interface ColumnChoices {
 export interface Choices extends Structure, ColumnChoices {
   /** By name, so that it outlasts an edit of the text. */
   readonly column?: string;
+  /** For a record: the label of the array in it whose elements are the rows. */
+  readonly rows?: string;
 }

@@ -4,8 +4,8 @@ import type { ElementType } from './choices';
 import { type DumpShape, findDumpShape, groupsOf, type Line, splitLine } from './dumpShape';
 import { readExamined } from './examined';
 import { MAX_BAD_CELLS, MAX_LIST_BYTES, TOO_LARGE } from './limits';
-import { type BadCell, type Column, counted, type List, tooManyBadCells } from './list';
-import { type Memory, memoryColumn } from './memory';
+import { type Memory, type BadCell, type Column, counted, type List, tooManyBadCells } from './list';
+import { memoryColumn } from './memory';
 
 const PROBE_LINES = 40;
 

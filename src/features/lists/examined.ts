@@ -1,8 +1,8 @@
 import { quote } from '../../codec/fieldText';
-import { type Cells, elementColumn, SAMPLE_CELLS } from './cells';
+import { elementColumn, SAMPLE_CELLS } from './cells';
 import { ELEMENT_TYPES, type ElementType, type Notation } from './choices';
 import { type Line, splitLine } from './dumpShape';
-import { counted, type List } from './list';
+import { type Cells, counted, type List } from './list';
 import { guessStyle } from './notation';
 
 const PROBE_CHARACTERS = 20_000;

@@ -1,9 +1,9 @@
 import { takeUniqueName } from '../../codec/layoutText';
-import { type Cells, elementColumn, SAMPLE_CELLS } from './cells';
+import { elementColumn, SAMPLE_CELLS } from './cells';
 import type { ElementType } from './choices';
 import { promiseOf } from './likeliest';
 import { MAX_COLUMNS, TOO_MANY_COLUMNS } from './limits';
-import type { List } from './list';
+import type { Cells, List } from './list';
 
 /** A string, then what JSON lacks but people leave in it, then a number or a bare name. */
 const TOKEN =

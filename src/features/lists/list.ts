@@ -34,6 +34,32 @@ export interface Failure {
   readonly error: string;
 }
 
+/** A cell comes with a problem when its row is at fault. */
+export type AddCell = (cell: string, row: number, problem?: string) => void;
+
+/** The cells of one column, which are not held but found again for each reading. */
+export interface Cells {
+  /** Calls `add` for each cell in order, and gives notes on whatever it passed over. */
+  readonly each: (add: AddCell) => readonly string[];
+  /** The first cells. */
+  readonly sample: readonly string[];
+  /** In code, `010` is octal and a cell may be a constant expression. */
+  readonly isCode?: boolean;
+}
+
+export interface Memory {
+  readonly bytes: Uint8Array;
+  /** The size of the values that the source listed. A plain file lists bytes. */
+  readonly elementBytes: number;
+  /** The elements are values of a declared type, not just groups of bytes. */
+  readonly isTyped?: boolean;
+  /** Of the text that the elements were read from. */
+  readonly notation?: Notation;
+  readonly notes?: readonly string[];
+  /** By element index, in order. */
+  readonly bad: ReadonlyMap<number, BadCell>;
+}
+
 export interface Column {
   /** No other column of the list has it. */
   readonly name: string;
@@ -46,6 +72,10 @@ export interface Column {
   /** The values lie in memory, so they can be cut into words of any size, with an offset and a stride. */
   readonly memory: boolean;
   readonly read: (options: ReadOptions) => WordList | Failure;
+  /** The values side by side, for cutting into records. It throws `Unreadable`. */
+  readonly load: (notation?: Notation) => Memory;
+  /** Where each value is a cell of text. */
+  readonly cells?: Cells;
 }
 
 /** It has the parts of `Structure` that apply to its form, as they were chosen or guessed. */
@@ -55,10 +85,12 @@ export interface List extends Structure {
   readonly columns: readonly Column[];
   /** The index of the column that most likely holds the packed words. */
   readonly likeliest: number;
+  /** For a table: the cells of several columns, row by row. Nothing for a column that is made of others. */
+  readonly together?: (columns: readonly Column[]) => Cells | undefined;
   readonly notes: readonly string[];
 }
 
-export function wordAt({ words, width }: WordList, index: number): bigint {
+export function wordAt({ words, width }: Pick<WordList, 'words' | 'width'>, index: number): bigint {
   return width > 32 ? (BigInt(words[2 * index + 1]) << 32n) | BigInt(words[2 * index]) : BigInt(words[index]);
 }
 

@@ -1,12 +1,12 @@
 import { takeUniqueName } from '../../codec/layoutText';
 import { Unreadable } from '../paste/reading';
-import { type AddCell, cellColumn, type Cells, elementColumn, SAMPLE_CELLS } from './cells';
+import { cellColumn, elementColumn, SAMPLE_CELLS } from './cells';
 import type { Structure } from './choices';
 import { eachDataRow, rowProblem, rowText } from './dataRows';
 import { findShape, type TableShape } from './header';
 import { PROMISE, promiseOf } from './likeliest';
 import { MAX_COLUMNS, TOO_MANY_COLUMNS } from './limits';
-import type { Column, List } from './list';
+import type { AddCell, Cells, Column, List } from './list';
 import { bareCell } from './notation';
 import { eachRow, filledLength, headOf, type Row, sampleRows } from './rows';
 import { guessSeparator } from './separator';
@@ -159,6 +159,12 @@ export function readTable(text: string, structure: Structure): List {
     headerRow: shape.header?.number ?? 0,
     columns: offers.map(({ column }) => column),
     likeliest: promises.indexOf(Math.max(...promises)),
+    together(columns): Cells | undefined {
+      const indices = columns.flatMap(
+        (column) => sources.find((source) => source.column === column)?.index ?? [],
+      );
+      return indices.length === columns.length ? cellsAt(table, indices) : undefined;
+    },
     notes: [doubt ?? [], shape.header && shape.length > MAX_COLUMNS ? TOO_MANY_COLUMNS : []].flat(),
   };
 }

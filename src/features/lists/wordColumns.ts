@@ -4,8 +4,16 @@ import { displayColour } from '../../codec/colour';
 import { componentNames } from '../../codec/decode';
 import { isPlainInteger, needsDouble } from '../../codec/integers';
 import type { Field, Layout } from '../../codec/layout';
-import { hex } from '../../codec/print';
-import { CHUNK_ROWS, type DecodedTable, type NumberColumn, type TextColumn } from './decoded';
+import { labelsOf } from '../../codec/labels';
+import { hex, printLabels } from '../../codec/print';
+import {
+  CHUNK_ROWS,
+  type DecodedColumn,
+  type DecodedTable,
+  fieldOf,
+  type NumberColumn,
+  type TextColumn,
+} from './decoded';
 import { wordAt, type WordList } from './list';
 
 /** One word for each row. */
@@ -66,6 +74,27 @@ export function wordColumn(name: string, layout: Layout, { word }: Pick<WordSour
   };
 }
 
+const LONGEST_LABELS = 40;
+
+/** After each field that has labels, a column of its flags' or its value's names. */
+export function withLabelColumns(columns: readonly NumberColumn[]): DecodedColumn[] {
+  return columns.flatMap((column): DecodedColumn[] => {
+    const field = fieldOf(column);
+    const labels = field && labelsOf(field);
+    if (!labels) return [column];
+    const lengths = labels.names.map(({ name }) => name.length);
+    const longest =
+      labels.kind === 'enum' ? Math.max(...lengths) : lengths.reduce((sum, length) => sum + length + 3, -3);
+    const names = {
+      name: `${column.name} ${labels.kind === 'enum' ? 'name' : 'names'}`,
+      characters: Math.min(longest + 0.5, LONGEST_LABELS),
+      hue: column.hue,
+      text: (row: number) => printLabels(field, column.origin!.word(row)) ?? '',
+    };
+    return [column, names];
+  });
+}
+
 export function sourceOf(list: WordList): WordSource {
   const parts = list.width > 32 ? 2 : 1;
   return {
@@ -81,7 +110,7 @@ export function wordTable(list: WordList, layout: Layout): DecodedTable {
   return {
     count: list.count,
     bad: list.bad,
-    columns: [wordColumn('word', layout, source), ...components],
+    columns: [wordColumn('word', layout, source), ...withLabelColumns(components)],
     pictures: components.length > 1 ? [{ name: 'all fields', columns: components, layout }] : [],
   };
 }
