@@ -1,7 +1,6 @@
-import { storageWidth } from './fieldText';
 import { floatFormatOf } from './floats';
 import type { Field, Layout } from './layout';
-import type { ArrayShape, MatrixShape, RecordShape, ScalarShape, Shape, VectorShape } from './record';
+import { type ArrayShape, type RecordShape, type ScalarShape, type Shape, vectorsOf } from './record';
 
 /** A member, an element or a lane, at its place in the outermost record. */
 export interface Part<Kind extends Shape = Shape> {
@@ -26,14 +25,6 @@ export function isLeaf(part: Part): part is Leaf {
   return part.shape.kind === 'scalar';
 }
 
-/** A matrix as it is stored: an array of its columns, or of its rows. */
-export function vectorsOf(matrix: MatrixShape): ArrayShape & { count: number; element: VectorShape } {
-  const { element, columns, rows, rowMajor, size, stride } = matrix;
-  const lanes = Array<ScalarShape>(rowMajor ? columns : rows).fill(element);
-  const vector = { kind: 'vector', size: lanes.length * element.size, lanes } as const;
-  return { kind: 'array', size, stride, count: rowMajor ? rows : columns, element: vector };
-}
-
 /** A run-time array counts as one element. */
 export function partCount(shape: Shape): number {
   switch (shape.kind) {
@@ -42,7 +33,7 @@ export function partCount(shape: Shape): number {
     case 'vector':
       return shape.lanes.length;
     case 'matrix':
-      return vectorsOf(shape).count;
+      return partCount(vectorsOf(shape));
     case 'array':
       return shape.count ?? 1;
     case 'record':
@@ -151,15 +142,15 @@ export function byteOwners(
   return owners;
 }
 
-/** What is packed in a scalar, or else one field that is the whole number. */
+/** What is packed in a scalar, or else one field that is the whole number. It is as wide as the scalar. */
 export function layoutOf({ scalar, size, layout }: ScalarShape, name: string = 'value'): Layout {
-  if (layout) return layout;
+  if (layout) return layout.width === size * 8 ? layout : { ...layout, width: size * 8 };
   const bits = { name, offset: 0, width: size * 8 };
   const float = scalar === 'float' ? floatFormatOf(bits.width, true) : undefined;
   const field: Field = float
     ? { ...bits, kind: 'float', float }
     : { ...bits, kind: scalar === 'sint' ? 'sint' : 'uint' };
-  return { width: storageWidth(bits.width), fields: [field] };
+  return { width: bits.width, fields: [field] };
 }
 
 /** Whether the scalar's one value says all that its bits do. */

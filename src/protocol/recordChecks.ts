@@ -23,7 +23,7 @@ const MAX_DEPTH = 32;
 const MAX_SHAPES = 20_000;
 const MAX_LANES = 16;
 
-const whole =
+export const whole =
   (least: number, most: number = Infinity): Check =>
   (value) =>
     Number.isInteger(value) && Number(value) >= least && Number(value) <= most;
@@ -31,7 +31,7 @@ const oneOf =
   (...allowed: unknown[]): Check =>
   (value) =>
     allowed.includes(value);
-const listOf =
+export const listOf =
   (check: Check, least: number = 0, most: number = Infinity): Check =>
   (value) =>
     Array.isArray(value) && whole(least, most)(value.length) && value.every(check);
@@ -132,6 +132,7 @@ function isShape(data: unknown): data is Shape {
       alignment: size,
       stride: size,
       rule: optional(isText),
+      incomplete: optional(isText),
       members: listOf(isMember),
     })
   );
@@ -139,6 +140,7 @@ function isShape(data: unknown): data is Shape {
 
 /** What is wrong with a shape whose own parts are sound. */
 function ownProblem(shape: Shape, name: string): string | undefined {
+  if (shape.kind === 'record' && shape.incomplete) return `${name} can't be laid out: ${shape.incomplete}.`;
   const scalars = shape.kind === 'scalar' ? [shape] : shape.kind === 'vector' ? shape.lanes : [];
   if (scalars.some(({ layout, size }) => layout?.fields.some((field) => endOf(field) > size * 8)))
     return `The layout of ${name} has more bits than its type.`;

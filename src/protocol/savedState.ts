@@ -1,5 +1,7 @@
+import type { RecordShape } from '../codec/record';
 import { hasShape, isBoolean, isHexWord, isText, optional } from './checks';
 import { isSavedFunction, type SavedFunction } from './functionCode';
+import { isRecordShape, listOf, whole } from './recordChecks';
 
 /** The literal that the inspector was opened on, as it now stands in its document. */
 export interface SavedSource {
@@ -13,6 +15,18 @@ export interface SavedSource {
   readonly checksum: number;
 }
 
+/** A record that is open in place of the layout. */
+export interface SavedRecord {
+  readonly shape: RecordShape;
+  /** The same record under the other rules that may apply. */
+  readonly alternatives?: readonly RecordShape[];
+  /** Two hex digits a byte. */
+  readonly bytes?: string;
+  /** The bytes are this row of a list. With `array`, they are one element of the array at that path. */
+  readonly index?: number;
+  readonly array?: string;
+}
+
 /**
  * What the editor keeps over a reload, and what an exported page starts from. Version 1 must open in every
  * later release, so the layout is kept as text, whose grammar is stable, and unknown keys are ignored.
@@ -23,6 +37,7 @@ export interface SavedState {
   readonly layoutName?: string;
   readonly word?: string;
   readonly vector?: readonly string[];
+  readonly record?: SavedRecord;
   readonly source?: SavedSource;
   readonly follow?: boolean;
   readonly function?: SavedFunction;
@@ -39,6 +54,18 @@ export function isSavedSource(data: unknown): boolean {
   });
 }
 
+function isSavedRecord(data: unknown): boolean {
+  return hasShape<SavedRecord>(data, {
+    shape: isRecordShape,
+    alternatives: optional(listOf(isRecordShape)),
+    bytes: optional(
+      (bytes) => typeof bytes === 'string' && bytes.length % 2 === 0 && !/[^\da-f]/i.test(bytes),
+    ),
+    index: optional(whole(0)),
+    array: optional(isText),
+  });
+}
+
 export function readSavedState(data: unknown): SavedState | undefined {
   const valid = hasShape<SavedState>(data, {
     version: (version) => version === 1,
@@ -46,6 +73,7 @@ export function readSavedState(data: unknown): SavedState | undefined {
     layoutName: optional(isText),
     word: optional(isHexWord),
     vector: optional((vector) => Array.isArray(vector) && vector.every(isText)),
+    record: optional(isSavedRecord),
     source: optional(isSavedSource),
     follow: optional(isBoolean),
     function: optional(isSavedFunction),

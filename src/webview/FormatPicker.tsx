@@ -4,13 +4,13 @@ import { formats } from '../codec/catalogue';
 import { storageWidth } from '../codec/fieldText';
 import { ownLayouts, printFields } from '../codec/layoutText';
 import { useInspector } from './context';
-import { layoutReader } from './value/entry';
+import { isSource, layoutOrSourceReader } from './record/entry';
 import { Feedback, TextInput } from './value/TextInput';
 import { withLayout } from './value/value';
 
 export function FormatPicker(): VNode {
-  const { value, named, edit } = useInspector();
-  const { layout } = value;
+  const { host, value, named, records, edit, type, endTyping } = useInspector();
+  const { layout, record } = value;
   const own = useMemo(() => ownLayouts(named), [named]);
   const all = [...formats(), ...own];
   const groups = [
@@ -34,12 +34,28 @@ export function FormatPicker(): VNode {
   );
   // A layout from code may be a format in a wider word.
   const namesake = all.find(({ id }) => id === layout.id);
-  const listed = namesake?.width === layout.width;
-  const unlisted = namesake ? `${layout.id} in ${layout.width} bits` : (layout.id ?? 'custom');
+  const listed = !record && namesake?.width === layout.width;
+  const unlisted =
+    record?.shape.name ?? (namesake ? `${layout.id} in ${layout.width} bits` : (layout.id ?? 'custom'));
 
-  function pick(id: string): void {
-    const picked = all.find((candidate) => candidate.id === id);
-    if (picked) edit((old) => withLayout(old, picked));
+  /** An input would join the lines, and a comment would then hide the members after it. */
+  function onPaste(event: ClipboardEvent): void {
+    const text = event.clipboardData?.getData('text') ?? '';
+    if (!isSource(text)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    type('layout', text, layoutOrSourceReader, named);
+    endTyping();
+  }
+
+  function pick(select: HTMLSelectElement): void {
+    const { record: index } = select.selectedOptions[0].dataset;
+    const picked = all.find(({ id }) => id === select.value);
+    if (index !== undefined) {
+      host.send({ type: 'openRecord', ...records[Number(index)] });
+      // It shows what is open until the editor has answered.
+      select.value = listed ? (layout.id ?? '') : '';
+    } else if (picked) edit((old) => withLayout(old, picked));
   }
 
   return (
@@ -49,9 +65,19 @@ export function FormatPicker(): VNode {
         <select
           aria-label="Format"
           value={listed ? layout.id : ''}
-          onChange={(event) => pick(event.currentTarget.value)}
+          onChange={(event) => pick(event.currentTarget)}
         >
           {!listed && <option value="">{unlisted}</option>}
+          {records.length > 0 && (
+            <optgroup label="Records in the workspace">
+              {records.map(({ name, file, nth }, index) => (
+                <option key={index} value={`record ${index}`} data-record={index}>
+                  {name} · {file}
+                  {nth > 1 && ` (${nth})`}
+                </option>
+              ))}
+            </optgroup>
+          )}
           {groups.map(
             ({ label, layouts }) =>
               layouts.length > 0 && (
@@ -66,15 +92,17 @@ export function FormatPicker(): VNode {
           )}
         </select>
       </label>
-      <label class="labelled grow">
-        <span>Layout, or an API’s name</span>
+      <label class="labelled grow" onPasteCapture={onPaste}>
+        <span>Layout, an API’s name, or a struct</span>
         <TextInput
           id="layout"
           label="Layout"
-          text={layout.step ? (layout.id ?? '') : printFields(layout)}
-          reader={layoutReader}
+          text={record ? '' : layout.step ? (layout.id ?? '') : printFields(layout)}
+          reader={layoutOrSourceReader}
           list="format-names"
-          placeholder="x:snorm10 y:snorm10 z:snorm10 flags:uint2"
+          placeholder={
+            record ? 'Paste another struct, or type a layout' : 'x:snorm10 y:snorm10 z:snorm10 flags:uint2'
+          }
         />
       </label>
       {suggestions}

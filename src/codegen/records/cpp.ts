@@ -1,6 +1,12 @@
 import { takeUniqueName } from '../../codec/layoutText';
-import type { ArrayShape, RecordShape, ScalarShape, Shape } from '../../codec/record';
-import { extentOf, vectorsOf } from '../../codec/recordParts';
+import {
+  type ArrayShape,
+  type RecordShape,
+  type ScalarShape,
+  type Shape,
+  vectorsOf,
+} from '../../codec/record';
+import { extentOf } from '../../codec/recordParts';
 import { block } from '../text';
 import { asRecord, isRegular, lanesAsRecord, naturalAlignment, type Placed, placedMembers } from './members';
 import { Declarations, identifier, packingOf, titleOf, withComment } from './spelling';

@@ -1,13 +1,14 @@
 import { layoutLabel } from '../../codec/layoutText';
-import type {
-  ArrayShape,
-  MatrixShape,
-  RecordShape,
-  ScalarShape,
-  Shape,
-  VectorShape,
+import {
+  type ArrayShape,
+  type MatrixShape,
+  type RecordShape,
+  type ScalarShape,
+  type Shape,
+  type VectorShape,
+  vectorsOf,
 } from '../../codec/record';
-import { extentOf, isOneValue, layoutOf, runTimeArrayOf, vectorsOf } from '../../codec/recordParts';
+import { extentOf, isOneValue, layoutOf, runTimeArrayOf } from '../../codec/recordParts';
 import { typeName } from '../names';
 import { block } from '../text';
 import { asRecord, isRegular, lanesAsRecord, naturalAlignment, placedMembers } from './members';

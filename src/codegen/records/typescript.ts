@@ -1,7 +1,13 @@
 import { format } from '../../codec/catalogue';
 import { takeUniqueName } from '../../codec/layoutText';
-import type { ArrayShape, RecordShape, ScalarShape, Shape, VectorShape } from '../../codec/record';
-import { vectorsOf } from '../../codec/recordParts';
+import {
+  type ArrayShape,
+  type RecordShape,
+  type ScalarShape,
+  type Shape,
+  type VectorShape,
+  vectorsOf,
+} from '../../codec/record';
 import { generate } from '../generate';
 import { typeName } from '../names';
 import { block } from '../text';
@@ -85,7 +91,10 @@ class ScriptWriter {
         return this.vector(shape, slot);
       case 'matrix': {
         // One flat list, as matrix libraries keep it.
-        const { count, stride, element } = vectorsOf(shape);
+        const { count, stride, element } = vectorsOf(shape) as ArrayShape & {
+          count: number;
+          element: VectorShape;
+        };
         const index = `i${slot.depth}`;
         const lane = (at: number): string => `${slot.value}[${index} * ${element.lanes.length} + ${at}]`;
         const { type, statements } = this.vector(

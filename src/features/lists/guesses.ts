@@ -7,7 +7,12 @@ export function chosenColumn({ columns, likeliest }: List, choices: Choices): Co
 }
 
 /** A phrase for each thing that the reader settled because the user had not. */
-export function guessesOf(list: List, choices: Choices, notation: Notation | undefined): string[] {
+export function guessesOf(
+  list: List,
+  choices: Choices,
+  notation: Notation | undefined,
+  isMatched: boolean = false,
+): string[] {
   const { form, separator, headerRow, element } = list;
   const { name } = chosenColumn(list, choices);
   const phrases = [
@@ -19,7 +24,9 @@ export function guessesOf(list: List, choices: Choices, notation: Notation | und
       headerRow !== undefined &&
       (headerRow ? `header in row ${headerRow}` : 'no header'),
     !choices.element && element && (element === 'word' ? 'each value is one word' : `${element} elements`),
-    choices.column !== name && list.columns.length > 1 && `column ${quote(name)}`,
+    isMatched &&
+      (headerRow === 0 ? 'a column for each member, in order' : 'columns matched to members by name'),
+    !isMatched && choices.column !== name && list.columns.length > 1 && `column ${quote(name)}`,
     !choices.notation && notation && (notation === 'float' ? 'floats' : `${notation} without 0x`),
   ];
   return phrases.filter((phrase) => typeof phrase === 'string');

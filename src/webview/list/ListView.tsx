@@ -1,6 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { MAX_LIST_BYTES, TOO_LARGE } from '../../features/lists/limits';
+import { useInspector } from '../context';
+import { FormatPicker } from '../FormatPicker';
+import { RecordBar } from '../record/RecordBar';
 import { ListContents } from './ListContents';
 import type { Lists } from './useLists';
 
@@ -17,6 +20,7 @@ interface Props {
 export function ListView({ active, lists }: Props): VNode {
   const [text, setText] = useState('');
   const { opened, open } = lists;
+  const { record } = useInspector().value;
   const showsText = !opened || ('text' in opened.source && opened.source.isTyped);
 
   function openText(next: string): void {
@@ -69,6 +73,12 @@ export function ListView({ active, lists }: Props): VNode {
             <input type="file" class="unseen" onChange={(event) => void openFile(event.currentTarget)} />
           </label>
         </div>
+      )}
+      {active && !opened && record && (
+        <>
+          <FormatPicker />
+          <RecordBar record={record} />
+        </>
       )}
       {opened && <ListContents key={opened.serial} {...lists} opened={opened} active={active} />}
     </div>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import {
   type Choices,
   ELEMENT_TYPES,
@@ -11,6 +12,9 @@ import {
 } from '../../features/lists/choices';
 import { chosenColumn, guessesOf } from '../../features/lists/guesses';
 import type { List } from '../../features/lists/list';
+import { matchColumns } from '../../features/lists/records/match';
+import { chosenRowKind, rowKindsOf } from '../../features/lists/records/rows';
+import type { OpenRecord } from '../record/openRecord';
 import { Choice } from './Choice';
 import { NumberInput } from './NumberInput';
 import type { Lists, OpenedList } from './useLists';
@@ -18,9 +22,13 @@ import type { Lists, OpenedList } from './useLists';
 interface Props extends Pick<Lists, 'choose' | 'guessAgain'> {
   readonly opened: OpenedList;
   /** The notation that the column was read in. */
-  readonly notation: Notation | undefined;
-  readonly wordBytes: number;
+  readonly notation?: Notation;
+  readonly wordBytes?: number;
+  readonly record?: OpenRecord;
+  readonly isMatched?: boolean;
 }
+
+const MATCHED = 'one for each member';
 
 type Change = (change: Choices) => void;
 
@@ -78,32 +86,50 @@ function ColumnControls({
   choices,
   notation,
   wordBytes,
+  record,
+  isMatched,
   change,
-}: Pick<Props, 'notation' | 'wordBytes'> & {
+}: Pick<Props, 'notation' | 'wordBytes' | 'record' | 'isMatched'> & {
   readonly list: List;
   readonly choices: Choices;
   readonly change: Change;
 }): VNode {
   const column = chosenColumn(list, choices);
+  const shape = record?.shape;
+  const { rows } = choices;
+  const kind = useMemo(() => shape && chosenRowKind(shape, { rows }), [shape, rows]);
+  const canMatch = useMemo(
+    () => kind !== undefined && matchColumns(list, kind.shape).length > 0,
+    [list, kind],
+  );
+  const kinds = shape ? rowKindsOf(shape).map(({ label }) => label) : [];
   return (
     <>
-      {list.columns.length > 1 && (
+      {kinds.length > 1 && (
+        <Choice
+          label="Rows"
+          options={kinds}
+          value={kind?.label}
+          onChange={(label) => change({ rows: label })}
+        />
+      )}
+      {(list.columns.length > 1 || canMatch) && (
         <Choice
           label="Column"
-          options={list.columns.map(({ name }) => name)}
-          value={column.name}
-          onChange={(name) => change({ column: name, notation: undefined })}
+          options={[...(canMatch ? [MATCHED] : []), ...list.columns.map(({ name }) => name)]}
+          value={canMatch && column.name !== choices.column ? MATCHED : column.name}
+          onChange={(name) => change({ column: name === MATCHED ? undefined : name, notation: undefined })}
         />
       )}
       {column.notation && (
         <Choice
           label="Numbers without 0x"
-          options={NOTATIONS}
-          value={choices.notation ?? notation ?? column.notation}
+          options={NOTATIONS.filter((each) => !isMatched || each !== 'float')}
+          value={choices.notation ?? notation ?? (isMatched ? undefined : column.notation)}
           onChange={(chosen) => change({ notation: chosen })}
         />
       )}
-      {column.memory && (
+      {(kind ? !isMatched : column.memory) && (
         <>
           <NumberInput
             label="Offset in bytes"
@@ -113,18 +139,20 @@ function ColumnControls({
           />
           <NumberInput
             label="Stride in bytes"
-            placeholder={String(wordBytes)}
+            placeholder={String(kind?.shape.stride ?? wordBytes)}
             initial={choices.stride}
             onChange={(stride) => change({ stride })}
           />
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={choices.bigEndian}
-              onChange={() => change({ bigEndian: !choices.bigEndian })}
-            />
-            Big-endian
-          </label>
+          {!kind && (
+            <label class="check">
+              <input
+                type="checkbox"
+                checked={choices.bigEndian}
+                onChange={() => change({ bigEndian: !choices.bigEndian })}
+              />
+              Big-endian
+            </label>
+          )}
         </>
       )}
     </>
@@ -132,15 +160,15 @@ function ColumnControls({
 }
 
 /** A control for everything that the reader guesses, and a line that says what it guessed. */
-export function ReadControls({ opened, notation, wordBytes, choose, guessAgain }: Props): VNode {
+export function ReadControls({ opened, choose, guessAgain, ...reading }: Props): VNode {
   const { list, choices } = opened;
   const change: Change = (chosen) => choose({ ...choices, ...chosen });
-  const guesses = 'error' in list ? [] : guessesOf(list, choices, notation);
+  const guesses = 'error' in list ? [] : guessesOf(list, choices, reading.notation, reading.isMatched);
   return (
     <section class="stack" aria-label="How it is read">
       <div class="toolbar">
         <StructureControls opened={opened} change={change} />
-        {!('error' in list) && <ColumnControls {...{ list, choices, notation, wordBytes, change }} />}
+        {!('error' in list) && <ColumnControls {...{ ...reading, list, choices, change }} />}
       </div>
       <p class="muted guesses">
         {guesses.length > 0 && `Guessed: ${guesses.join(', ')}. `}

@@ -4,6 +4,7 @@ import { clamp } from '../../codec/integers';
 
 const ROW_PIXELS = 22;
 const MAX_VISIBLE_ROWS = 16;
+const MANY_COLUMNS = 8;
 /** Browsers cap an element's height, Firefox at about 17 million pixels. Past this the scroll bar is scaled. */
 const MAX_SCROLL_PIXELS = 4_000_000;
 
@@ -81,7 +82,7 @@ export function VirtualTable({ rows, headers, columns, cells, selection, onSelec
   return (
     <div
       ref={scroller}
-      class="virtual"
+      class={headers.length > MANY_COLUMNS ? 'virtual wide' : 'virtual'}
       role="grid"
       aria-label="Decoded values. Enter opens a row."
       aria-rowcount={rows + 1}

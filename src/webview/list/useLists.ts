@@ -73,6 +73,8 @@ export function useLists(edit: Edit): Lists {
     if (!isAnotherColumn && column.width === before.column?.width && column.floats === before.column.floats)
       return;
     edit((old) => {
+      // A record says what all of its bytes are, whatever the column looks like.
+      if (old.record) return old;
       const kept = layoutsToKeep(before.kept, old.layout, before.column);
       shown.current = { column, kept };
       const layout = fitLayout(list, column, old.layout, kept);

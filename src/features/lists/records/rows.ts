@@ -9,7 +9,7 @@ import {
   wholeOf,
 } from '../../../codec/recordParts';
 import { Unreadable } from '../../paste/reading';
-import type { Choices } from '../choices';
+import type { Choices, Notation } from '../choices';
 import { MAX_WORDS } from '../limits';
 import { type BadCell, counted, type Memory } from '../list';
 import { badRows, checkPlacing } from '../memory';
@@ -30,6 +30,8 @@ export interface RecordRows {
   readonly stride: number;
   readonly count: number;
   readonly bad: ReadonlyMap<number, BadCell>;
+  /** Of the text that the bytes were read from. */
+  readonly notation?: Notation;
   readonly notes: readonly string[];
   /** Notes on what usually means that the record is the wrong one. */
   readonly warnings: readonly string[];
@@ -116,6 +118,7 @@ export function rowsIn(memory: Memory, record: RecordShape, choices: Choices): R
     stride,
     count,
     bad: badRows(memory, start, size, stride, count),
+    notation: memory.notation,
     notes: memory.notes ?? [],
     warnings: warnings.filter((warning) => typeof warning === 'string'),
     header: hasHeader ? bytes.subarray(offset) : undefined,
