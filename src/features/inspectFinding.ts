@@ -50,6 +50,7 @@ export function describeForInspector(finding: Finding): InspectRequest | undefin
     case 'word':
       return { layout: finding.words[0].layout };
     case 'record':
+      return { record: finding.record, alternatives: finding.alternatives };
     case 'invalid':
       return undefined;
   }

@@ -1,4 +1,5 @@
 import type { Layout } from '../codec/layout';
+import type { RecordShape } from '../codec/record';
 
 /** A literal that the inspector can write back to. */
 export interface LiteralSource {
@@ -20,4 +21,7 @@ export interface InspectRequest {
   /** What was typed, or passed to the pack call. */
   readonly vector?: string[];
   readonly source?: LiteralSource;
+  readonly record?: RecordShape;
+  /** The record under the other rules that may apply. */
+  readonly alternatives?: readonly RecordShape[];
 }

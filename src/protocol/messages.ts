@@ -10,6 +10,13 @@ export type SourceId = number;
 /** The literal of the state that the page was loaded with. */
 export const RESTORED_SOURCE: SourceId = 0;
 
+/** A record of the workspace. `nth` counts from 1 among those of one name in one file. */
+export interface RecordName {
+  readonly name: string;
+  readonly file: string;
+  readonly nth: number;
+}
+
 export type FromWebview =
   | { readonly type: 'ready'; readonly restored?: SavedSource }
   | { readonly type: 'copy' | 'saveCsv'; readonly text: string }
@@ -20,6 +27,7 @@ export type FromWebview =
       readonly target: string;
       readonly spelledOut: boolean;
     }
+  | ({ readonly type: 'openRecord' } & RecordName)
   | { readonly type: 'follow'; readonly follow: boolean }
   /** The value on show is now this literal's, or none's. */
   | { readonly type: 'showing'; readonly source?: SourceId }
@@ -51,6 +59,7 @@ const CONTENTS: { readonly [Message in FromWebview as Message['type']]: Checks<O
   copy: { text: isText },
   saveCsv: { text: isText },
   insert: { layout: isLayout, target: isText, spelledOut: isBoolean },
+  openRecord: { name: isText, file: isText, nth: Number.isInteger },
   follow: { follow: isBoolean },
   showing: { source: optional(Number.isInteger) },
   revealSource: { source: Number.isInteger },
@@ -91,6 +100,7 @@ export type ToWebview =
       readonly source?: SourceStatus;
       readonly followed?: boolean;
     }
+  | { readonly type: 'records'; readonly records: readonly RecordName[] }
   /** The language at the editor's cursor, for generated code. */
   | { readonly type: 'language'; readonly language: string }
   /** One value or a list: the webview tells which. */

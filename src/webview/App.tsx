@@ -3,7 +3,14 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Target } from '../codegen/generate';
 import { reportToMarkdown } from '../gpu/markdown';
 import type { GpuSession } from '../gpu/session';
-import { RESTORED_SOURCE, type Notice, type SourceStatus, type ToWebview } from '../protocol/messages';
+import {
+  RESTORED_SOURCE,
+  type Notice,
+  type RecordName,
+  type SourceStatus,
+  type ToWebview,
+} from '../protocol/messages';
+import { recordProblem } from '../protocol/recordChecks';
 import { InspectorContext, type Inspector } from './context';
 import { FunctionView } from './function/FunctionView';
 import { useFunctions } from './function/useFunctions';
@@ -12,11 +19,13 @@ import type { Host } from './host';
 import { asList } from './list/asList';
 import { ListView } from './list/ListView';
 import { useLists, type ListSource } from './list/useLists';
+import { isForRecord, openedTextReader, withRecord } from './record/entry';
+import { RecordView } from './record/RecordView';
 import { SweepView } from './sweep/SweepView';
 import { useSweep } from './sweep/useSweep';
 import { Toast } from './Toast';
 import { useShortcuts } from './useShortcuts';
-import { isVectorOf, openedReader, requestedValue } from './value/entry';
+import { isVectorOf, requestedValue } from './value/entry';
 import { OPENED_TEXT, useEditor } from './value/useEditor';
 import { emptyValue, fromSavedState, toSavedState, type NamedLayouts } from './value/value';
 import { ValueView } from './value/ValueView';
@@ -30,6 +39,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   }));
   const [view, setView] = useState<View>(restored?.function?.active ? 'function' : 'value');
   const [named, setNamed] = useState<NamedLayouts>({});
+  const [records, setRecords] = useState<readonly RecordName[]>([]);
   const [target, setTarget] = useState<Target>('glsl');
   const [status, setStatus] = useState<SourceStatus>();
   const [follow, setFollow] = useState(restored?.follow ?? false);
@@ -57,6 +67,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     host,
     gpu,
     named,
+    records,
+    openList,
     target,
     setTarget,
     value,
@@ -67,7 +79,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       setFocusWanted({});
     },
     openIfList(text): boolean {
-      const list = isVectorOf(value.layout, text, named) ? undefined : asList(text, named);
+      const isOne = isForRecord(value, text) || isVectorOf(value.layout, text, named);
+      const list = isOne ? undefined : asList(text, named);
       if (list) openList({ name: 'Pasted list', text });
       return list !== undefined;
     },
@@ -82,6 +95,8 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     switch (message.type) {
       case 'settings':
         return setNamed(message.layouts);
+      case 'records':
+        return setRecords(message.records);
       case 'language':
         return setTarget(message.language as Target);
       case 'source':
@@ -90,17 +105,23 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
         return setNotice(message);
       case 'open': {
         const { request, followed } = message;
-        actions.open((old) => requestedValue(request, old), message.source?.id);
+        const { record, alternatives } = request;
+        const problem = record === undefined ? undefined : recordProblem(record);
+        if (problem) return setNotice({ text: problem, problem: true });
+        actions.open(
+          (old) => (record ? withRecord(old, record, alternatives) : requestedValue(request, old)),
+          message.source?.id,
+        );
         setStatus(message.source);
         setNotice(undefined);
         // A layout with no value is for whatever is open, be it a list.
-        const forList = view === 'list' && request.layout && !request.word && !request.vector;
+        const forList = view === 'list' && (request.layout ?? record) && !request.word && !request.vector;
         if (!forList) changeView('value');
         return followed ? undefined : setFocusWanted({});
       }
       case 'openText':
         if (inspector.openIfList(message.text)) return;
-        actions.type(OPENED_TEXT, message.text, openedReader, named);
+        actions.type(OPENED_TEXT, message.text, openedTextReader, named);
         actions.endTyping();
         changeView('value');
         return setFocusWanted({});
@@ -149,7 +170,12 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       />
       <main>
         <div role="tabpanel" aria-labelledby={`tab-${view}`}>
-          {view === 'value' && <ValueView source={source} follow={follow} onFollow={setFollow} />}
+          {view === 'value' && value.record && (
+            <RecordView record={value.record} follow={follow} onFollow={setFollow} />
+          )}
+          {view === 'value' && !value.record && (
+            <ValueView source={source} follow={follow} onFollow={setFollow} />
+          )}
           <ListView active={view === 'list'} lists={lists} />
           {view === 'function' && <FunctionView functions={functions} />}
           {view === 'sweep' && <SweepView {...sweep} />}

@@ -2,7 +2,9 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Target } from '../codegen/generate';
 import type { GpuSession } from '../gpu/session';
+import type { RecordName } from '../protocol/messages';
 import type { Host } from './host';
+import type { ListSource } from './list/useLists';
 import type { Actions, Draft } from './value/useEditor';
 import type { NamedLayouts, Value } from './value/value';
 
@@ -11,6 +13,8 @@ export interface Inspector extends Actions {
   readonly host: Host;
   readonly gpu: GpuSession;
   readonly named: NamedLayouts;
+  /** The workspace's. */
+  readonly records: readonly RecordName[];
   /** The language of generated code: the editor's, until the user picks another. */
   readonly target: Target;
   readonly setTarget: (target: Target) => void;
@@ -20,6 +24,7 @@ export interface Inspector extends Actions {
   readonly show: (value: Value) => void;
   /** Opens the text as a list if it is one, and says whether it did. */
   readonly openIfList: (text: string) => boolean;
+  readonly openList: (list: ListSource) => void;
   readonly exportPage: () => void;
 }
 

@@ -7,7 +7,10 @@ export function useShortcuts({ undo, redo }: Actions): void {
     function onKeyDown(event: KeyboardEvent): void {
       const key = event.key.toLowerCase();
       if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== 'z' && key !== 'y')) return;
-      if (event.target instanceof Element && event.target.matches('textarea, .number input, .function *'))
+      if (
+        event.target instanceof Element &&
+        event.target.matches('textarea:not(.undoes-value), .number input, .function *')
+      )
         return;
       event.preventDefault();
       // The editor listens on the window, and would undo the input's text as well.

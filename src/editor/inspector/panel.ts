@@ -2,12 +2,14 @@ import * as vscode from 'vscode';
 import { TARGET_NAMES, type Target } from '../../codegen/generate';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
+import { recordProblem } from '../../protocol/recordChecks';
 import { inspectRequestAt } from '../documents';
 import { insertFunctions, targetAtCursor } from '../insertCode';
 import { FunctionFeed } from '../runFunction';
 import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
 import { Sources } from './sources';
+import { offerRecords, workspaceRecord } from './workspaceRecords';
 
 const STYLE = 'dist/webview.css';
 const SCRIPT = 'dist/webview.js';
@@ -20,6 +22,7 @@ export class InspectorPanel {
   readonly functions = new FunctionFeed((message) => this.post(message));
   private language: Target | undefined;
   private following = false;
+  private records: vscode.Disposable | undefined;
   /** There is no active text editor while the panel has the focus, so the last one is kept. */
   private editor = vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0];
 
@@ -39,6 +42,7 @@ export class InspectorPanel {
       }),
       this.sources,
       this.functions,
+      { dispose: () => this.records?.dispose() },
       onSettingChange('layouts', () => this.postSettings()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.cursorMoved(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
@@ -52,9 +56,11 @@ export class InspectorPanel {
   }
 
   open(whole: InspectRequest, followed?: boolean): void {
-    const { word, layout, vector } = whole;
+    const { word, layout, vector, record, alternatives } = whole;
+    const problem = record && recordProblem(record);
+    if (problem) return followed ? undefined : this.notify(problem, true);
     const source = this.sources.add(whole)?.status();
-    this.post({ type: 'open', request: { word, layout, vector }, source, followed });
+    this.post({ type: 'open', request: { word, layout, vector, record, alternatives }, source, followed });
     if (!followed) this.postLanguage(true);
   }
 
@@ -100,8 +106,12 @@ export class InspectorPanel {
         this.postSettings();
         this.postLanguage(true);
         waiting.forEach((queued) => this.post(queued));
+        this.records?.dispose();
+        this.records = offerRecords(this.panel, (records) => this.post({ type: 'records', records }));
         return message.restored && this.sources.restore(message.restored);
       }
+      case 'openRecord':
+        return this.open({ record: workspaceRecord(message) });
       case 'follow':
         this.following = message.follow;
         return;

@@ -4,6 +4,7 @@ import type { Layout } from '../../codec/layout';
 import { parseLayout, printLayout } from '../../codec/layoutText';
 import { hex } from '../../codec/print';
 import type { SavedState } from '../../protocol/savedState';
+import { fromSavedRecord, type OpenRecord, toSavedRecord } from '../record/openRecord';
 
 /** All that the inspector shows is derived from this. */
 export interface Value {
@@ -12,6 +13,8 @@ export interface Value {
   readonly word?: bigint;
   /** What was typed or passed to the pack call. Editing bits clears it. */
   readonly vector?: readonly string[];
+  /** It is shown in place of the layout and the word, until another layout is chosen. */
+  readonly record?: OpenRecord;
 }
 
 /** Changes the value. Edits that share a `gesture` are one undo step. */
@@ -49,25 +52,28 @@ export function swapBytes(value: Value): Value {
   return withBits(value, () => bytesOf(value).reduce((word, byte) => (word << 8n) | byte, 0n));
 }
 
-export function toSavedState({ layout, word, vector }: Value): SavedState {
+export function toSavedState({ layout, word, vector, record }: Value): SavedState {
   return {
     version: 1,
     layout: printLayout(layout),
     layoutName: layout.id,
     word: word === undefined ? undefined : hex(word, layout.width),
-    vector: vector && [...vector],
+    vector: record ? undefined : vector && [...vector],
+    record: record && toSavedRecord(record),
   };
 }
 
-export function fromSavedState({ layout: text, layoutName, word, vector }: SavedState): Value {
+export function fromSavedState({ layout: text, layoutName, word, vector, record: saved }: SavedState): Value {
+  const record = saved && { record: fromSavedRecord(saved) };
   const bits = word === undefined ? undefined : BigInt(word);
   const parsed = parseLayout(text);
-  if ('error' in parsed) return { ...emptyValue(), word: bits };
+  if ('error' in parsed) return { ...emptyValue(), word: bits, ...record };
   const [layout] = parsed.layouts;
   const fits = vector?.length === componentNames(layout).length;
   return {
     layout: { ...layout, id: layout.id ?? layoutName },
     word: bits,
     vector: fits ? vector : undefined,
+    ...record,
   };
 }
