@@ -1,7 +1,8 @@
 import type { Expression as Node } from '../../syntax/cfamily/tree';
 import { implicitAt, type Site } from '../../syntax/source';
 import type { Expression, Statement } from '../operations';
-import { sequence } from './build';
+import { UNKNOWN } from '../types';
+import { opaque, sequence } from './build';
 import { useVariables } from './alternatives';
 import { declareFunction } from './functions';
 import { lookUp } from './lookup';
@@ -14,7 +15,8 @@ export function lowerLambda(
   outer: Scope,
   { captures, declared, definition, site }: Extract<Node, { kind: 'lambda' }>,
 ): Expression {
-  const own = outer.child({ names: new Map(), configured: false });
+  if (!definition.body) return opaque('this lambda could not be read', 'anything', [], UNKNOWN, site);
+ const own = outer.child({ names: new Map(), configured: false });
   const steps: Statement[] = declared.flatMap((node) => declareLocal(own, node));
   const meaningsOf = (name: string, at: Site): readonly Meaning[] => {
     const written = { kind: 'name', name, qualifiers: [], site: at } as const;
