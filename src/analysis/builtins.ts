@@ -8,7 +8,7 @@ import { locatedAt, offsetIn } from './places';
 
 /** `words` has the lanes of each word that one call in the text decodes, or the word that it encodes. */
 function present(
-  { graph }: Facts,
+  { graph, trace: { routine } }: Facts,
   source: Source,
   words: readonly (readonly Term[])[],
 ): BuiltinFinding | ValueFinding {
@@ -16,11 +16,12 @@ function present(
   const [{ op, coding, site, args }] = lanes;
   const { name = '', rounding } = coding!;
   const located = locatedAt(source, site.operator!);
+  const owner = routine?.kind === 'topLevel' ? undefined : routine?.name;
   const encodes = op === 'encode';
   const layout = encodes ? coding!.layout : layoutAfterSwizzle(graph, lanes);
   const [word, ...others] = words.map(([term]) => (encodes ? term : term.args[0]).value);
   if (typeof word !== 'bigint' || others.some((other) => other !== word) || words.length > 1)
-    return { role: 'builtin', ...located, name, direction: encodes ? 'encode' : 'decode', layout };
+    return { role: 'builtin', ...located, name, direction: encodes ? 'encode' : 'decode', layout, owner };
   const width = Math.max(layout.width, encodes ? 0 : Math.min(args[0].type.width, 32));
   return {
     role: 'value',

@@ -84,7 +84,8 @@ function packs(facts: Facts): boolean {
     ) ||
     facts.packed.some(({ recovered }) => recovered) ||
     facts.unpacked.some(({ slight }) => !slight) ||
-    facts.inFloats.length > 0
+    facts.inFloats.length > 0 ||
+    facts.digits.length > 0
   );
 }
 

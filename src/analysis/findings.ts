@@ -1,6 +1,7 @@
 import type { Layout, Rounding } from '../codec/layout';
 import type { Ends, Link, Related, Summary } from '../contracts/contract';
 import type { WordLayout } from '../contracts/words';
+import type { DigitWord } from '../infer/digits';
 import type { FieldNote } from '../infer/fields';
 import type { TextEdit } from '../rules/rule';
 import type { FaultKind } from '../rules/table';
@@ -92,6 +93,8 @@ export interface BuiltinFinding extends Located {
   readonly name: string;
   readonly direction: 'encode' | 'decode';
   readonly layout: Layout;
+  /** The function or macro that it stands in. */
+  readonly owner?: string;
 }
 
 /** Packing written by hand, a struct of bit-fields, or a `@bits` comment on a declaration. */
@@ -120,6 +123,16 @@ export interface LayoutFinding extends Located {
   readonly slight?: boolean;
   /** It deserves a lens. */
   readonly notable: boolean;
+}
+
+/** A number that arithmetic cuts into digits or adds up from them, where those are not the bits of a word. */
+export interface DigitsFinding
+  extends Located, Pick<DigitWord, 'origin' | 'digits' | 'radices' | 'overlapping'> {
+  readonly role: 'digits';
+  readonly subject?: string;
+  readonly owner?: string;
+  /** The digits of a binary fraction, side by side. */
+  readonly layout?: Layout;
 }
 
 /** The name in a declaration whose words are packed or unpacked anywhere in the workspace. */
@@ -170,6 +183,7 @@ export type Finding =
   | FloatsFinding
   | BuiltinFinding
   | LayoutFinding
+  | DigitsFinding
   | WordFinding
   | RecordFinding
   | CallFinding

@@ -10,11 +10,13 @@ import type { Module } from '../workspace/module';
 import { builtinsIn } from './builtins';
 import { callsIn } from './calls';
 import { declarationsOf, isBitwise, maskDetails, presentConstant } from './constants';
+import { digitsIn } from './digits';
 import type { Finding } from './findings';
 import { bitFieldsIn, layoutsIn, presentLayout } from './layouts';
 import { literalsIn, presentLiteral } from './literals';
 import { locatedAt, operatorCovers } from './places';
 import { follow, surveyAt, type Survey } from './survey';
+import { wordPartsIn } from './wordParts';
 
 type Token = Span & { readonly kind: Kind };
 
@@ -173,7 +175,12 @@ function inRoutine(survey: Survey, facts: Facts, token: Token): Finding | undefi
   if (constant) return constant;
   if (layout) return presentLayout(module, layout, token);
   const notable = layouts.filter(({ details }) => details.notable);
-  const named = operatorCovers(source, facts.trace.routine!.site, offset) && notable.length === 1;
+  const isName = operatorCovers(source, facts.trace.routine!.site, offset);
+  const words = isName && wordPartsIn(facts, source);
+  if (words) return words;
+  const digits = digitsIn(facts, source).find(({ spans }) => (isName && !notable.length) || spans.some(here));
+  if (digits) return { ...digits.finding, ...locatedAt(source, token) };
+  const named = isName && notable.length === 1;
   return named ? presentLayout(module, notable[0], token) : vectorAt(module, facts, token);
 }
 

@@ -19,7 +19,7 @@ function claimsOf(finding: Finding): Map<string, string> {
   const claims = new Map<string, string>();
   if ('word' in finding) claims.set('word', `${finding.word}`);
   if (finding.role === 'mask' && finding.subject) claims.set('bits', `${finding.bits}`);
-  if ('layout' in finding) claims.set('layout', printBitRanges(finding.layout));
+  if ('layout' in finding && finding.layout) claims.set('layout', printBitRanges(finding.layout));
   if (finding.role === 'call' && !finding.stop)
     claims.set('outputs', finding.outputs.map(({ value }) => printed(value)).join());
   return claims;

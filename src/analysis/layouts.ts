@@ -4,9 +4,12 @@ import { printKind } from '../codec/print';
 import type { Facts } from '../infer/facts';
 import { hasMeaning, isNameless } from '../infer/fields';
 import { groupBy } from '../infer/graph';
+import { findGetter } from '../infer/loneReads';
 import { subjectOf } from '../infer/masks';
 import type { PackedWord } from '../infer/packed';
 import { describeRounding } from '../infer/rounding';
+import { findSetter } from '../infer/setters';
+import { holdsIntegers } from '../infer/windows';
 import type { Term } from '../run/terms';
 import type { Span } from '../syntax/language';
 import type { Unit } from '../syntax/outline';
@@ -32,7 +35,7 @@ function isWrapped({ plain }: Term): boolean {
   return plain.origin?.parameter !== undefined && plain.origin.slot === undefined;
 }
 
-function spansOf(source: Source, sites: readonly Site[]): Span[] {
+export function spansOf(source: Source, sites: readonly Site[]): Span[] {
   const spans = sites
     .filter(({ file }) => file === source)
     .map(({ operator, start, end }) => operator ?? { start, end });
@@ -99,9 +102,12 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
   const { kind, name } = facts.trace.routine ?? {};
   const owner = kind === 'topLevel' ? undefined : name;
   const packed = facts.packed.flatMap((word): PlacedLayout[] => {
-    if (!word.recovered || word.delegated) return [];
+    if (!word.recovered) return [];
     const { layout, notes } = word.recovered;
     const labels = formsOf(facts, word.term).map(({ label }) => label!);
+    // A wrapper round a packer returns its word.
+    if (word.delegated && !labels.some(({ how }) => how === 'returned')) return [];
+    if (word.delegated && labels.some(({ slot }) => slot)) return [];
     const slight = labels.some(({ how }) => how === 'index') || buildsFloat(word) || gathersFlags(word);
     const notable = deservesLens(source, layout) && !slight;
     const rounds = layout.id && describeRounding(word, source.language === 'wgsl');
@@ -138,21 +144,34 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
       spans: spansOf(source, sites),
     };
   });
-  const getters = (facts.getter ? [facts.getter] : []).map(
-    ({ layout, notes, word, sites, tested }): PlacedLayout => ({
+  const inDigits = facts.digits.flatMap(({ bits, whole, origin, number, sites }): PlacedLayout[] => {
+    if (!bits || !whole) return [];
+    const { layout, notes } = bits;
+    const inFloat = !holdsIntegers(number.type);
+    const notable = inFloat || layout.fields.length > 2;
+    const details = { layout, notes, subject: number.origin?.name, owner, notable, inFloat };
+    return [
+      {
+        details: { ...details, origin: origin === 'join' ? 'pack' : 'unpack' },
+        spans: spansOf(source, sites),
+      },
+    ];
+  });
+  const accessors = [findGetter(facts, facts.reads), findSetter(facts)]
+    .filter((each) => each !== undefined)
+    .map(({ layout, notes, word, sites, tested, origin }): PlacedLayout => ({
       details: {
         layout,
         notes,
-        origin: 'unpack',
+        origin,
         subject: subjectOf(word),
         owner,
         notable: !tested && deservesLens(source, layout),
       },
       spans: spansOf(source, sites),
-    }),
-  );
+    }));
   const placed = agreed(
-    [...packed, ...unpacked, ...getters, ...inFloats].filter(({ spans }) => spans.length),
+    [...packed, ...unpacked, ...accessors, ...inFloats, ...inDigits].filter(({ spans }) => spans.length),
   );
   const runs = kind === 'function';
   found.set(

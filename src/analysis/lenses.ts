@@ -7,12 +7,14 @@ import { textOf } from '../syntax/source';
 import { builtinsIn } from './builtins';
 import { callsIn } from './calls';
 import { presentConstant } from './constants';
+import { digitsIn } from './digits';
 import type { Finding } from './findings';
 import { declaredName } from './hover';
 import { bitFieldsIn, layoutsIn, presentLayout } from './layouts';
 import { literalsIn, presentLiteral } from './literals';
 import { inOrder, locatedAt } from './places';
 import type { Survey } from './survey';
+import { wordPartsIn } from './wordParts';
 
 /** A literal of this many hex digits may be a packed word. */
 const WORD_DIGITS = 6;
@@ -22,7 +24,9 @@ export function ownFindings({ module }: Survey, facts: Facts): Finding[] {
   const { source } = module;
   return [
     ...layoutsIn(facts, source).map((layout) => presentLayout(module, layout)),
-    ...builtinsIn(facts, source).filter(({ role }) => role === 'value'),
+    ...digitsIn(facts, source).map(({ finding }) => finding),
+    ...[wordPartsIn(facts, source)].filter((finding) => finding !== undefined),
+    ...builtinsIn(facts, source),
     ...callsIn(module, facts, ({ args }) => args.length > 0).filter(({ notable }) => notable),
   ];
 }
@@ -63,7 +67,7 @@ export function withDeclared(
     ...found,
     ...units.flatMap((unit) => bitFieldsIn(module, unit)).map((layout) => presentLayout(module, layout)),
   ]);
-  const shown = all.filter(({ role }) => role !== 'number' && role !== 'mask');
+  const shown = all.filter(({ role }) => role !== 'number' && role !== 'mask' && role !== 'builtin');
   const commented = module.annotationsOf().all.flatMap((annotation): Finding[] => {
     const { layout, target } = annotation;
     const last = shown.at(indexAt(shown, target.end));

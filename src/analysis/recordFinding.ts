@@ -1,4 +1,5 @@
 import type { RecordShape, Shape } from '../codec/record';
+import type { WordParts } from '../infer/wordParts';
 import type { Condition } from '../syntax/cfamily/tree';
 import type { Language, Span } from '../syntax/language';
 
@@ -30,6 +31,8 @@ export interface RecordFinding extends Span {
   readonly record: RecordShape;
   /** Under each other rule that may apply and that differs. */
   readonly alternatives?: readonly RecordShape[];
+  /** For a function: what each of its words holds. */
+  readonly words?: WordParts;
   /** The member under the cursor. */
   readonly member?: RecordMember;
   /** Sentences on what the rule rests on, or on what is wrong with the record. */

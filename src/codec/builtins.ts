@@ -1,7 +1,7 @@
 import { DEFAULT_ROUNDING, WGSL_ROUNDING } from './encode';
 import type { Rounding } from './layout';
 
-export type BuiltinLanguage = 'glsl' | 'wgsl' | 'hlsl' | 'slang' | 'metal' | 'glm';
+export type BuiltinLanguage = 'glsl' | 'wgsl' | 'hlsl' | 'slang' | 'metal' | 'glm' | 'directXMath';
 
 export interface Builtin {
   readonly name: string;
@@ -27,6 +27,7 @@ export const ROUNDING: Readonly<Record<BuiltinLanguage, Rounding>> = {
   wgsl: WGSL_ROUNDING,
   hlsl: { product: 'f32', ties: 'even', floats: 'towardZero' },
   glm: { product: 'f32', ties: 'away', floats: 'away' },
+  directXMath: DEFAULT_ROUNDING,
 };
 
 /** Languages, layout, encoders, decoders and form. A leading `-` marks a signed word. */
@@ -133,6 +134,7 @@ function rows(): Row[] {
       ];
     }),
     pair('glm', 'float16', 'Half1x16'),
+    ['directXMath', 'float16', 'XMConvertFloatToHalf', 'XMConvertHalfToFloat'],
     pair('glm', 'half4x16', 'Half4x16'),
     pair('glm', 'rg11b10ufloat', 'F2x11_1x10'),
     pair('glm', 'rgb9e5ufloat', 'F3x9_E1x5'),

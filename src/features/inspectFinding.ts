@@ -49,6 +49,8 @@ export function describeForInspector(finding: Finding): InspectRequest | undefin
       return { layout: finding.layout };
     case 'word':
       return { layout: finding.words[0].layout };
+    case 'digits':
+      return finding.layout && { layout: finding.layout };
     case 'record':
       return { record: finding.record, alternatives: finding.alternatives };
     case 'invalid':

@@ -3,6 +3,7 @@ import type { Layout } from '../codec/layout';
 import { layoutLabel } from '../codec/layoutText';
 import { bracketed, hex } from '../codec/print';
 import { hexDigits } from '../syntax/literal';
+import { digitsTitle } from './hover/digits';
 import { bitFieldCaveat } from './hover/layout';
 import { clip, dotted } from './hover/markdown';
 import { maskSummary } from './hover/mask';
@@ -10,6 +11,7 @@ import { notedComponents, unresolvedNote, type Notes } from './hover/notes';
 import { plausibleLayouts } from './hover/readings';
 import { recordTitle } from './hover/record';
 import { isBestInHex, printResult } from './hover/results';
+import { wordPartsTitle } from './hover/wordParts';
 
 export type LensMode = 'confident' | 'all' | 'off';
 
@@ -36,7 +38,10 @@ enum Rank {
 
 function rankOf(finding: Finding, source: string): Rank | undefined {
   if (finding.role === 'layout') return finding.notable ? Rank.Layout : undefined;
+  // A function's words come before the layout of one of them.
+  if (finding.role === 'record' && finding.words) return Rank.Call;
   if (finding.role === 'record') return finding.notable ? Rank.Record : undefined;
+  if (finding.role === 'digits') return Rank.Layout;
   if (finding.role === 'call') return finding.notable && !finding.stop ? Rank.Call : undefined;
   if (!('on' in finding) || finding.on === 'name' || finding.on === 'operator') return undefined;
   if (finding.role !== 'value') return Rank.Literal;
@@ -93,7 +98,9 @@ function titleOf(finding: Finding, source: string): string | undefined {
         finding.origin === 'bitFields' && bitFieldCaveat(finding, quote),
       );
     case 'record':
-      return recordTitle(finding);
+      return finding.words ? clip(wordPartsTitle(finding.words), MAX_TITLE_LENGTH) : recordTitle(finding);
+    case 'digits':
+      return clip(digitsTitle(finding), MAX_TITLE_LENGTH);
     case 'mask':
       return maskSummary(finding, quote);
     case 'number': {

@@ -1,4 +1,4 @@
-import type { FaultKind } from '../analysis/findings';
+import type { FaultKind, Finding, LayoutFinding } from '../analysis/findings';
 import type { Breach, Related } from '../contracts/contract';
 import { RULES, type Rule } from '../rules/table';
 import { positionsIn, type Position } from '../syntax/positions';
@@ -39,13 +39,26 @@ export function problemsIn({ text, analysis }: Analysed): Problem[] {
     }));
 }
 
+/** A built-in of one field converts a value, and packs nothing. */
+function placedLayoutOf(
+  finding: Finding,
+): (Pick<LayoutFinding, 'layout' | 'owner' | 'subject'> & { readonly origin: string }) | undefined {
+  if (finding.role === 'layout') return finding.slight ? undefined : finding;
+  if (finding.role === 'digits') return finding.layout && { ...finding, layout: finding.layout };
+  return finding.role === 'builtin' && finding.layout.fields.length > 1
+    ? { ...finding, origin: finding.direction }
+    : undefined;
+}
+
 export function namedLayoutsIn({ text, analysis }: Analysed): NamedLayout[] {
   const positionAt = positionsIn(text);
   // A loop or an `#if` may give one place the same layout several times.
   const distinct = new Map<string, NamedLayout>();
   for (const finding of analysis.findings()) {
-    if (finding.role !== 'layout' || finding.slight) continue;
-    const { start, end, origin, owner, subject, layout } = finding;
+    const placed = placedLayoutOf(finding);
+    if (!placed) continue;
+    const { start, end } = finding;
+    const { origin, owner, subject, layout } = placed;
     const fields = layout.fields
       .map(({ name, offset, width }) => ({ name, offset, width }))
       .sort((a, b) => a.offset - b.offset);

@@ -56,7 +56,7 @@ function isPutBack({ graph }: Facts, { term, position, offset }: FieldRead): boo
   return position === offset && users.length > 0 && users.every(({ op }) => op === 'or');
 }
 
-function readsOfWord(facts: Facts, reads: readonly FieldRead[]): [FieldRead, Found][] {
+export function readsOfWord(facts: Facts, reads: readonly FieldRead[]): [FieldRead, Found][] {
   const ways = facts.unpacked.filter((way) => reads.includes(way.reads[0]));
   const rest = reads.filter(
     (read) =>
@@ -114,7 +114,11 @@ function flagSet(value: Term): Found | undefined {
 }
 
 /** The one field that `w |= id << 8` or `w = (w & ~MASK) | id << 8` puts into a word. */
-function fieldInserted(facts: Facts, value: Term, isOld: (word: Term) => boolean): Found | undefined {
+export function fieldInserted(
+  facts: Facts,
+  value: Term,
+  isOld: (word: Term) => boolean,
+): (Found & { readonly isCleared: boolean }) | undefined {
   const { pieces = [], joins = [] } = facts.shapeOf(value) ?? {};
   const old = pieces.filter(({ word, shift }) => shift === 0 && isOld(word));
   const added = pieces.filter((piece) => !old.includes(piece)).map(writeOf);
@@ -135,8 +139,24 @@ function fieldInserted(facts: Facts, value: Term, isOld: (word: Term) => boolean
   const assumedWidth = !write.proven && !isCleared ? true : undefined;
   return {
     fields: [{ field: noted.field, note: { ...noted.note, assumedWidth } }],
+    isCleared,
     telling: isCleared || write.offset > 0,
   };
+}
+
+function builtinBehind(forms: readonly Term[]): Term | undefined {
+  return forms.find(
+    ({ op, coding }) => op === 'encode' && coding!.name && coding!.layout.fields[0].width < 32,
+  );
+}
+
+/** The layout of a value that has just been packed, by hand or by a built-in. */
+export function fieldsPacked(facts: Facts, word: Term): Layout | undefined {
+  const forms = formsOf(word).map(({ plain }) => plain);
+  return (
+    facts.packed.find(({ term }) => forms.includes(term))?.recovered?.layout ??
+    builtinBehind(forms)?.coding!.layout
+  );
 }
 
 function written(facts: Facts, store: Term): Found | undefined {
@@ -160,9 +180,7 @@ function written(facts: Facts, store: Term): Found | undefined {
     const added = fields.filter(({ field }) => !kept.some(({ offset }) => offset === field.offset));
     if (added.length > 1) return { fields: added, telling: true };
   }
-  const encoded = forms.find(
-    ({ op, coding }) => op === 'encode' && coding!.name && coding!.layout.fields.length > 1,
-  );
+  const encoded = builtinBehind(forms);
   return encoded ? whole(encoded.coding!, true) : (flagSet(store) ?? fieldInserted(facts, store, isOld));
 }
 

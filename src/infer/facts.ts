@@ -1,9 +1,12 @@
 import type { Trace } from '../run/trace';
+import type { DigitWord } from './digits';
+import { findDigitSplits } from './digitSplits';
+import { findDigitSums } from './digitSums';
 import { findFloatPacked } from './floatPacked';
 import { findFloatUnpacked } from './floatUnpacked';
 import type { FloatWord } from './floatWords';
 import { Graph } from './graph';
-import { findGetter, type Getter } from './loneReads';
+
 import { meaningOf, type Meaning } from './meaning';
 import { findPacked, type PackedWord } from './packed';
 import { shapeFinder } from './pieces';
@@ -24,6 +27,7 @@ export class Facts {
     unpacked?: UnpackedWord[];
     packed?: PackedWord[];
     inFloats?: FloatWord[];
+    digits?: DigitWord[];
   } = {};
 
   constructor(readonly trace: Trace) {
@@ -45,12 +49,19 @@ export class Facts {
     return (this.found.unpacked ??= findUnpacked(this, this.reads));
   }
 
-  get getter(): Getter | undefined {
-    return findGetter(this, this.reads);
-  }
-
   get inFloats(): readonly FloatWord[] {
     return (this.found.inFloats ??= [...findFloatPacked(this.graph), ...findFloatUnpacked(this.graph)]);
+  }
+
+  /** Only what none of the other finders has explained. */
+  get digits(): readonly DigitWord[] {
+    const isExplained = ({ sites }: DigitWord): boolean =>
+      [...this.inFloats, ...this.unpacked, ...this.packed.filter(({ recovered }) => recovered)].some((word) =>
+        word.sites.some((site) => sites.includes(site)),
+      );
+    return (this.found.digits ??= [...findDigitSums(this.graph), ...findDigitSplits(this.graph)].filter(
+      (word) => !isExplained(word),
+    ));
   }
 
   get packed(): readonly PackedWord[] {

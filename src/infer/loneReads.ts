@@ -18,8 +18,9 @@ export interface LoneRead extends NotedField {
   readonly tested: boolean;
 }
 
-/** A function whose result is one field of a word that it is given or that it loads. */
-export interface Getter extends Recovered {
+/** A function that gets or sets one field of a word that it is given or that it loads. */
+export interface Accessor extends Recovered {
+  readonly origin: 'pack' | 'unpack';
   readonly word: Term;
   readonly sites: readonly Site[];
   readonly tested: boolean;
@@ -66,7 +67,7 @@ export function loneRead(context: ReadContext, read: FieldRead): LoneRead | unde
 export function findGetter(
   context: ReadContext,
   words: readonly (readonly FieldRead[])[],
-): Getter | undefined {
+): Accessor | undefined {
   const { graph } = context;
   const reads = words.flat().filter(({ within }) => !within);
   const [read] = reads;
@@ -78,6 +79,7 @@ export function findGetter(
   if (!lone?.telling || (!read.operations.length && isOwn(read.term))) return undefined;
   return {
     ...assemble([lone], undefined, Math.max(wordWidth(read.word.type), 8)),
+    origin: 'unpack',
     word: read.word,
     sites: [...new Set(operations.map(ownSite))],
     tested: read.chain.at(-1)!.type.kind === 'bool',

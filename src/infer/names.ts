@@ -46,6 +46,10 @@ export function fieldOfMask(name: string): string | undefined {
   return name.replace(/_?(?:mask|bits?)$|^k(?=[A-Z])/gi, '') || undefined;
 }
 
+export function namesPacking(name: string): boolean {
+  return /(?:^|_)(?:pack|packed|encode|encoded|compress|compressed|key)(?:_|\d|$)/.test(snake(name));
+}
+
 /** The field that a function is named after: `roughness` for `getRoughness`. */
 export function fieldOfGetter(name: string): string | undefined {
   const [last] = /\w*$/.exec(name)!;

@@ -9,7 +9,7 @@ import type { Site } from '../syntax/source';
 import { assemble, hasMeaning, sampleCodes, type NotedField, type Recovered } from './fields';
 import { ancestorsOf, callOf, ownSite, type Graph } from './graph';
 import { scaleOf } from './linear';
-import { channelOrder } from './names';
+import { channelOrder, namesPacking } from './names';
 import type { Shape } from './pieces';
 import { moveOf, wordWidth } from './windows';
 import { fieldOfWrite, labelsBehind, writeOf, type FieldWrite, type Quantising } from './writes';
@@ -151,7 +151,7 @@ export function laneOrder(sources: readonly Quantising[]): number[] | undefined 
   return undefined;
 }
 
-function withOwners(writes: readonly FieldWrite[]): string[] {
+export function withOwners(writes: readonly Pick<FieldWrite, 'name' | 'quantising'>[]): string[] {
   return writes.map(({ name, quantising }) => {
     const repeats = writes.filter((other) => other.name === name).length > 1;
     const owner =
@@ -220,12 +220,39 @@ function recover(
 function isStride({ word, join, proven, quantising, offset }: FieldWrite, moves: readonly Term[]): boolean {
   const multiplies = ({ op, args }: Term): boolean =>
     op === 'multiply' &&
-    args.some(({ plain }) => plain === word.plain || plain.args.at(0)?.plain === word.plain);
+    args.some(
+      ({ plain }) =>
+        plain === word.plain ||
+        (shifts &&
+          writes.every((write) => write.proven || isOneValue(write, true)) &&
+          isKeptAsWord(graph, word)) ||
+        plain.args.at(0)?.plain === word.plain,
+    );
   return join?.op === 'add' && !proven && !quantising.rounding && offset % 8 !== 0 && moves.some(multiplies);
 }
 
+/** Where fields are shifted into place, one may have a constant added first, as in `(count - 1) << 4`. */
+function isOneValue({ word, quantising }: FieldWrite, shifts: boolean): boolean {
+  return !['add', 'subtract', 'divide'].includes((shifts ? quantising.input : word).plain.op);
+}
+
+/**
+ * `base + (index << 4)` is as often an address. It is taken for a word if it is split in the middle and leaves the
+ * routine, or if a name says that it is packed. Its widths are shown as assumed.
+ */
+function isKeptAsWord(graph: Graph, { term, writes, width }: PackedWord): boolean {
+  const labels = graph.labelsOn(term).map(({ label }) => label!);
+  if (labels.some(({ how }) => how === 'index')) return false;
+  const leaves = labels.some(
+    ({ how, storage }) => how === 'returned' || how === 'part' || (how === 'write' && storage),
+  );
+  const names = [...labels.map(({ name }) => name), leaves ? graph.trace.routine?.name : undefined];
+  return (leaves && writes.at(-1)!.offset * 2 === width) || names.some((name) => name && namesPacking(name));
+}
+
 /** Most sums are arithmetic. One is packing if its fields are proven or scaled, or are three plain values. */
-function isEvident({ firm, writes }: PackedWord, moves: readonly Term[]): boolean {
+function isEvident(graph: Graph, word: PackedWord, moves: readonly Term[]): boolean {
+  const { firm, writes } = word;
   const shifts = moves.some(({ op }) => op === 'shiftLeft');
   if (writes.some((write) => isStride(write, moves))) return false;
   // One value with one nameless flag is more often a float's hidden bit than a layout.
@@ -244,9 +271,7 @@ function isEvident({ firm, writes }: PackedWord, moves: readonly Term[]): boolea
   const scaled = writes.every(({ quantising }) => quantising.rounding && scaleOf(quantising.form) > 1);
   const placed = shifts || writes.every(({ offset }) => offset % 8 === 0);
   const plain =
-    placed &&
-    writes.length > 2 &&
-    writes.every(({ proven: own, word }) => own || !['add', 'subtract', 'divide'].includes(word.plain.op));
+    placed && writes.length > 2 && writes.every((write) => write.proven || isOneValue(write, shifts));
   return (
     proven ||
     scaled ||
@@ -303,13 +328,13 @@ export function findPacked(graph: Graph, shapeOf: (term: Term) => Shape | undefi
       firm: joins.some(({ op }) => op === 'or' || op === 'insert'),
     };
     const last = joins[joins.length - 1].op;
-    const recovered = isEvident(word, moves) ? recover(graph, word, moves) : undefined;
+    const recovered = isEvident(graph, word, moves) ? recover(graph, word, moves) : undefined;
     // A sum or a mix that is no packing may still have been given a packed word.
     if (
       !recovered &&
       (last === 'add' || last === 'xor') &&
       !word.writes.some(isAdrift) &&
-      (word.firm || !isEvident(word, moves))
+      (word.firm || !isEvident(graph, word, moves))
     )
       continue;
     for (const join of joins) claimed.add(join);

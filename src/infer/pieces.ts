@@ -226,10 +226,24 @@ function withAlias(shape: Shape, operand: Term): Shape {
   return alias ? { ...shape, pieces: [{ ...piece, alias }] } : shape;
 }
 
-function isJoin({ op, type, args }: Term): boolean {
+/** Adding it carries nowhere, so it only sets bits. */
+function isApart(graph: Graph, constant: Term, other: Term): boolean {
+  const zeros =
+    typeof constant.value === 'bigint' && constant.value > 255n
+      ? graph.boundsOf(other).bits?.zeros
+      : undefined;
+  return zeros !== undefined && !((constant.value as bigint) & ~zeros);
+}
+
+function isJoin(graph: Graph, { op, type, args }: Term): boolean {
   if (op === 'or' || op === 'insert') return type.kind === 'int';
   // A sum may begin with an empty word. Any other constant in it is arithmetic.
-  const unmixed = args.every(({ value }) => value === undefined || Number(value) === 0);
+  const unmixed = args.every(
+    (arg, index) =>
+      arg.value === undefined ||
+      Number(arg.value) === 0 ||
+      (op === 'add' && isApart(graph, arg, args[1 - index])),
+  );
   if (op === 'add') return holdsIntegers(type) && type.kind !== 'bool' && unmixed;
   return op === 'xor' && type.kind === 'int' && unmixed;
 }
@@ -253,7 +267,7 @@ export function shapeFinder(graph: Graph): (term: Term) => Shape | undefined {
     if (term.value !== undefined) return [];
     const only = repeated(term) ?? placeOf(term)?.operand;
     if (only) return [only];
-    return isJoin(term)
+    return isJoin(graph, term)
       ? term.args.slice(0, 2)
       : term.op === 'select' && term.type.kind !== 'bool' && holdsIntegers(term.type)
         ? term.args.slice(1)

@@ -42,6 +42,26 @@ const ROUNDINGS: Partial<Record<Term['op'], RoundingMode>> = {
 };
 const LONGEST_PATH = 24;
 
+/** ±0.5 by a value's sign. */
+function isSignedHalf({ plain: { op, args } }: Term): boolean {
+  const halves = args.filter(({ value }) => Math.abs(Number(value)) === 0.5);
+  if (op === 'select')
+    return halves.length === 2 && Number(halves[0].value) > 0 === args[0].plain.op.startsWith('greater');
+  return (
+    halves.length === 1 &&
+    (op === 'copySign' || (op === 'multiply' && args.some(({ plain }) => plain.op === 'sign')))
+  );
+}
+
+/** The value that is rounded away from zero by adding a signed half, or that only a NaN is kept from being. */
+function valueThrough({ op, args }: Term, rounding: RoundingMode | undefined): Term | undefined {
+  if (op === 'add')
+    return rounding === 'down' && args.some(isSignedHalf)
+      ? args.find((arg) => !isSignedHalf(arg))
+      : undefined;
+  return op === 'select' && args[0].plain.op === 'isNan' && args[1].value !== undefined ? args[2] : undefined;
+}
+
 /** Follows a piece's integer back through rounding, scales and clamps. */
 export function quantisingOf(integer: Term): Quantising {
   const path = [integer];
@@ -55,8 +75,10 @@ export function quantisingOf(integer: Term): Quantising {
       ROUNDINGS[op] ??
       (op === 'convert' && type.kind === 'int' && args[0].type.kind === 'float' ? 'down' : undefined);
     const step = rounds ? undefined : linearStep(term);
+    const passed = step ? undefined : valueThrough(term.plain, rounding);
     const scales = step !== undefined && scaleOf(step) !== 1;
     if (rounds && scaleOf(form) === 1) [rounding, biasAfter, term] = [rounds, form.bias, args[0]];
+    else if (passed) [rounding, term] = [op === 'add' ? 'nearest' : rounding, passed];
     else if (!step || (scales && type.kind !== 'float')) break;
     else
       [form, factor, term] = [

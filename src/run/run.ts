@@ -23,8 +23,12 @@ function unknownArgument(
   return { kind: 'pointer', cell, path: [], type: type.target };
 }
 
-function traceOf({ terms, calls, texts, lists, exports }: Interpreter, routine?: Routine): Trace {
-  return { routine, terms, calls, texts, lists, exports };
+function traceOf(
+  { terms, calls, texts, lists, exports }: Interpreter,
+  routine?: Routine,
+  parameters: Trace['parameters'] = [],
+): Trace {
+  return { routine, terms, calls, texts, lists, exports, parameters };
 }
 
 /** Runs a routine by itself, with unknown arguments. Its calls with constant arguments are run exactly. */
@@ -38,6 +42,10 @@ export function runRoutine(
   const args = parameters
     .filter(({ rest }) => !rest)
     .map((parameter, index) => unknownArgument(machine, parameter, index));
+  const given = args.map((value, index) => ({
+    name: parameters[index].variable.name,
+    value: value.kind === 'pointer' ? machine.read(value.cell) : value,
+  }));
   const rest = parameters.find((parameter) => parameter.rest);
   const result = runBody(
     machine,
@@ -47,12 +55,13 @@ export function runRoutine(
     routine.site,
     rest && unknownArgument(machine, rest, args.length),
   );
-  const written = args.flatMap((argument) =>
-    argument.kind === 'pointer' ? (machine.state.cells.get(argument.cell) ?? []) : [],
-  );
-  for (const value of routine.kind === 'topLevel' ? [] : [result, ...written])
-    machine.exports.push({ name: routine.name, value });
-  return traceOf(machine, routine);
+  const written = args.flatMap((argument, index) => {
+    const value = argument.kind === 'pointer' ? machine.state.cells.get(argument.cell) : undefined;
+    return value ? { value, parameter: given[index].name } : [];
+  });
+  for (const output of routine.kind === 'topLevel' ? [] : [{ value: result }, ...written])
+    machine.exports.push({ name: routine.name, ...output });
+  return traceOf(machine, routine, given);
 }
 
 const noProgram = new Globals();

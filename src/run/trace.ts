@@ -37,6 +37,14 @@ export interface ListRecord {
   readonly terms: readonly Term[];
 }
 
+export interface Export {
+  /** The routine's or the global's. */
+  readonly name: string;
+  readonly value: Value;
+  /** The pointer parameter that it is left behind. */
+  readonly parameter?: string;
+}
+
 /** All that happened when one routine was run. */
 export interface Trace {
   readonly routine: Routine | undefined;
@@ -49,5 +57,7 @@ export interface Trace {
   }[];
   readonly lists: readonly ListRecord[];
   /** What the routine returns, and leaves behind its pointer parameters and in its globals. */
-  readonly exports: readonly { readonly name: string; readonly value: Value }[];
+  readonly exports: readonly Export[];
+  /** What it was given. For a pointer, that is what it pointed to at first. */
+  readonly parameters: readonly { readonly name: string; readonly value: Value }[];
 }

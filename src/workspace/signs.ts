@@ -42,7 +42,10 @@ function isTelling({ text, start, end }: Scanner): boolean {
   const value = inHex ? Number.parseInt(written, 16) : Number.parseFloat(written);
   if (value === 0) return matchesAt(/(?<=\/ ?)0/y, text, start);
   const isPlaceValue = value >= LEAST_SCALE && Number.isInteger(Math.log2(value));
-  if (isPlaceValue && (matchesAt(/(?<=\*=?\s*)/y, text, start) || matchesAt(/\s*\*/y, text, end)))
+  if (
+    isPlaceValue &&
+    (written.includes('.') || matchesAt(/(?<=[*/%]=?\s*)/y, text, start) || matchesAt(/\s*\*/y, text, end))
+  )
     return true;
   const scale = value < 1 ? 1 / value : value;
   const nearWhole = Math.round(scale);

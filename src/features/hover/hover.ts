@@ -1,6 +1,7 @@
 import type { Finding } from '../../analysis/findings';
 import { callHover } from './call';
 import type { HoverContext } from './context';
+import { digitsHover } from './digits';
 import { builtinHover, layoutHover } from './layout';
 import { paragraphs, plain } from './markdown';
 import { maskHover } from './mask';
@@ -8,10 +9,12 @@ import { floatsHover, numberHover } from './number';
 import { memberLines, recordHover } from './record';
 import { valueHover } from './value';
 import { wordHover } from './word';
+import { wordPartsHover } from './wordParts';
 
 /** Markdown that fits VS Code's smallest hover, which is 250 pixels high. */
 export function hoverText(finding: Finding, context: HoverContext): string {
-  if (finding.role === 'record') return recordHover(finding, context);
+  if (finding.role === 'record')
+    return finding.words ? wordPartsHover(finding.words, context) : recordHover(finding, context);
   const { inRecord } = finding;
   if (inRecord)
     return paragraphs(
@@ -33,6 +36,8 @@ export function hoverText(finding: Finding, context: HoverContext): string {
       return layoutHover(finding, context);
     case 'word':
       return wordHover(finding, context);
+    case 'digits':
+      return digitsHover(finding);
     case 'call':
       return callHover(finding, context);
     case 'invalid':
