@@ -7,7 +7,7 @@ import type { NotedField, Recovered } from './fields';
 import { formsOf } from './formats';
 import { groupBy, ownSite } from './graph';
 import { loneRead } from './loneReads';
-import { isAdrift, isConfirmed } from './packed';
+import { isAdrift, isConfirmed, type PackedWord } from './packed';
 import { unconverted } from './provenance';
 import type { FieldRead } from './reads';
 import { wordAndMask, wordWidth } from './windows';
@@ -144,6 +144,11 @@ export function fieldInserted(
   };
 }
 
+/** A word may be converted once more as it is stored. */
+function packedAmong({ packed }: Facts, forms: readonly Term[]): PackedWord | undefined {
+  return packed.find(({ term }) => forms.includes(term) || forms.includes(unconverted(term)));
+}
+
 function builtinBehind(forms: readonly Term[]): Term | undefined {
   return forms.find(
     ({ op, coding }) => op === 'encode' && coding!.name && coding!.layout.fields[0].width < 32,
@@ -153,10 +158,7 @@ function builtinBehind(forms: readonly Term[]): Term | undefined {
 /** The layout of a value that has just been packed, by hand or by a built-in. */
 export function fieldsPacked(facts: Facts, word: Term): Layout | undefined {
   const forms = formsOf(word).map(({ plain }) => plain);
-  return (
-    facts.packed.find(({ term }) => forms.includes(term))?.recovered?.layout ??
-    builtinBehind(forms)?.coding!.layout
-  );
+  return packedAmong(facts, forms)?.recovered?.layout ?? builtinBehind(forms)?.coding!.layout;
 }
 
 function written(facts: Facts, store: Term): Found | undefined {
@@ -164,7 +166,7 @@ function written(facts: Facts, store: Term): Found | undefined {
   const { key } = store.label!.storage!;
   const isOld = (word: Term): boolean =>
     formsOf(word).some(({ label }) => label?.how === 'read' && label.storage?.key === key);
-  const packed = facts.packed.find(({ term }) => forms.includes(term));
+  const packed = packedAmong(facts, forms);
   if (packed?.recovered) {
     const { layout, notes } = packed.recovered;
     const kept = packed.writes.filter(

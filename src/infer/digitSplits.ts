@@ -108,7 +108,12 @@ function recover(
     !graph.usersOf(term).length ||
     exported.has(term) ||
     graph.usersOf(term).some((user) => !inside.has(user) && user.type.kind !== 'bool') ||
-    graph.labelsOn(term).some(({ op, frame }) => op === 'use' && !frame);
+    graph
+      .labelsOn(term)
+      .some(
+        ({ op, frame, label, type }) =>
+          !frame && (op === 'use' || (label!.how === 'part' && type.width === 64)),
+      );
   const leaving = groupBy(
     derived.filter(([term, slope]) => slope && leaves(term)),
     ([, slope]) => slope.toPrecision(5),
@@ -136,7 +141,7 @@ function recover(
     const chain = [result];
     for (let before = sourceOf(result); before && inside.has(before); before = sourceOf(before))
       chain.unshift(before);
-    return { chain };
+    return { chain, word: graph.labelsOn(number).at(0) };
   });
   if (
     chains.some(({ chain }) =>
@@ -154,7 +159,8 @@ function recover(
   const past = replayer((each) =>
     each === number ? places[0] * (areWhole ? radices[0] : 1) * 1.5 : undefined,
   );
-  const bounded = Number(past(results[0])) < (areWhole ? radices[0] : 1);
+  const bounded = (index: number): boolean =>
+    index > 0 || Number(past(results[0])) < (areWhole ? radices[0] : 1);
   const order = lanes ?? channelOrder(digits.map(({ name }) => name));
   const sites = [...new Set([...inside].filter((term) => isOwn(term) && cuts(term)).map(ownSite))];
   return {

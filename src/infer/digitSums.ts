@@ -60,7 +60,7 @@ function isEvident(addends: readonly Addend[], radices: readonly number[], ofOne
     : upward && radix % 256 === 0 && radix !== 512 && radix !== 1024;
 }
 
-function recover(sum: Term): DigitWord | undefined {
+function recover(graph: Graph, sum: Term): DigitWord | undefined {
   const { addends = [], joins = [] } = addendsOf(sum) ?? {};
   const radices = addends.length <= MOST_DIGITS ? radicesOf(addends.map(({ place }) => place)) : undefined;
   const terms = addends.map(({ path }) => path.at(-1)!.plain);
@@ -68,6 +68,8 @@ function recover(sum: Term): DigitWord | undefined {
   // Whole numbers with binary place values are words, and have their own finder.
   if (holdsIntegers(sum.type) && areBinary(radices) && addends.at(-1)!.place === 1) return undefined;
   const sources = addends.map(({ path }) => quantisingOf(path.at(-1)!));
+  // A digit that is scaled past its radix spills into the next.
+  if (radices.some((radix, index) => scaleOf(sources[index + 1].form) > radix)) return undefined;
   const lanes = laneOrder(sources);
   if (!isEvident(addends, radices, lanes !== undefined) || !showsPlaceValue([sum])) return undefined;
   const isConfirmed = addends.every(({ place }, index) => {
@@ -80,6 +82,10 @@ function recover(sum: Term): DigitWord | undefined {
   );
   const digits = addends.map(({ place }, index) => ({ name: names[index], place }));
   const order = lanes ?? channelOrder(digits.map(({ name }) => name));
+  const bounded = (index: number, width: number): boolean => {
+    const { min, max } = graph.boundsOf(terms[index]);
+    return min >= 0 && max < 2 ** width;
+  };
   const scaled = sources.every(
     ({ form }) => !form.bias && radices.every((radix) => scaleOf(form) === radix - 1),
   );
@@ -90,7 +96,7 @@ function recover(sum: Term): DigitWord | undefined {
     origin: 'join',
     digits,
     radices,
-    ...inBits(digits, radices, order, { scaled }),
+    ...inBits(digits, radices, order, { scaled, bounded }),
     sites,
   };
 }
@@ -106,7 +112,7 @@ export function findDigitSums(graph: Graph): DigitWord[] {
   const found: DigitWord[] = [];
   const claimed = new Set<Term>();
   for (const sum of graph.operations.filter(isSum).reverse()) {
-    const word = claimed.has(sum) ? undefined : recover(sum);
+    const word = claimed.has(sum) ? undefined : recover(graph, sum);
     if (!word) continue;
     for (const join of addendsOf(sum)!.joins) claimed.add(join);
     // A part of a longer sum may have lost a digit to it, unless it is kept as a value of its own.

@@ -63,12 +63,15 @@ export function showsPlaceValue(terms: readonly Term[]): boolean {
   return terms.some((term) => ancestorsOf(term).some(isLarge));
 }
 
-/** `lanes` gives each digit's place in its vector. `bounded` says that the top digit is as wide as the next, and `scaled` that each is a fraction times the largest digit. */
+/** `lanes` gives each digit's place in its vector. `bounded` says that a digit keeps within a width, and `scaled` that each is a fraction times the largest digit. */
 export function inBits(
   digits: readonly Digit[],
   radices: readonly number[],
   lanes: readonly number[] | undefined,
-  { bounded, scaled }: { readonly bounded?: boolean; readonly scaled?: boolean },
+  {
+    bounded,
+    scaled,
+  }: { readonly bounded: (index: number, width: number) => boolean; readonly scaled?: boolean },
 ): Pick<DigitWord, 'bits' | 'whole'> {
   const lowest = digits.at(-1)!.place;
   const even = radices.every((radix) => radix === radices[0]);
@@ -86,7 +89,7 @@ export function inBits(
       width: widths[index],
       kind: normalised || scaled ? 'unorm' : 'uint',
     };
-    return { field, note: { assumedWidth: (!index && !bounded) || undefined } };
+    return { field, note: { assumedWidth: !bounded(index, widths[index]) || undefined } };
   });
   const width = widths.reduce((sum, each) => sum + each);
   return width > 64 ? { whole } : { whole, bits: assemble(noted, lanes, Math.ceil(width / 8) * 8) };

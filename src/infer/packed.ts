@@ -220,14 +220,7 @@ function recover(
 function isStride({ word, join, proven, quantising, offset }: FieldWrite, moves: readonly Term[]): boolean {
   const multiplies = ({ op, args }: Term): boolean =>
     op === 'multiply' &&
-    args.some(
-      ({ plain }) =>
-        plain === word.plain ||
-        (shifts &&
-          writes.every((write) => write.proven || isOneValue(write, true)) &&
-          isKeptAsWord(graph, word)) ||
-        plain.args.at(0)?.plain === word.plain,
-    );
+    args.some(({ plain }) => plain === word.plain || plain.args.at(0)?.plain === word.plain);
   return join?.op === 'add' && !proven && !quantising.rounding && offset % 8 !== 0 && moves.some(multiplies);
 }
 
@@ -276,6 +269,7 @@ function isEvident(graph: Graph, word: PackedWord, moves: readonly Term[]): bool
     proven ||
     scaled ||
     plain ||
+    (writes.every((write) => write.proven || isOneValue(write, true)) && isKeptAsWord(graph, word)) ||
     (shifts && writes.some(({ quantising }) => fullScaleWidth(scaleOf(quantising.form)) > 1))
   );
 }

@@ -164,7 +164,7 @@ function isShuffle(
 }
 
 /** The lane that a read's value ends in, with the name of its vector. */
-function laneName(graph: Graph, read: Pick<FieldRead, 'chain'>): string | undefined {
+export function laneName(graph: Graph, read: Pick<FieldRead, 'chain'>): string | undefined {
   const lane = labelsOf(graph, read).find(
     ({ label, frame }) => !frame && label!.how === 'write' && label!.owner && label!.name?.length === 1,
   )?.label;

@@ -3,11 +3,14 @@ import type { Layout } from '../codec/layout';
 import { isScalar, partCount, partType, type Type } from '../program/types';
 import type { Term } from '../run/terms';
 import type { Value } from '../run/values';
+import { U32 } from '../syntax/scalarType';
 import { fieldsPacked, readsOfWord } from './accesses';
+import { neighboursIn, type Neighbours } from './elements';
 import type { Facts } from './facts';
 import { formsOf } from './formats';
 import { merged } from './merge';
-import { givenName } from './unpacked';
+import { givenName, laneName } from './unpacked';
+import { holdsIntegers, wordWidth } from './windows';
 import { nameBehind } from './writes';
 
 /** One scalar of a vector, an array or a struct that a function packs or unpacks. */
@@ -89,13 +92,17 @@ function unpackedFrom(facts: Facts, word: Term): Content {
     .filter(([read]) => isOwnWord(read.word))
     .flatMap((reads) => readsOfWord(facts, reads).map(([, each]) => each));
   const all = found.some(({ telling, fields }) => telling && fields.some(({ tested }) => !tested))
-    ? merged(found.map((each) => ({ ...each, direction: 'read', width: word.type.width })))
+    ? merged(found.map((each) => ({ ...each, direction: 'read', width: wordWidth(word.type) })))
     : undefined;
   if (all && !all.disputed.length) return { layout: all.layout, isUsed: true };
   const float = graph.usersOf(word).find((user) => isBitCast(user, 'decode'));
   const isUsed =
-    graph.usersOf(word).length > 0 || graph.labelsOn(word).some(({ label }) => label!.how === 'write');
-  const holds = givenName(graph, { chain: [float ?? casts.at(0) ?? word] }, false);
+    graph.usersOf(word).length > 0 ||
+    graph
+      .labelsOn(word)
+      .some(({ label }) => label!.how === 'write' || (label!.how === 'part' && !label!.owner));
+  const value = { chain: [float ?? casts.at(0) ?? word] };
+  const holds = givenName(graph, value, false) ?? laneName(graph, value);
   return { layout: float && format('float32'), holds, isUsed };
 }
 
@@ -113,49 +120,80 @@ function isPacked({ layout }: WordPart): boolean {
   return layout !== undefined && layout.id !== 'float32';
 }
 
-/** The parts of those values that are mostly words which the routine packs or unpacks. */
+interface Group {
+  readonly name: string;
+  readonly scalars: readonly Scalar[];
+  readonly isStruct: boolean;
+  /** With fewer words packed than this, it is a value that happens to hold one. */
+  readonly leastPacked: number;
+}
+
+function groupOf(name: string, value: Value): Group {
+  const scalars = value.kind !== 'term' && 'type' in value ? (scalarsOf(value.type, value, '') ?? []) : [];
+  const isStruct = 'type' in value && value.type.kind === 'struct';
+  return { name, scalars, isStruct, leastPacked: isStruct ? 2 : 1 };
+}
+
+function groupOfNeighbours({ name, first, terms }: Neighbours): Group {
+  const { type: own } = terms[0]!;
+  // A script's array holds doubles, and its bit operators make them 32 bits.
+  const type = holdsIntegers(own) && own.kind === 'float' ? U32 : own;
+  const scalars = terms.map((term, index) => ({ name: `[${first + index}]`, type, term }));
+  return { name, scalars, isStruct: false, leastPacked: 2 };
+}
+
+/** The parts of those groups that are mostly words which the routine packs or unpacks. */
 function partsAmong(
   origin: WordParts['origin'],
-  values: readonly { readonly name: string; readonly value: Value }[],
+  groups: readonly Group[],
   contentOf: (term: Term) => Content,
-): WordParts {
-  const groups = values.flatMap(({ name, value }) => {
-    const scalars = value.kind !== 'term' && 'type' in value ? (scalarsOf(value.type, value, '') ?? []) : [];
-    const parts = scalars.map(({ name: path, type, term }): WordPart => ({
-      name: path,
+): WordParts | undefined {
+  const laidOut = groups.flatMap((group) => {
+    const parts = group.scalars.map(({ name, type, term }): WordPart => ({
+      name,
       bytes: type.width / 8,
       isFloat: type.kind === 'float',
       ...(term ? contentOf(term) : { isUsed: false }),
     }));
-    const used = parts.filter(({ isUsed }) => isUsed);
-    const isStruct = 'type' in value && value.type.kind === 'struct';
-    const laidOut = parts.filter(isStruct ? isPacked : ({ layout }) => layout).length;
+    const used = parts.filter(({ isUsed }) => isUsed).length;
+    const isCast = group.leastPacked === 1 && parts.every(({ layout }) => layout);
     const counts =
-      used.length > 1 &&
-      used.length * 2 >= parts.length &&
-      laidOut >= (isStruct || !parts.some(isPacked) ? 2 : 1);
-    return counts ? { name, parts, isStruct } : [];
+      used > 1 && used * 2 >= parts.length && (isCast || parts.filter(isPacked).length >= group.leastPacked);
+    return counts ? { ...group, parts } : [];
   });
-  const parts = groups.flatMap(({ name, parts: own }) =>
+  const parts = laidOut.flatMap(({ name, parts: own }) =>
     own.map((part) => ({
       ...part,
-      name: (groups.length > 1 ? name + part.name : part.name).replace(/^\./, ''),
+      name: (laidOut.length > 1 ? name + part.name : part.name).replace(/^\./, ''),
     })),
   );
-  return {
-    origin,
-    parts: parts.some(isPacked) ? parts : [],
-    mayBePadded: groups.some(({ isStruct }) => isStruct),
-  };
+  return parts.some(isPacked) && parts.length <= MOST_PARTS
+    ? { origin, parts, mayBePadded: laidOut.some(({ isStruct }) => isStruct) }
+    : undefined;
 }
 
 /** All the words of a function that packs into, or unpacks from, a vector, an array or a struct. */
 export function findWordParts(facts: Facts): WordParts | undefined {
-  const { routine, parameters, exports } = facts.trace;
-  if (routine?.kind !== 'function') return undefined;
-  const outputs = exports.map(({ parameter = '', value }) => ({ name: parameter, value }));
-  const packs = partsAmong('pack', outputs, (term) => packedInto(facts, term));
-  const unpacks = partsAmong('unpack', parameters, (term) => unpackedFrom(facts, term));
-  const larger = unpacks.parts.length > packs.parts.length ? unpacks : packs;
-  return larger.parts.length ? larger : undefined;
+  const { trace } = facts;
+  if (trace.routine?.kind !== 'function') return undefined;
+  const among = (origin: WordParts['origin'], typed: readonly Group[]): WordParts | undefined => {
+    const contentOf = (term: Term): Content => (origin === 'pack' ? packedInto : unpackedFrom)(facts, term);
+    return (
+      partsAmong(origin, typed, contentOf) ??
+      partsAmong(
+        origin,
+        neighboursIn(trace, origin === 'pack' ? 'write' : 'read', MOST_PARTS).map(groupOfNeighbours),
+        contentOf,
+      )
+    );
+  };
+  const packs = among(
+    'pack',
+    trace.exports.map(({ parameter = '', value }) => groupOf(parameter, value)),
+  );
+  const unpacks = among(
+    'unpack',
+    trace.parameters.map(({ name, value }) => groupOf(name, value)),
+  );
+  return (unpacks?.parts.length ?? 0) > (packs?.parts.length ?? 0) ? unpacks : packs;
 }

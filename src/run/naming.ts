@@ -84,6 +84,11 @@ function storageOf(place: Place, { root, path, view }: Location): StorageKey | u
   );
 }
 
+function indexIn(path: readonly Key[]): Term | number | undefined {
+  const key = path.at(-1);
+  return typeof key === 'string' ? undefined : key;
+}
+
 /** The label of a value that is loaded from a place, or stored to it. */
 export function labelAt(how: 'read' | 'write', place: Place, location: Location): Label {
   let name = nameOf(place);
@@ -97,6 +102,10 @@ export function labelAt(how: 'read' | 'write', place: Place, location: Location)
   const slot: Slot = {
     group: groupOf(location),
     index: place.at !== 'member' && typeof key === 'number' ? key : undefined,
+    at:
+      (place.at === 'element' && place.of.type.kind !== 'vector') || place.at === 'pointee'
+        ? indexIn(location.path)
+        : undefined,
   };
   const indexed = place.at === 'element' || place.at === 'pointee';
   const owner = indexed ? name : 'of' in place ? nameOf(place.of) : undefined;

@@ -27,6 +27,8 @@ export interface Slot {
   readonly group: object;
   /** Absent where the fellows have names and no order. */
   readonly index?: number;
+  /** For an element of an array: its index as the code computes it. */
+  readonly at?: Term | number;
 }
 
 /** A buffer element, global or struct member, by which separate functions can mean the same word. */

@@ -35,6 +35,8 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
 /** A word, a scale or its reciprocal, a place value, or what WGSL may refuse as a constant. */
 function isTelling({ text, start, end }: Scanner): boolean {
   if (text[start - 1] === '-' && matchesAt(/(?<=u32(?:\(|\s*=\s*)-)/y, text, start)) return true;
+  if (end - start < 4 && text[start] === '2' && matchesAt(/(?<=pow\(\s*)2|2\s*\*\*/y, text, start))
+    return true;
   if (end - start < 3) return text[start] === '0' && matchesAt(/(?<=\/ ?)0/y, text, start);
   const written = text.slice(start, end);
   const inHex = written[1] === 'x' || written[1] === 'X';

@@ -54,7 +54,13 @@ function labelOf(step: Step, how: 'read' | 'write', cell: Cell, key: Key): Label
         index: typeof key === 'string' ? undefined : typeof key === 'number' ? whole(step, key) : key,
       }
     : undefined;
-  return { how, name, owner, slot: { group: cell, index }, storage };
+  return {
+    how,
+    name,
+    owner,
+    slot: { group: cell, index, at: typeof key === 'string' ? undefined : key },
+    storage,
+  };
 }
 
 /** A method or accessor. It is an unknown value if a prototype is. */
