@@ -15,6 +15,10 @@ export function labelMask({ code, mask = code }: Label): bigint {
   return BigInt(mask);
 }
 
+export function isOneBit(value: bigint): boolean {
+  return value > 0n && !(value & (value - 1n));
+}
+
 export function bitCount(bits: bigint): number {
   return stretchesOf(bits).reduce((count, { width }) => count + width, 0);
 }

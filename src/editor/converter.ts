@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
+import { hasLabels } from '../codec/labels';
+import type { Layout } from '../codec/layout';
 import { hex } from '../codec/print';
 import { convert, type Row } from '../features/converter/rows';
 import { sourceOf } from '../features/converter/source';
 import { MAX_PASTED_LENGTH } from '../features/paste/read';
 import type { InspectRequest } from '../protocol/inspectRequest';
-import { languageAt } from './documents';
+import { inspectRequestAt, languageAt } from './documents';
+import { offeredIn } from './offeredLayouts';
 import { namedLayouts } from './settings';
 
 interface Item extends vscode.QuickPickItem {
@@ -68,9 +71,17 @@ function inspect({ choice, layout: { id, width, fields, step } }: Row): Thenable
   return vscode.commands.executeCommand('shaderBits.inspect', request);
 }
 
+function labelledLayoutAt({ document, selection }: vscode.TextEditor): Layout | undefined {
+  const { layout } = inspectRequestAt(document, selection.start) ?? {};
+  return layout && hasLabels(layout) ? layout : undefined;
+}
+
 function showConverter(): void {
   const editor = vscode.window.activeTextEditor;
   const named = namedLayouts(editor?.document);
+  const offered = offeredIn(editor?.document);
+  const selection = selectedLine(editor);
+  const selected = editor && selection ? labelledLayoutAt(editor) : undefined;
   const insertButton = { iconPath: new vscode.ThemeIcon('insert'), tooltip: 'Insert at the cursor' };
   const inspectButton = { iconPath: new vscode.ThemeIcon('inspect'), tooltip: 'Open in the inspector' };
   const buttons = editor ? [insertButton, inspectButton] : [inspectButton];
@@ -83,13 +94,16 @@ function showConverter(): void {
   Object.assign(picker, { sortByLabel: false });
 
   function update(text: string): void {
-    const { title, rows, error } = convert(text, named);
+    const { title, rows, error } = convert(text, named, {
+      offered,
+      selected: text === selection ? selected : undefined,
+    });
     picker.title = title || TITLE;
     picker.items = error
       ? [messageItem(error)]
       : rows.map((row) => ({
           label: asText(row.label),
-          description: row.description,
+          description: asText(row.description),
           // The second line starts under the icon unless it has one of its own.
           detail: row.detail && `$(blank) ${row.detail}`,
           iconPath: row.colour ? swatch(row.colour) : new vscode.ThemeIcon('blank'),
@@ -112,7 +126,7 @@ function showConverter(): void {
     await (button === insertButton ? insert(editor!, item.row!) : inspect(item.row!));
   });
   picker.onDidHide(() => picker.dispose());
-  update((picker.value = selectedLine(editor)));
+  update((picker.value = selection));
   picker.show();
 }
 

@@ -5,7 +5,9 @@ import { storageWidth } from '../../codec/fieldText';
 import { isPlainInteger } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
 import { printVector } from '../../codec/print';
+import type { OfferedLayout } from '../../protocol/offeredLayout';
 import { type Packed, type Reading, wordIn, type WordReading } from '../paste/read';
+import { Fit, fitOf, layoutOffered, setsNaming } from './offered';
 
 /** One reading in one layout. */
 export interface Choice extends Packed {
@@ -60,8 +62,15 @@ function integerLayouts(width: number): Layout[] {
   }));
 }
 
-/** The reading in every format and user's layout that suits it, likelier first. */
-export function rankedChoices(reading: Reading, own: readonly Layout[]): Choice[] {
+/** So many of the workspace's sets lead the list, and so many more of its layouts follow the user's own. */
+const PROMOTED = 3;
+
+/** The reading in every format, user's layout and workspace's layout that suits it, likelier first. */
+export function rankedChoices(
+  reading: Reading,
+  own: readonly Layout[],
+  offered: readonly OfferedLayout[] = [],
+): Choice[] {
   const isWord = reading.kind === 'word';
   const suits = (layout: Layout): boolean =>
     isWord ? layout.width <= Math.max(reading.width, 32) : !reading.colour || isColour(layout);
@@ -74,6 +83,16 @@ export function rankedChoices(reading: Reading, own: readonly Layout[]): Choice[
   const usual = choices.findIndex(({ layout }) => layout === format('unorm4x8'));
   if (usual > 1) choices.splice(1, 0, ...choices.splice(usual, 1));
   const integers = isWord ? choicesIn(reading, integerLayouts(Math.max(reading.width, 32))) : [];
-  choices.splice(6, 0, ...ranked(own), ...integers);
-  return choices;
+  const sets = isWord ? choicesIn(reading, setsNaming(reading.word, offered)) : [];
+  const leading = (worst: Fit): Choice[] =>
+    sets.splice(0, sets.slice(0, PROMOTED).filter(({ layout, word }) => fitOf(layout, word) <= worst).length);
+  const first = leading(Fit.MostlyFlags);
+  const recovered = ranked(
+    offered
+      .filter(({ isSet }) => !isSet)
+      .map(layoutOffered)
+      .filter(suits),
+  );
+  choices.splice(6, 0, ...ranked(own), ...leading(Fit.Enum), ...recovered.splice(0, PROMOTED), ...integers);
+  return [...first, ...choices, ...sets, ...recovered];
 }

@@ -1,12 +1,15 @@
 import { formatById, isColour } from '../../codec/catalogue';
 import { displayColour } from '../../codec/colour';
+import { labelsOf } from '../../codec/labels';
 import type { Layout } from '../../codec/layout';
 import { ownLayouts, printBitRanges, printLayout } from '../../codec/layoutText';
 import { otherResultNote, spareCodeNote } from '../../codec/notes';
 import { bracketed, hex, hexHalves, printVector } from '../../codec/print';
-import { dotted } from '../hover/markdown';
+import { withOffered, type OfferedLayout } from '../../protocol/offeredLayout';
+import { clip, dotted } from '../hover/markdown';
 import { type Reading, readPasted, wordIn } from '../paste/read';
 import { type Choice, choicesIn, rankedChoices } from './choices';
+import { layoutOffered } from './offered';
 
 export interface Row {
   readonly label: string;
@@ -48,7 +51,7 @@ function apiNames(layout: Layout): string {
 function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
   const { layout, word, reading, loss } = choice;
   const value = printVector(layout, word);
-  const unpacks = reading.kind === 'word';
+  const unpacks = reading.kind === 'word' && reading.label !== 'names';
   const text = unpacks ? value : hex(word, layout.width);
   const halves = layout.id === 'float64' && `low, high ${bracketed(hexHalves(word))}`;
   return {
@@ -71,7 +74,14 @@ function rowOf(choice: Choice, isAmbiguous: boolean, isNamed: boolean): Row {
 function layoutRow(layout: Layout): Row {
   const label = layout.id ?? 'layout';
   const detail = apiNames(layout) || undefined;
-  return { label, description: printBitRanges(layout), detail, text: printLayout(layout), layout };
+  const names = layout.fields.length === 1 && labelsOf(layout.fields[0])?.names.map(({ name }) => name);
+  return {
+    label,
+    description: names ? clip(names.join(', '), 60) : printBitRanges(layout),
+    detail,
+    text: printLayout(layout),
+    layout,
+  };
 }
 
 function whyNoRows(reading: Reading, layout?: Layout): string {
@@ -80,9 +90,34 @@ function whyNoRows(reading: Reading, layout?: Layout): string {
   return 'No format has that many components. Type a layout beside them, or open them as a list.';
 }
 
+export interface Surroundings {
+  readonly offered?: readonly OfferedLayout[];
+  /** The layout that the code gives to the text, if that is still the selection. */
+  readonly selected?: Layout;
+}
+
 /** The converter's rows for what has been typed. `named` holds the user's own layouts. */
-export function convert(text: string, named: Record<string, string> = {}): Conversion {
-  const { readings, layouts, error } = readPasted(text, named);
+export function convert(
+  text: string,
+  named: Record<string, string> = {},
+  surroundings: Surroundings = {},
+): Conversion {
+  const { rows, ...rest } = rowsFor(text, named, surroundings);
+  const places = new Map(surroundings.offered?.map(({ name, from }) => [name, from]));
+  const placed = (row: Row): Row => ({
+    ...row,
+    description: dotted(row.description, places.get(row.layout.id ?? '')),
+  });
+  return { ...rest, rows: places.size ? rows.map(placed) : rows };
+}
+
+function rowsFor(
+  text: string,
+  named: Record<string, string>,
+  { offered = [], selected }: Surroundings,
+): Conversion {
+  if (offered[0] && !text.trim()) return { title: '', rows: offered.map(layoutOffered).map(layoutRow) };
+  const { readings, layouts, error } = readPasted(text, withOffered(named, offered), undefined, selected);
   if (!readings[0]) return { title: '', rows: layouts.map(layoutRow), error };
   const own = ownLayouts(named);
   const seen = new Set<string>();
@@ -92,7 +127,9 @@ export function convert(text: string, named: Record<string, string> = {}): Conve
     .map((reading, index) => {
       // A colour is only a second thought on whole numbers, and is no use to other layouts.
       const fitting = index && 'colour' in reading ? layouts.filter(isColour) : layouts;
-      return (layouts[0] ? choicesIn(reading, fitting) : rankedChoices(reading, own)).filter(isNew);
+      if (layouts[0]) return choicesIn(reading, fitting).filter(isNew);
+      const meant = selected && !index ? choicesIn(reading, [selected]) : [];
+      return [...meant, ...rankedChoices(reading, own, offered)].filter(isNew);
     })
     .filter((choices) => choices[0]);
   if (!groups[0]) return { title: '', rows: [], error: whyNoRows(readings[0], layouts[0]) };

@@ -1,6 +1,6 @@
 import { isPlainInteger } from '../../codec/integers';
 import type { Layout } from '../../codec/layout';
-import { hex, hexHalves, printComponents } from '../../codec/print';
+import { hex, hexHalves, printComponents, printLabels } from '../../codec/print';
 import { Dialect } from '../../codegen/dialect';
 import type { Language } from '../../syntax/language';
 import type { Choice } from './choices';
@@ -69,6 +69,9 @@ function shaderVector(layout: Layout, word: bigint, language: ShaderLanguage): s
  * Gives nothing for a NaN or an infinity in WGSL, whose constants cannot hold them.
  */
 export function sourceOf({ reading, layout, word }: Choice, language: Language): string | undefined {
-  if (reading.kind === 'vector') return wordSource(word, layout.width, language);
+  if (reading.kind === 'vector' || reading.label === 'names') return wordSource(word, layout.width, language);
+  // Names replace the word that they stand for, as code has them.
+  const names = layout.fields.length === 1 && !layout.fields[0].offset && printLabels(layout.fields[0], word);
+  if (names) return names.replace(/(?<= )0x\w+$/, (rest) => wordSource(BigInt(rest), layout.width, language));
   return language === 'script' ? scriptVector(layout, word) : shaderVector(layout, word, language);
 }

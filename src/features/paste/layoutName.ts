@@ -14,7 +14,7 @@ type Named = Record<string, string>;
 
 /** One or more `name:kindWIDTH` fields. The kind may be mistyped, so that the layout reader can say so. */
 const FIELDS =
-  /(?<![^\s,;])(?:(?:[^\s:=,;({[]+ ?: ?[a-z]\w*(?: ?\* ?[-\d./e]+(?: [-+] [\d./]+)?)?(?:[-+][\d./e]+)*|_:\d+)(?:[\s,;]+|$))+(?:order ?\((?! *[-\d.])[^()]*\))?/i;
+  /(?<![^\s,;])(?:(?:[^\s:=,;({[]+ ?: ?[a-z]\w*(?: ?\* ?[-\d./e]+(?: [-+] [\d./]+)?)?(?:[-+][\d./e]+)*(?:[ ,;]+(?:flags|enum) ?\((?:[^()]|\([^()]*\))*\)?)?|_:\d+)(?:[\s,;]+|$))+(?:order ?\((?! *[-\d.])[^()]*\))?/i;
 const KNOWN_KIND = /\w ?: ?(?:[us]int|[us]norm|srgb|[ub]?float|fp)\d\w*\b(?! ?[(=])/i;
 /** GL names a format by a pair, as in `GL_RGBA8 + GL_BGRA`. */
 const NAME = String.raw`([\p{L}_][\p{L}\w.-]*(?: ?\+ ?[gG][lL][_.]\w+)?)`;

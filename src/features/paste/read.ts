@@ -1,5 +1,7 @@
+import type { Layout } from '../../codec/layout';
 import { colourReadings } from './colours';
 import { expressionReadings } from './expressions';
+import { layoutsLabelling, withCodes } from './labels';
 import { type LayoutAndValue, splitLayout, splitUnfinishedLayout } from './layoutName';
 import { decimalText, plain } from './numbers';
 import { attempt, type Expected, type Pasted, type Reading, Unreadable, vector } from './reading';
@@ -70,8 +72,27 @@ function distinct(readings: readonly Reading[]): Reading[] {
   return readings.filter((_, index) => keys.indexOf(keys[index]) === index);
 }
 
+/** `coded` has numbers where the text had labels. */
+function namedReadings(coded: string): Reading[] {
+  const readings = /[,;]/.test(coded) ? vectorReadings(coded) : expressionReadings(coded);
+  return readings
+    .slice(0, 1)
+    .map((reading) => (reading.kind === 'word' ? { ...reading, label: 'names' } : reading));
+}
+
+/** Names alone are read in the layout that has them all. Layouts that give them other values are left out. */
+function readNames(text: string, named: Record<string, string>): Pasted | undefined {
+  const bare = bareValue(text);
+  const [first, ...others] = layoutsLabelling(bare, named);
+  if (!first) return undefined;
+  const alike = others.filter((layout) => withCodes(bare, layout) === withCodes(bare, first));
+  return read({ layouts: [first, ...alike], value: text });
+}
+
 function read({ layouts, value }: LayoutAndValue, expected?: Expected): Pasted {
   const bare = bareValue(value);
+  const coded = layouts[0] && withCodes(bare, layouts[0]);
+  if (coded) return { layouts, readings: namedReadings(coded) };
   // A built-in's own brackets go with its name.
   const argument = layouts[0] ? /^\(([\w:<>]+\(.*\))\)$/s.exec(bare)?.[1] : undefined;
   const readings = bare ? valueReadings(argument ?? bare, expected) : [];
@@ -83,9 +104,14 @@ function read({ layouts, value }: LayoutAndValue, expected?: Expected): Pasted {
 
 /**
  * Reads a word, a vector or a colour as people paste it, with the layouts named beside it.
- * `named` holds the user's own layouts.
+ * `named` holds the user's own layouts. The labels of `current` need no layout beside them.
  */
-export function readPasted(text: string, named: Record<string, string> = {}, expected?: Expected): Pasted {
+export function readPasted(
+  text: string,
+  named: Record<string, string> = {},
+  expected?: Expected,
+  current?: Layout,
+): Pasted {
   const result = attempt(() => {
     if (text.length > MAX_PASTED_LENGTH) {
       throw new Unreadable(
@@ -95,8 +121,13 @@ export function readPasted(text: string, named: Record<string, string> = {}, exp
     const clean = plain(text)
       .replace(/ +/g, ' ')
       .replace(/[\s;,]+$/, '');
+    const coded = current && withCodes(bareValue(clean), current);
+    const own = coded && attempt(() => namedReadings(coded));
+    if (own && !(own instanceof Unreadable)) return { layouts: [], readings: own };
     const split = splitLayout(clean, named);
     const whole = attempt(() => read(split ?? { layouts: [], value: clean }, expected));
+    const names = whole instanceof Unreadable && readNames(clean, named);
+    if (names) return names;
     const unfinished = whole instanceof Unreadable && !split && splitUnfinishedLayout(clean, named);
     const narrowed = unfinished && attempt(() => read(unfinished, expected));
     return narrowed && !(narrowed instanceof Unreadable) ? narrowed : whole;

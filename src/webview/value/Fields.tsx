@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
 import { componentNames } from '../../codec/decode';
+import { hasLabels } from '../../codec/labels';
 import type { Field, Layout } from '../../codec/layout';
-import { arithmetic, printBitRange, printComponents, printKind } from '../../codec/print';
+import { arithmetic, printBitRange, printKind, printNamedComponents } from '../../codec/print';
 import { useInspector } from '../context';
 import { codeReader, componentReader } from './entry';
 import { codeText, describeCode, describeError, describeStep, stepField } from './fieldFacts';
+import { Labels } from './Labels';
+import { describeNote } from './notes';
 import { fieldHue } from './segments';
 import { Feedback, TextInput } from './TextInput';
 import { shownWord, withBits } from './value';
@@ -45,6 +48,7 @@ function FieldRow({ name, component, field, id }: Row & { readonly id: number })
   };
   const gap = field && describeStep(layout, field, word);
   const asides = field ? [gap && `step ${gap}`, describeCode(field, word)].filter(Boolean) : [];
+  const notes = field ? describeNote(layout, layout.fields.indexOf(field), word) : [];
   const error =
     vector && component !== undefined && describeError(layout, word, component, vector[component]);
   return (
@@ -67,7 +71,7 @@ function FieldRow({ name, component, field, id }: Row & { readonly id: number })
           <TextInput
             id={`component-${id}`}
             label={name}
-            text={empty ? '' : printComponents(layout, word)[component]}
+            text={empty ? '' : printNamedComponents(layout, word)[component]}
             reader={componentReader(component)}
             onStep={step}
           />
@@ -96,6 +100,8 @@ function FieldRow({ name, component, field, id }: Row & { readonly id: number })
         )}
       </div>
       {error && <div class="typed">{error}</div>}
+      {notes.length > 0 && <div class="typed">{notes.join(' ')}</div>}
+      {field && <Labels field={field} />}
       <Feedback inputs={[`component-${id}`, `code-${id}`]} />
     </div>
   );
@@ -104,13 +110,14 @@ function FieldRow({ name, component, field, id }: Row & { readonly id: number })
 const HEADINGS = { name: 'Field', component: 'Value', stepper: 'Code', working: 'From bits to value' };
 
 /** Wide enough for the layout's longest name, value, code and arithmetic. */
-function columnWidths({ fields }: Layout): Record<string, string> {
+function columnWidths(layout: Layout): Record<string, string> {
+  const { fields } = layout;
   const widest = Math.max(...fields.map(({ width }) => width));
   const label = Math.max(...fields.map((field) => Math.max(field.name.length + 6, printKind(field).length)));
   const hasFloats = fields.some(({ kind }) => kind === 'float');
   return {
     '--name': `${Math.min(2 + label * 0.55, 13)}em`,
-    '--value': widest > 32 ? '15.5em' : '9em',
+    '--value': hasLabels(layout) ? '20em' : widest > 32 ? '15.5em' : '9em',
     '--code': widest > 32 ? '17em' : widest > 16 ? '11.5em' : '8.5em',
     '--working': hasFloats ? `${14 + widest / 5}em` : '10em',
   };

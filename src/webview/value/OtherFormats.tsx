@@ -5,16 +5,21 @@ import { displayColour } from '../../codec/colour';
 import { storageWidth } from '../../codec/fieldText';
 import { ownLayouts, printBitRanges } from '../../codec/layoutText';
 import { printVector } from '../../codec/print';
+import { setsNaming } from '../../features/converter/offered';
 import { useInspector } from '../context';
 import { Swatch } from '../Swatch';
 import { shownWord, withLayout } from './value';
 
+const MOST_SETS = 4;
+
 export function OtherFormats(): VNode {
-  const { value, named, edit } = useInspector();
+  const { value, own: named, offered, edit } = useInspector();
   const own = useMemo(() => ownLayouts(named), [named]);
   const word = shownWord(value);
   const width = storageWidth(value.layout.width);
-  const layouts = [...own, ...formats()].filter((layout) => storageWidth(layout.width) === width);
+  const layouts = [...own, ...setsNaming(word, offered).slice(0, MOST_SETS), ...formats()].filter(
+    (layout) => storageWidth(layout.width) === width,
+  );
   return (
     <details open>
       <summary>The same bits in other formats</summary>

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { componentNames } from '../../codec/decode';
+import { hasLabels } from '../../codec/labels';
 import { otherResultNote } from '../../codec/notes';
 import { hex, hexHalves, printVector } from '../../codec/print';
 import { useInspector } from '../context';
 import { preferring, wholeReader, type Reader } from './entry';
+import { describeUnresolved } from './notes';
 import { Picture } from './Picture';
 import { Feedback, TextInput } from './TextInput';
 import { OPENED_TEXT } from './useEditor';
@@ -15,6 +17,7 @@ function remarks(value: Value): string[] {
   const { layout, word = 0n, vector } = value;
   return [
     word !== shownWord(value) && `These are the low ${layout.width} bits of ${hex(word, layout.width)}.`,
+    describeUnresolved(layout),
     vector && otherResultNote(layout, shownWord(value), vector.map(Number)),
   ].filter((note) => typeof note === 'string');
 }
@@ -59,10 +62,10 @@ export function Word(): VNode {
           </div>
           {layout.width > 32 &&
             input('halves', 'Words: low, high', hexHalves(word).join(', '), preferring(/low first/))}
-          {names.length > 1 &&
+          {(names.length > 1 || hasLabels(layout)) &&
             input(
               'vector',
-              'Vector',
+              names.length > 1 ? 'Vector' : 'Names',
               printVector(layout, word),
               preferring(/^(vector|decimal comma|fractions)/),
               `(${names.join(', ')})`,

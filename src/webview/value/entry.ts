@@ -5,6 +5,7 @@ import { layoutLabel, parseLayout, printBitRanges } from '../../codec/layoutText
 import { quote } from '../../codec/fieldText';
 import { hex, printComponents } from '../../codec/print';
 import { choicesIn } from '../../features/converter/choices';
+import { withCodes } from '../../features/paste/labels';
 import {
   readPasted,
   wordIn,
@@ -69,15 +70,15 @@ function collect(outcomes: readonly Outcome[], error?: string): Entry {
 }
 
 /** Every reading of the text, led by the one that the field is meant for. */
-function read(text: string, named: NamedLayouts, expected?: Expected): Pasted {
-  const meant = readPasted(text, named, expected);
+function read(text: string, named: NamedLayouts, current: Layout, expected?: Expected): Pasted {
+  const meant = readPasted(text, named, expected, current);
   return expected ? { ...meant, readings: [...meant.readings, ...readPasted(text, named).readings] } : meant;
 }
 
 /** For the inputs that hold the whole value. A format named beside the value is switched to. */
 export function wholeReader(expected?: Expected): Reader {
   return (text, base, named) => {
-    const { readings, layouts, error } = read(text, named, expected);
+    const { readings, layouts, error } = read(text, named, base.layout, expected);
     if (readings.length === 0 && layouts.length > 0) return layoutChoices(layouts, base);
     const targets = layouts.length > 0 ? layouts : [base.layout];
     const entry = collect(
@@ -110,7 +111,7 @@ function layoutFor(reading: Reading, current: Layout): Layout {
 
 /** For text from the clipboard, a selection or a debugger. */
 export const openedReader: Reader = (text, base, named) => {
-  const { readings, layouts, error } = readPasted(text, named);
+  const { readings, layouts, error } = readPasted(text, named, undefined, base.layout);
   if (layouts.length > 0) return wholeReader()(text, base, named);
   const outcomes = readings.map((reading) => whole(reading, layoutFor(reading, base.layout), base));
   return collect(outcomes, error ?? (readings.length > 0 ? undefined : 'There is no text to inspect.'));
@@ -121,7 +122,7 @@ export const openedReader: Reader = (text, base, named) => {
  * components, and either round brackets or no number too large for its field.
  */
 export function isVectorOf(current: Layout, text: string, named: NamedLayouts): boolean {
-  const { readings, layouts } = readPasted(text, named);
+  const { readings, layouts } = readPasted(text, named, undefined, current);
   const isColumn = /\S\s*\n\s*\S/.test(text) && !/[([{]/.test(text);
   return (
     !isColumn &&
@@ -160,13 +161,20 @@ function component(index: number, label: string, text: string, base: Value): Out
   return { label: `${label}: ${text}`, value: { ...value, vector: components } };
 }
 
+/** A field as a word of its own, in which a label is the field's code. */
+function alone(field: Field): Layout {
+  return { width: field.width, fields: [{ ...field, offset: 0 }] };
+}
+
 /**
  * A number sets one component, and hex or binary digits set its code. Only text that spells out the whole
  * value sets the others too: a vector, a colour, or a word with all its digits.
  */
 export function componentReader(index: number): Reader {
   return (text, base, named) => {
-    const { readings, layouts, error } = readPasted(text, named);
+    const field = base.layout.fields.at(index);
+    if (field && withCodes(text, alone(field))) return codeReader(field)(text, base, named);
+    const { readings, layouts, error } = readPasted(text, named, undefined, base.layout);
     if (layouts[0]) {
       return readings[0]
         ? wholeReader()(text, base, named)
@@ -212,7 +220,7 @@ function code(field: Field, label: string, integer: bigint, base: Value): Outcom
 /** Sets one field's raw bits. */
 export function codeReader(field: Field): Reader {
   return (text, base, named) => {
-    const { readings, error } = read(text, named, field.kind === 'float' ? 'hex' : 'decimal');
+    const { readings, error } = read(text, named, alone(field), field.kind === 'float' ? 'hex' : 'decimal');
     const outcomes = readings.flatMap((reading) =>
       reading.kind === 'word' ? [code(field, reading.label, integerOf(reading), base)] : [],
     );

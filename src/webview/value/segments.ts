@@ -1,5 +1,9 @@
-import type { BitRange, Field, Layout } from '../../codec/layout';
+import { stretchesOf } from '../../codec/bits';
+import { isOneBit, labelMask } from '../../codec/labels';
+import type { BitRange, Field, IntegerField, Label, Layout } from '../../codec/layout';
+import { sharedPrefix } from '../../contracts/constants/names';
 import { partsOfField } from '../../features/hover/bitRanges';
+import { groupBy } from '../../infer/graph';
 
 /** A run of bits that the grid colours and labels as one: a field, a part of a float, or a gap. */
 export interface Segment extends BitRange {
@@ -21,9 +25,32 @@ export function fieldHue(layout: Layout, index: number): string {
   return hueClass(channels.includes(-1) ? index : channels[index]);
 }
 
+/** Each flag has its own bit, and the values that share a mask have its bits. The first name of a bit is shown. */
+function flagSegments({ labels, offset }: IntegerField, hue: string): Segment[] {
+  const names = labels?.kind === 'flags' ? labels.names : [];
+  const flags = names.filter((label) => label.mask === undefined && isOneBit(labelMask(label)));
+  const choices = groupBy(
+    names.filter(({ mask }) => mask !== undefined),
+    ({ mask }) => mask,
+  );
+  const prefix = names.length ? sharedPrefix(names.map(({ name }) => name)) : '';
+  const segments = (label: Label, name: string): Segment[] =>
+    stretchesOf(labelMask(label) << BigInt(offset)).map((range) => ({
+      ...range,
+      name,
+      label: name.slice(prefix.length).replace(/^_/, '') || name,
+      className: `${hue} flag`,
+    }));
+  return [
+    ...flags.toReversed().flatMap((label) => segments(label, label.name)),
+    ...choices.flatMap((own) => segments(own[0], sharedPrefix(own.map(({ name }) => name)) || own[0].name)),
+  ];
+}
+
 function fieldSegments(layout: Layout, field: Field, index: number): Segment[] {
   const hue = fieldHue(layout, index);
-  if (field.kind !== 'float') return [{ ...field, label: field.name, className: hue }];
+  if (field.kind !== 'float')
+    return [{ ...field, label: field.name, className: hue }, ...flagSegments(field, hue)];
   const alone = layout.fields.length === 1;
   return partsOfField(field).map(({ name: part, offset, width }) => {
     const name = alone ? part : `${field.name} ${part}`;

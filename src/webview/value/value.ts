@@ -3,12 +3,13 @@ import { componentNames, withFieldBits } from '../../codec/decode';
 import type { Layout } from '../../codec/layout';
 import { parseLayout, printLayout } from '../../codec/layoutText';
 import { hex } from '../../codec/print';
+import type { NotedLayout } from '../../protocol/inspectRequest';
 import type { SavedState } from '../../protocol/savedState';
 import { fromSavedRecord, type OpenRecord, toSavedRecord } from '../record/openRecord';
 
 /** All that the inspector shows is derived from this. */
 export interface Value {
-  readonly layout: Layout;
+  readonly layout: NotedLayout;
   /** Absent while the inspector is empty. It may be wider than the layout, so trying formats loses no bits. */
   readonly word?: bigint;
   /** What was typed or passed to the pack call. Editing bits clears it. */
@@ -60,18 +61,20 @@ export function toSavedState({ layout, word, vector, record }: Value): SavedStat
     word: word === undefined ? undefined : hex(word, layout.width),
     vector: record ? undefined : vector && [...vector],
     record: record && toSavedRecord(record),
+    ...(layout.notes && { notes: layout.notes, unresolved: layout.unresolved }),
   };
 }
 
-export function fromSavedState({ layout: text, layoutName, word, vector, record: saved }: SavedState): Value {
-  const record = saved && { record: fromSavedRecord(saved) };
+export function fromSavedState(state: SavedState): Value {
+  const { layout: text, layoutName, word, vector, notes, unresolved } = state;
+  const record = state.record && { record: fromSavedRecord(state.record) };
   const bits = word === undefined ? undefined : BigInt(word);
   const parsed = parseLayout(text);
   if ('error' in parsed) return { ...emptyValue(), word: bits, ...record };
   const [layout] = parsed.layouts;
   const fits = vector?.length === componentNames(layout).length;
   return {
-    layout: { ...layout, id: layout.id ?? layoutName },
+    layout: { ...layout, id: layout.id ?? layoutName, ...(notes && { notes, unresolved }) },
     word: bits,
     vector: fits ? vector : undefined,
     ...record,
