@@ -15,6 +15,7 @@ import type { Analysis, Change, Fault, Finding, Obstacle, Snapshot, TextEdit } f
 import { findingAt } from './hover';
 import { SharedHeaderAnalysis } from './languages';
 import { bitFieldsIn } from './layouts';
+import { withNames } from './names';
 import { obstacleAt } from './obstacles';
 import { inOrder, moved, movedChange, movedFinding } from './places';
 import { recordAt, recordLenses } from './records';
@@ -134,7 +135,7 @@ class DocumentAnalysis implements Analysis {
 
   private findingAt(module: Module, offset: number): Finding | undefined {
     const ends = (): Ends => this.ends();
-    const found = findingAt(module, offset) ?? wordAt(module, offset, ends);
+    const found = withNames(module, offset, findingAt(module, offset), ends) ?? wordAt(module, offset, ends);
     if (found && found.role !== 'layout' && found.role !== 'word') return found;
     const record = recordAt(module, offset, ends);
     return found && record?.member ? { ...found, inRecord: record } : (record ?? found);

@@ -27,7 +27,16 @@ interface Located extends Span {
   readonly inRecord?: RecordFinding;
 }
 
+/** A word in terms of the flags or the enum that the workspace uses on it. */
+export interface NamedWord {
+  readonly layout: Layout;
+  readonly word: bigint;
+  /** What the code calls the word. */
+  readonly subject: string;
+}
+
 interface Word extends Located {
+  readonly names?: NamedWord;
   /** Unsigned. */
   readonly word: bigint;
   readonly width: number;
@@ -154,6 +163,8 @@ export type Result =
 /** The name in a call to one of the user's own functions, with constant arguments. */
 export interface CallFinding extends Located {
   readonly role: 'call';
+  /** For the word that it returns. */
+  readonly names?: NamedWord;
   readonly name: string;
   /** What it returns, which has no name, and then its out parameters. Empty if running stops. */
   readonly outputs: readonly { readonly name?: string; readonly value: Result }[];

@@ -10,6 +10,7 @@ import type { Module } from '../workspace/module';
 import { reportsOn, shownReports, type Reported } from './faults';
 import type { Finding } from './findings';
 import { constantFindings, ownFindings, withDeclared } from './lenses';
+import { namedLayoutsIn } from './namedLayouts';
 import { movedFinding } from './places';
 import { shaderIn } from './shaders';
 import { mentioning, Survey } from './survey';
@@ -81,10 +82,14 @@ export class WholeDocument {
       for (const report of reportsOn(module, facts, surroundings)) reports.push(report);
       yield;
     }
-    for (const finding of withDeclared(survey, reached, found))
-      this.findings.push(movedFinding(finding, source));
+    const findings = withDeclared(survey, reached, found);
+    for (const finding of findings) this.findings.push(movedFinding(finding, source));
     for (const report of shownReports(module, reports)) this.reports.push(report);
-    yield* gatherEnds(this.summary, module, all, this.positionAt);
+    yield* gatherEnds(
+      this.summary,
+      { module, traced: all, layouts: namedLayoutsIn(survey, findings) },
+      this.positionAt,
+    );
     const shaders = new Set(
       all.flatMap((facts) =>
         facts.trace.texts.flatMap((text) => shaderIn(module, text, facts)?.module ?? []),

@@ -1,3 +1,4 @@
+import { withLabels } from '../contracts/constants/contracts';
 import type { Ends } from '../contracts/contract';
 import { declaredIn, partName, wordLayouts } from '../contracts/words';
 import { Kind } from '../syntax/scanner';
@@ -16,11 +17,16 @@ export function wordAt(module: Module, offset: number, ends: () => Ends): WordFi
   // The ends need the whole file analysed, which a name that declares no such thing must not wait for.
   DECLARATOR_END.lastIndex = token.end;
   const isOutside = module.routinesAround(token).every(({ kind }) => kind === 'topLevel');
-  if (!DECLARATOR_END.test(source.text) || !(isOutside || source.text.endsWith('this.', token.start))) return undefined;
+  if (!DECLARATOR_END.test(source.text) || !(isOutside || source.text.endsWith('this.', token.start)))
+    return undefined;
   const start = token.start + (source.offset ?? 0);
   const word = declaredIn(ends(), source.id).find(({ place }) => place.start === start);
   const layouts = word ? wordLayouts(ends(), word) : [];
   if (!word || !layouts.length) return undefined;
-  const words = layouts.map((each) => ({ ...each, name: partName(each, word.isVector) }));
+  const words = layouts.map((each) => ({
+    ...each,
+    layout: withLabels(each.layout, ends(), word, each.part),
+    name: partName(each, word.isVector),
+  }));
   return { role: 'word', ...locatedAt(source, token), words };
 }

@@ -6,6 +6,7 @@ import type { Position } from '../syntax/positions';
 import type { Pairing } from '../workspace/annotations';
 import type { Site } from '../syntax/source';
 import type { Module } from '../workspace/module';
+import type { NamedLayout } from './namedLayouts';
 
 /** A span of some file of the workspace, which need not be open or even loaded. */
 export interface Place extends Span, Pairing {
@@ -30,6 +31,8 @@ export interface Analysed {
   readonly module: Module;
   /** The routines that may pack or unpack. */
   readonly traced: readonly Facts[];
+  /** Its layouts that have a lens and a name. */
+  readonly layouts: readonly (NamedLayout & Span)[];
   /** For a span of the module's own text. */
   readonly placeOf: (span: Span) => Place;
   /** The same, or for a site in a file that it includes or imports. */

@@ -1,10 +1,9 @@
-import type { Facts } from '../infer/facts';
 import { addTo } from '../infer/graph';
 import type { Span } from '../syntax/language';
 import { positionsIn, type Position } from '../syntax/positions';
 import type { Site, Source } from '../syntax/source';
 import type { Module } from '../workspace/module';
-import type { Contract, End, Place } from './contract';
+import type { Analysed, Contract, End, Place } from './contract';
 import { CONTRACTS } from './table';
 
 /** `positionAt` is for the whole file, of which the module may be one string. */
@@ -27,8 +26,7 @@ export function placeIn(module: Module, span: Span, positionAt: (offset: number)
 /** Adds a module's ends to its file's summary. */
 export function* gatherEnds(
   summary: Map<Contract, End[]>,
-  module: Module,
-  traced: readonly Facts[],
+  { module, traced, layouts }: Pick<Analysed, 'module' | 'traced' | 'layouts'>,
   positionAt: (offset: number) => Position,
 ): Generator<void, void, void> {
   const placeOf = (span: Span): Place => placeIn(module, span, positionAt);
@@ -38,7 +36,7 @@ export function* gatherEnds(
     const at = positions.get(file) ?? positions.set(file, positionsIn(file.text)).get(file)!;
     return { file: file.id, start, end, from: at(start), to: at(end) };
   };
-  const analysed = { module, traced, placeOf, placeAt };
+  const analysed = { module, traced, layouts, placeOf, placeAt };
   for (const contract of CONTRACTS) {
     const ends = module.withinLimits(() => contract.gather(analysed)[Symbol.iterator]());
     for (let step; (step = module.withinLimits(() => ends?.next())) && !step.done;) {

@@ -1,7 +1,17 @@
+import { constantGroups, constantUses } from './constants/contracts';
 import type { Contract } from './contract';
+import { namedLayouts } from './namedLayouts';
 import { records } from './records';
 import { recordTargets } from './recordTargets';
 import { recordUses } from './recordUses';
 import { words } from './words';
 
-export const CONTRACTS: readonly Contract[] = [records, recordTargets, recordUses, words];
+export const CONTRACTS: readonly Contract[] = [
+  records,
+  recordTargets,
+  recordUses,
+  words,
+  constantGroups,
+  constantUses,
+  namedLayouts,
+];

@@ -2,7 +2,8 @@ import type { CallFinding, Finding } from '../analysis/findings';
 import { format } from '../codec/catalogue';
 import { encode } from '../codec/encode';
 import { hex, shortest } from '../codec/print';
-import type { InspectRequest } from '../protocol/inspectRequest';
+import { noted, type InspectRequest } from '../protocol/inspectRequest';
+import { hasOwnLayout } from './hover/names';
 
 function describeFloats(values: readonly number[], double: boolean): InspectRequest {
   const vector = values.map((value) => shortest(value, double));
@@ -13,7 +14,7 @@ function describeFloats(values: readonly number[], double: boolean): InspectRequ
 
 /** The packed word, or else the first word or vector that the call gives. Empty if there is none. */
 function describeCall({ packed, outputs }: CallFinding): InspectRequest {
-  if (packed) return { word: hex(packed.word, packed.layout.width), layout: packed.layout };
+  if (packed) return { word: hex(packed.word, packed.layout.width), layout: noted(packed) };
   const value = outputs.at(0)?.value;
   if (value?.kind === 'integer' && value.width <= 64)
     return { word: hex(BigInt.asUintN(value.width, value.value), value.width) };
@@ -31,11 +32,14 @@ function describeCall({ packed, outputs }: CallFinding): InspectRequest {
 
 /** What the inspector should show for a finding. */
 export function describeForInspector(finding: Finding): InspectRequest | undefined {
+  const { word: named, layout: labelled } =
+    ('names' in finding && !hasOwnLayout(finding) && finding.names) || {};
+  if (labelled) return { word: hex(named!, labelled.width), layout: labelled };
   switch (finding.role) {
     case 'value': {
       const { word, layout, input } = finding;
       const vector = input?.values.map((value) => shortest(value, true));
-      return { word: hex(word, layout.width), layout, vector };
+      return { word: hex(word, layout.width), layout: noted(finding), vector };
     }
     case 'mask':
     case 'number':
@@ -46,9 +50,9 @@ export function describeForInspector(finding: Finding): InspectRequest | undefin
       return describeCall(finding);
     case 'builtin':
     case 'layout':
-      return { layout: finding.layout };
+      return { layout: noted(finding) };
     case 'word':
-      return { layout: finding.words[0].layout };
+      return { layout: noted(finding.words[0]) };
     case 'digits':
       return finding.layout && { layout: finding.layout };
     case 'record':

@@ -6,6 +6,7 @@ import { scaledField, scaleWidthOf, type NotedField } from './fields';
 import { copyChain, type Graph } from './graph';
 import { composed, IDENTITY, inverseOf, linearStep, scaleOf, type Linear } from './linear';
 import type { Piece } from './pieces';
+import { unconverted } from './provenance';
 
 export type RoundingMode = 'down' | 'up' | 'halfUp' | 'nearest';
 
@@ -147,6 +148,14 @@ export function nameBehind(path: readonly Term[], depth: number = 4): string | u
   return undefined;
 }
 
+/** `w = 0; if (lit) w |= LIT` leaves a choice of two constants, of which one is the flag. */
+function firstFlagOf({ plain: { op, args } }: Term): { constant: Term; test: Term } | undefined {
+  const isZero = (term: Term): boolean => Number(term.value) === 0;
+  const sides = op === 'select' && args.slice(1).some(isZero) ? args.slice(1).map(unconverted) : [];
+  const set = sides.find((side) => side.op === 'or' && side.value !== undefined && isZero(side.args[0]));
+  return set && { constant: set.args[1], test: args[0] };
+}
+
 export function writeOf(piece: Piece): FieldWrite {
   const { word, data, shift, lane, flag } = piece;
   const [{ offset }] = stretchesOf(data);
@@ -159,12 +168,18 @@ export function writeOf(piece: Piece): FieldWrite {
   const { plain } = lane === undefined && !quantising.rounding ? quantising.input : word;
   const encoded = plain.op === 'encode' ? plain.coding!.layout.fields.at(lane ?? 0) : undefined;
   const path = encoded && lane === undefined ? [...quantising.path, plain.args[0]] : quantising.path;
+  const first = firstFlagOf(word);
+  const constant = (flag ?? first)?.constant;
   const flagName =
-    flag &&
-    copyChain(flag.constant.op === 'convert' ? flag.constant.args[0] : flag.constant).find(
-      ({ label }) => label?.name,
-    )?.label!.name;
-  const name = flagName ?? (piece.alias && offset + shift > 0 ? piece.alias : nameBehind(path)) ?? 'field';
+    constant &&
+    copyChain(constant.op === 'convert' ? constant.args[0] : constant).find(({ label }) => label?.name)
+      ?.label!.name;
+  const named = first
+    ? nameBehind([first.test])
+    : piece.alias && offset + shift > 0
+      ? piece.alias
+      : nameBehind(path);
+  const name = flagName ?? named ?? 'field';
   return {
     ...piece,
     ...range,

@@ -2,6 +2,7 @@ import type { Layout } from '../codec/layout';
 import { hasShape, isBoolean, isHexWord, isText, optional, type Checks } from './checks';
 import type { FunctionCode, FunctionPlace } from './functionCode';
 import type { InspectRequest } from './inspectRequest';
+import type { OfferedLayout } from './offeredLayout';
 import { isSavedSource, readSavedState, type SavedSource, type SavedState } from './savedState';
 
 /** Names a literal that was opened. Each value keeps its own, so that no write can reach another's. */
@@ -92,7 +93,11 @@ export interface SourceStatus {
 export type Notice = { readonly text: string; readonly problem: boolean };
 
 export type ToWebview =
-  | { readonly type: 'settings'; readonly layouts: Readonly<Record<string, string>> }
+  | {
+      readonly type: 'settings';
+      readonly layouts: Readonly<Record<string, string>>;
+      readonly offered?: readonly OfferedLayout[];
+    }
   /** `followed`: the cursor moved there, so the keyboard stays in the editor. */
   | {
       readonly type: 'open';

@@ -2,6 +2,7 @@ import type { RecordShape } from '../codec/record';
 import { hasShape, isBoolean, isHexWord, isText, optional } from './checks';
 import { isSavedFunction, type SavedFunction } from './functionCode';
 import { isRecordShape, listOf, whole } from './recordChecks';
+import type { InspectedNote } from './inspectRequest';
 
 /** The literal that the inspector was opened on, as it now stands in its document. */
 export interface SavedSource {
@@ -38,9 +39,24 @@ export interface SavedState {
   readonly word?: string;
   readonly vector?: readonly string[];
   readonly record?: SavedRecord;
+  /** For a layout that was recovered from code. */
+  readonly notes?: readonly InspectedNote[];
+  readonly unresolved?: readonly string[];
   readonly source?: SavedSource;
   readonly follow?: boolean;
   readonly function?: SavedFunction;
+}
+
+function isTexts(data: unknown): boolean {
+  return Array.isArray(data) && data.every(isText);
+}
+
+function isNote(data: unknown): boolean {
+  return hasShape<InspectedNote>(data, {
+    assumedWidth: optional(isBoolean),
+    continues: optional(isBoolean),
+    limits: optional(isTexts),
+  });
 }
 
 export function isSavedSource(data: unknown): boolean {
@@ -72,8 +88,10 @@ export function readSavedState(data: unknown): SavedState | undefined {
     layout: isText,
     layoutName: optional(isText),
     word: optional(isHexWord),
-    vector: optional((vector) => Array.isArray(vector) && vector.every(isText)),
     record: optional(isSavedRecord),
+    vector: optional(isTexts),
+    notes: optional((notes) => Array.isArray(notes) && notes.every(isNote)),
+    unresolved: optional(isTexts),
     source: optional(isSavedSource),
     follow: optional(isBoolean),
     function: optional(isSavedFunction),

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Target } from '../codegen/generate';
 import { reportToMarkdown } from '../gpu/markdown';
 import type { GpuSession } from '../gpu/session';
@@ -11,6 +11,7 @@ import {
   type ToWebview,
 } from '../protocol/messages';
 import { recordProblem } from '../protocol/recordChecks';
+import { withOffered } from '../protocol/offeredLayout';
 import { InspectorContext, type Inspector } from './context';
 import { FunctionView } from './function/FunctionView';
 import { useFunctions } from './function/useFunctions';
@@ -27,7 +28,7 @@ import { Toast } from './Toast';
 import { useShortcuts } from './useShortcuts';
 import { isVectorOf, requestedValue } from './value/entry';
 import { OPENED_TEXT, useEditor } from './value/useEditor';
-import { emptyValue, fromSavedState, toSavedState, type NamedLayouts } from './value/value';
+import { emptyValue, fromSavedState, toSavedState } from './value/value';
 import { ValueView } from './value/ValueView';
 import { HEX_INPUT } from './value/Word';
 
@@ -38,8 +39,9 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     source: restored?.source && RESTORED_SOURCE,
   }));
   const [view, setView] = useState<View>(restored?.function?.active ? 'function' : 'value');
-  const [named, setNamed] = useState<NamedLayouts>({});
   const [records, setRecords] = useState<readonly RecordName[]>([]);
+  const [settings, setSettings] = useState<Pick<Inspector, 'own' | 'offered'>>({ own: {}, offered: [] });
+  const named = useMemo(() => withOffered(settings.own, settings.offered), [settings]);
   const [target, setTarget] = useState<Target>('glsl');
   const [status, setStatus] = useState<SourceStatus>();
   const [follow, setFollow] = useState(restored?.follow ?? false);
@@ -69,6 +71,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
     named,
     records,
     openList,
+    ...settings,
     target,
     setTarget,
     value,
@@ -94,7 +97,7 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
   function receive(message: ToWebview): void {
     switch (message.type) {
       case 'settings':
-        return setNamed(message.layouts);
+        return setSettings({ own: message.layouts, offered: message.offered ?? [] });
       case 'records':
         return setRecords(message.records);
       case 'language':

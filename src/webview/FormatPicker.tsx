@@ -3,18 +3,24 @@ import { useMemo } from 'preact/hooks';
 import { formats } from '../codec/catalogue';
 import { storageWidth } from '../codec/fieldText';
 import { ownLayouts, printFields } from '../codec/layoutText';
+import { layoutOffered } from '../features/converter/offered';
 import { useInspector } from './context';
 import { isSource, layoutOrSourceReader } from './record/entry';
 import { Feedback, TextInput } from './value/TextInput';
 import { withLayout } from './value/value';
 
 export function FormatPicker(): VNode {
-  const { host, value, named, records, edit, type, endTyping } = useInspector();
+  const { host, value, own, offered, named, records, edit, type, endTyping } = useInspector();
   const { layout, record } = value;
-  const own = useMemo(() => ownLayouts(named), [named]);
-  const all = [...formats(), ...own];
+  const mine = useMemo(() => ownLayouts(own), [own]);
+  const all = [...formats(), ...offered.map(layoutOffered), ...mine];
   const groups = [
-    { label: 'Your layouts', layouts: own },
+    { label: 'Your layouts', layouts: mine },
+    {
+      label: 'Flags and enums in the workspace',
+      layouts: offered.filter(({ isSet }) => isSet).map(layoutOffered),
+    },
+    { label: 'Layouts in the workspace', layouts: offered.filter(({ isSet }) => !isSet).map(layoutOffered) },
     ...[32, 16, 8, 64].map((width) => ({
       label: `${width} bits`,
       layouts: formats().filter((format) => storageWidth(format.width) === width),

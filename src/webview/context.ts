@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { Target } from '../codegen/generate';
 import type { GpuSession } from '../gpu/session';
 import type { RecordName } from '../protocol/messages';
+import type { OfferedLayout } from '../protocol/offeredLayout';
 import type { Host } from './host';
 import type { ListSource } from './list/useLists';
 import type { Actions, Draft } from './value/useEditor';
@@ -12,6 +13,9 @@ import type { NamedLayouts, Value } from './value/value';
 export interface Inspector extends Actions {
   readonly host: Host;
   readonly gpu: GpuSession;
+  /** The user's layouts, the workspace's, and both by name. */
+  readonly own: NamedLayouts;
+  readonly offered: readonly OfferedLayout[];
   readonly named: NamedLayouts;
   /** The workspace's. */
   readonly records: readonly RecordName[];

@@ -4,8 +4,10 @@ import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
 import { recordProblem } from '../../protocol/recordChecks';
 import { inspectRequestAt } from '../documents';
+import { onDidChangeSummaries } from '../folderSummaries';
 import { insertFunctions, targetAtCursor } from '../insertCode';
 import { FunctionFeed } from '../runFunction';
+import { offeredIn } from '../offeredLayouts';
 import { namedLayouts, onSettingChange } from '../settings';
 import { standalonePage, webviewPage } from './page';
 import { Sources } from './sources';
@@ -44,6 +46,8 @@ export class InspectorPanel {
       this.functions,
       { dispose: () => this.records?.dispose() },
       onSettingChange('layouts', () => this.postSettings()),
+      onDidChangeSummaries(() => panel.visible && this.postSettings()),
+      panel.onDidChangeViewState(() => panel.active && this.postSettings()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.cursorMoved(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
     );
@@ -73,7 +77,8 @@ export class InspectorPanel {
   }
 
   private postSettings(): void {
-    this.post({ type: 'settings', layouts: namedLayouts(this.editor?.document) });
+    const document = this.editor?.document;
+    this.post({ type: 'settings', layouts: namedLayouts(document), offered: offeredIn(document) });
   }
 
   /** Unless `always`, a language picked in the page stays until the cursor enters another. */

@@ -4,6 +4,7 @@ import { describeForInspector } from '../inspectFinding';
 import { type HoverContext, copyLink, whereInFile } from './context';
 import { layoutTitle } from './layout';
 import { code, dotted, lines, paragraphs, plain } from './markdown';
+import { quotedNames } from './names';
 import { describeNotes, notedComponents } from './notes';
 import { swatch } from './pictures';
 import { isBestInHex, isCutShort, printResult, scalarsOf } from './results';
@@ -48,7 +49,7 @@ function describeOutputs(finding: CallFinding): string {
 function describePacked({ direction, word, layout, notes }: NonNullable<CallFinding['packed']>): string {
   const heading =
     direction === 'encode'
-      ? `${layoutTitle(layout)} ${bracketed(notedComponents(layout, word, notes))}`
+      ? `${layoutTitle(layout)} ${quotedNames(layout, bracketed(notedComponents(layout, word, notes)))}`
       : `from ${code(hex(word, layout.width))} ${layoutTitle(layout)}`;
   return paragraphs(
     lines(`${heading} ${swatch(layout, word)}`.trim(), describeNotes(layout, notes)),

@@ -5,6 +5,7 @@ import { digitsHover } from './digits';
 import { builtinHover, layoutHover } from './layout';
 import { paragraphs, plain } from './markdown';
 import { maskHover } from './mask';
+import { withNamesText } from './names';
 import { floatsHover, numberHover } from './number';
 import { memberLines, recordHover } from './record';
 import { valueHover } from './value';
@@ -13,6 +14,10 @@ import { wordPartsHover } from './wordParts';
 
 /** Markdown that fits VS Code's smallest hover, which is 250 pixels high. */
 export function hoverText(finding: Finding, context: HoverContext): string {
+  return withNamesText(finding, context, () => plainText(finding, context));
+}
+
+function plainText(finding: Finding, context: HoverContext): string {
   if (finding.role === 'record')
     return finding.words ? wordPartsHover(finding.words, context) : recordHover(finding, context);
   const { inRecord } = finding;

@@ -5,6 +5,7 @@ import { describeKind } from '../../codec/print';
 import { type HoverContext, copyLink } from './context';
 import { type Row, fieldTable, printValueRange } from './fieldTable';
 import { dotted, lines, paragraphs, plain } from './markdown';
+import { describeLabels } from './names';
 import { describeNotes, unresolvedNote } from './notes';
 import { layoutDiagram } from './pictures';
 
@@ -33,6 +34,7 @@ export function describeLayout(
     ),
     layoutDiagram(layout),
     fieldTable(layout, rows, notes),
+    describeLabels(layout),
     // Layout text would pass the bits of an unresolved field off as padding.
     dotted(
       context.inspectLink,

@@ -1,7 +1,7 @@
 import type { FieldNote } from '../../analysis/findings';
 import { decodeField } from '../../codec/decode';
 import type { Field, Layout } from '../../codec/layout';
-import { printComponents, shortest } from '../../codec/print';
+import { printNamedComponents, shortest } from '../../codec/print';
 import { listed, plain } from './markdown';
 
 /** One for each of a layout's fields. */
@@ -23,7 +23,7 @@ export function clampedValue(field: Field, word: bigint, { limits }: FieldNote):
 
 /** The components as the code gives them. */
 export function notedComponents(layout: Layout, word: bigint, notes: Notes = []): string[] {
-  return printComponents(layout, word).map((component, index) => {
+  return printNamedComponents(layout, word).map((component, index) => {
     const clamped = clampedValue(layout.fields[index], word, notes.at(index) ?? {});
     return clamped === undefined ? component : shortest(clamped, Number.isInteger(clamped));
   });

@@ -9,6 +9,7 @@ import { type HoverContext, copyLink, whereInFile } from './context';
 import { type Row, fieldTable } from './fieldTable';
 import { layoutTitle } from './layout';
 import { code, dotted, lines, paragraphs, plain } from './markdown';
+import { quotedNames } from './names';
 import { clampedValue, describeNotes, notedComponents, type Notes } from './notes';
 import { layoutDiagram, swatch } from './pictures';
 import { readingLine } from './readings';
@@ -91,7 +92,7 @@ export function valueHover(finding: ValueFinding, context: HoverContext): string
   return paragraphs(
     lines(
       dotted(`${code(digits)} ${layoutTitle(layout)}`, guess && 'a guess'),
-      dotted(`${vector} ${swatch(layout, word)}`.trim(), roundingError(finding)),
+      dotted(`${quotedNames(layout, vector)} ${swatch(layout, word)}`.trim(), roundingError(finding)),
       input && otherResultNote(layout, word, input.values, input.rounding),
       spareCodeNote(layout.fields, word),
       spare && `Only the low ${layout.width} bits are read.`,
