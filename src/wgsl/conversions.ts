@@ -5,6 +5,7 @@ import { lowBits } from '../codec/bits';
 import { withScalar } from '../program/cfamily/shapes';
 import type { Edge } from '../program/operations';
 import { scalarOf, type Type } from '../program/types';
+import { asType } from '../run/compute';
 import { BFLOAT, BOOL, FLOAT, I32, intType, U32, type ScalarType } from '../syntax/scalarType';
 import { called, infix, prefixed, suffixed, type Code } from './code';
 import { isWide, scalarName } from './shader';
@@ -24,9 +25,7 @@ export function bySign(stem: string, { signed, width }: ScalarType): string {
 export function cast(writer: Writer, code: Code, scalar: ScalarType): Code {
   const type = withScalar(code.type, scalar);
   if (scalarName(scalarOf(code.type)!) === scalarName(scalar)) return { ...code, type };
-  const known = code.scalars?.length === 1 && code.scalars[0];
-  if (typeof known === 'bigint' && known >= 0n && known < 2n ** 24n && type === scalar)
-    return writer.literal(known, scalar);
+
   // Without a suffix a literal is abstract, and WGSL rejects one that does not fit.
   return called(writer.shader.typeName(type), [code.constant ? writer.named(code) : code], type);
 }
@@ -53,7 +52,7 @@ function floatToInteger(writer: Writer, code: Code, type: ScalarType, saturates:
 }
 
 function wideTo(writer: Writer, code: Code, from: ScalarType, type: ScalarType): Code {
-  if (isWide(type)) return { ...code, type, scalars: undefined };
+  if (isWide(type)) return { ...code, type };
   if (type.kind === 'bool') return prefixed('!', writer.helped('equal64', [code, writer.made(from)], BOOL));
   if (type.kind === 'float')
     return narrowed(writer, writer.helped(bySign('floatOf', from), [code], FLOAT), type);
@@ -73,6 +72,7 @@ export function convertScalar(
 ): Code {
   const from = scalarOf(code.type)!;
   if (from === type) return code;
+  if (code.scalars && from.kind !== 'float') return writer.literal(asType(code.scalars[0], type)!, type);
   if (from.kind === 'float' && type.kind === 'int') return floatToInteger(writer, code, type, saturates);
   if (isWide(from)) return wideTo(writer, code, from, type);
   if (isWide(type))
@@ -83,7 +83,7 @@ export function convertScalar(
     from.kind === 'bool' ||
     (from.kind === 'int' && type.kind === 'int' && from.width < type.width && (type.signed || !from.signed));
   const held = cast(writer, code, type);
-  return fits ? held : narrowed(writer, { ...held, scalars: undefined }, type);
+  return fits ? held : narrowed(writer, held, type);
 }
 
 /** An integer of any type as an index, a count or a bit position. */

@@ -265,6 +265,13 @@ export const EDGES: readonly (readonly [string, string, string, Texts, string])[
     '3',
   ],
   [
+    'comparisons stand side by side',
+    'glsl',
+    'bvec2 §f(int a, int b) { return bvec2(a < b, b > a); }',
+    { a: '1', b: '2' },
+    '1, 1',
+  ],
+  [
     'a double is not reached',
     'cpp',
     'int §f(int x) { if (x < 0) { report(x * 0.1); throw 1; } return x + 1; }',

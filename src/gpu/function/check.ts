@@ -22,7 +22,7 @@ export const MARGIN = 4;
 export interface FunctionCheck {
   readonly verdict: Verdict;
   readonly adapter: AdapterSummary;
-  readonly wgsl: string;
+
   readonly results: readonly Judged[];
   /** The word that says how the run ended is none that the shader writes. */
   readonly isDamaged: boolean;
@@ -31,8 +31,6 @@ export interface FunctionCheck {
 /** The function can't be run on any GPU, or not with these inputs. `reason` completes "It can't run on the GPU: …". */
 export interface Obstacle extends Stop {
   readonly verdict: 'unavailable';
-  /** If the obstacle was met only as the shader ran. */
-  readonly wgsl?: string;
 }
 
 /** A call that is ready for the GPU. */
@@ -41,8 +39,8 @@ export interface Prepared extends Translated {
   readonly spread: Spread;
 }
 
-function obstacle({ reason, site }: Stop, wgsl?: string): Obstacle {
-  return { verdict: 'unavailable', reason, site, wgsl };
+function obstacle({ reason, site }: Stop): Obstacle {
+  return { verdict: 'unavailable', reason, site };
 }
 
 export function prepare(run: Run): Prepared | Obstacle {
@@ -108,14 +106,14 @@ export async function checkFunction(
   session: GpuSession,
   prepared: Prepared,
 ): Promise<FunctionCheck | Obstacle | Unavailable> {
-  const { code: wgsl, stops, spread, run } = prepared;
+  const { stops, spread, run } = prepared;
   return session.use(async (gpu) => {
     const [status, values] = await runOn(gpu, prepared);
     const stop = stops[status - STOPPED] as Stop | undefined;
-    if (stop) return obstacle(stop, wgsl);
+    if (stop) return obstacle(stop);
     const results = judge(spread, values, () => spreadOf(run, MARGIN));
     const isDamaged = status !== 0;
     const verdict = isDamaged ? 'mismatch' : worstVerdict(results.map((result) => result.verdict));
-    return { verdict, adapter: gpu.adapter, wgsl, results, isDamaged };
+    return { verdict, adapter: gpu.adapter, results, isDamaged };
   });
 }
