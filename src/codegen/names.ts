@@ -26,7 +26,7 @@ const RESERVED_FORMS = [
   /_(cast|major|eq|t)$|coherent$|^(pervertex|nonprivate)/,
 ];
 
-function isReserved(name: string): boolean {
+export function isReserved(name: string): boolean {
   return ` ${RESERVED_WORDS} `.includes(` ${name} `) || RESERVED_FORMS.some((form) => form.test(name));
 }
 
@@ -34,7 +34,7 @@ function isReserved(name: string): boolean {
 const MAX_NAME_LENGTH = 60;
 
 /** Runs of ASCII letters and digits, with accents dropped. */
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const plain = text.normalize('NFKD').replace(/\p{M}/gu, '');
   return plain.slice(0, MAX_NAME_LENGTH).match(/[a-z\d]+/gi) ?? [];
 }

@@ -4,6 +4,7 @@ import { isStale, type Side } from '../../features/function/side';
 import { useInspector } from '../context';
 import { CodeLink, StopNote } from './CodeLink';
 import { Inputs } from './Inputs';
+import { OnTheGpu } from './OnTheGpu';
 import { Locals, Results } from './Results';
 import type { Functions } from './useFunctions';
 
@@ -59,6 +60,7 @@ function Opened({
         {stale && <WhyStale side={side} />}
         <Locals run={run} />
       </section>
+      <OnTheGpu run={run} />
     </>
   );
 }

@@ -1,26 +1,14 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { parseComponent } from '../../codec/encode';
 import type { Layout } from '../../codec/layout';
 import { checkValue } from '../../gpu/check';
-import {
-  printCodes,
-  printUlp,
-  VERDICT_MEANINGS,
-  type RouteCheck,
-  type Unavailable,
-  type ValueCheck,
-} from '../../gpu/results';
+import { printCodes, printUlp, VERDICT_MEANINGS, type RouteCheck, type ValueCheck } from '../../gpu/results';
 import { useInspector } from '../context';
+import { useGpuAnswer } from '../useGpuAnswer';
 import { verdictClass, WhyUnavailable } from '../Verdict';
-import { shownWord, type Value } from './value';
+import { shownWord } from './value';
 
 const DIRECTIONS = { decode: 'Unpack', encode: 'Pack' };
-
-interface Answer {
-  readonly value: Value;
-  readonly result: ValueCheck | Unavailable;
-}
 
 /** A texture load may be thousands of f32 ULP off, and still a sliver of a code. */
 function meaningOf({ verdict, routes }: ValueCheck): string {
@@ -37,30 +25,6 @@ function notesOf({ routes }: ValueCheck): string[] {
   return new Set(notes).size === 1
     ? [notes[0]]
     : routes.map(({ route }) => `${DIRECTIONS[route.direction]}: ${route.note}`);
-}
-
-/** The latest answer, which is for an older value while a check is running. */
-function useCheck(): [Answer | undefined, retry: () => void] {
-  const { gpu, value } = useInspector();
-  const [answer, setAnswer] = useState<Answer>();
-  const [attempt, setAttempt] = useState(0);
-  useEffect(() => {
-    if (value.word === undefined) return undefined;
-    // Checks can finish in any order: one that has been overtaken is dropped.
-    let wanted = true;
-    const accept = (result: Answer['result']): void => {
-      if (wanted) setAnswer({ value, result });
-    };
-    gpu.onLost = accept;
-    void checkValue(gpu, value.layout, shownWord(value), value.vector?.map(parseComponent)).then(accept);
-    return () => (wanted = false);
-  }, [gpu, value, attempt]);
-
-  function retry(): void {
-    setAnswer(undefined);
-    setAttempt(attempt + 1);
-  }
-  return [value.word === undefined ? undefined : answer, retry];
 }
 
 /** The two directions stand side by side only where their numbers would not be broken. */
@@ -110,9 +74,11 @@ function Route({ check }: { readonly check: RouteCheck }): VNode {
 }
 
 export function GpuCheck(): VNode {
-  const { value } = useInspector();
-  const [answer, retry] = useCheck();
-  const current = answer?.value === value;
+  const { gpu, value } = useInspector();
+  const [answer, retry] = useGpuAnswer(value.word === undefined ? undefined : value, () =>
+    checkValue(gpu, value.layout, shownWord(value), value.vector?.map(parseComponent)),
+  );
+  const current = answer?.question === value;
   const result = answer?.result;
   const adapter = result && 'adapter' in result ? result.adapter : undefined;
   const waiting = value.word === undefined ? 'no value yet' : 'checking…';
@@ -133,7 +99,7 @@ export function GpuCheck(): VNode {
           {'adapter' in result ? (
             <>
               <p class="muted">{meaningOf(result)}</p>
-              <div class={needsRoom(answer.value.layout) ? 'routes wide' : 'routes'}>
+              <div class={needsRoom(answer.question.layout) ? 'routes wide' : 'routes'}>
                 {result.routes.map((check, index) => (
                   <Route key={index} check={check} />
                 ))}
