@@ -75,9 +75,23 @@ export function format(id: FormatId): Format {
   return load().byId.get(id)!;
 }
 
+const octahedrals = new Map<number, Format>();
+
+/** Octahedral vectors come in every width that fits a word, and the catalogue lists only the common ones. */
+function octahedralOf(bits: number): Format | undefined {
+  if (!(bits >= 2 && bits <= 32)) return undefined;
+  const row: Row = {
+    fields: `u:snorm${bits} v:snorm${bits}`,
+    step: 'octahedral',
+    about: `Octahedral unit vector in ${2 * bits} bits`,
+  };
+  if (!octahedrals.has(bits)) octahedrals.set(bits, buildFormat(`oct2x${bits}` as FormatId, row));
+  return octahedrals.get(bits);
+}
+
 /** By id alone, in any letter case. */
 export function formatById(id: string): Format | undefined {
-  return load().byId.get(id.toLowerCase());
+  return load().byId.get(id.toLowerCase()) ?? octahedralOf(Number(/^oct2x([1-9]\d?)$/i.exec(id)?.[1]));
 }
 
 /** Lower case, with the parts of a GL pair in a fixed order, and WebGL's and Swift's dots undone. */
@@ -115,11 +129,12 @@ export function findFormats(name: string): Format[] {
     ...indexNames((entry) => entry.opaqueNames),
     ...indexNames((entry) => [entry.id, ...Object.values(entry.names).flat()]),
   ]);
-  return [...(byName.get(nameKey(name)) ?? [])];
+  return [...(byName.get(nameKey(name)) ?? [formatById(name) ?? []].flat())];
 }
 
 /** The format with the same word size, bit ranges, kinds, scales and component order. Names don't count. */
 export function matchFormat(layout: Layout): Format | undefined {
+  if (layout.step === 'octahedral') return formatById(`oct2x${layout.fields[0].width}`);
   return load().byShape.get(shapeOf(layout));
 }
 

@@ -49,6 +49,10 @@ export class FunctionFeed implements vscode.Disposable {
     for (const uri of added) this.post({ type: 'code', code: codeIn(await documentOf(uri)) });
   }
 
+  findPairs({ uri, at }: Extract<FromWebview, { type: 'findPairs' }>): void {
+    this.post({ type: 'pairs', uri, at, places: [] });
+  }
+
   async reveal({ uri, ...span }: Extract<FromWebview, { type: 'revealCode' }>): Promise<void> {
     const document = await documentOf(uri);
     const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);

@@ -29,6 +29,11 @@ export interface FunctionPlace {
   readonly name: string;
 }
 
+/** The other function of a round trip. `writes` is absent where nothing says which of the two does. */
+export interface PairedPlace extends FunctionPlace {
+  readonly writes?: boolean;
+}
+
 type Texts = Readonly<Record<string, string>>;
 
 export interface SavedSide extends FunctionPlace {
@@ -39,8 +44,8 @@ export interface SavedSide extends FunctionPlace {
 /** The function view's part of the saved state. */
 export interface SavedFunction extends SavedSide {
   /** The other function of a round trip. */
-  readonly other?: SavedSide & { readonly writes?: boolean };
-  /** The sweep's ranges as they were typed, by the input's id. */
+  readonly other?: SavedSide & PairedPlace;
+  /** What was typed or chosen for the round trip and its sweep. */
   readonly ranges?: Texts;
   /** The function view was the one on show. */
   readonly active?: boolean;

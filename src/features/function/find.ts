@@ -55,7 +55,7 @@ function isFunction({ kind }: Routine): boolean {
   return kind === 'function' || kind === 'entry';
 }
 
-function nameOffset({ source }: Module, { operator, start }: Site): number {
+export function nameOffset({ source }: Module, { operator, start }: Site): number {
   return (source.offset ?? 0) + (operator?.start ?? start);
 }
 

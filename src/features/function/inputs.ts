@@ -1,7 +1,7 @@
 import type { Scalar } from '../../program/operations';
 import { isScalar, partCount, partType, scalarOf, type Type } from '../../program/types';
 import { asType } from '../../run/compute';
-import type { ScalarType } from '../../syntax/scalarType';
+import { DOUBLE, type ScalarType } from '../../syntax/scalarType';
 
 /** The value of one input. With no lanes and no holder, it is a script's `undefined`. */
 export interface Given {
@@ -33,6 +33,14 @@ export type GivenOf = (input: Input) => Given;
 export interface Filled {
   readonly input: Input;
   readonly given: Given;
+}
+
+/** A script's number counts as whole if its function uses it as bits, which gives it a usual value of 0. */
+export function isWhole({ input: { usual }, given: { type } }: Filled): boolean {
+  return (
+    type.kind !== 'float' ||
+    (type === DOUBLE && usual.lanes.length > 0 && usual.lanes.every((lane) => lane === 0))
+  );
 }
 
 /** Longer arrays have an input for each element that is read. */

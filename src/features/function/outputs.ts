@@ -4,7 +4,8 @@ import { snapshotOf } from '../../run/snapshot';
 import type { Term } from '../../run/terms';
 import type { Snapshot } from '../../run/trace';
 import type { Value } from '../../run/values';
-import { lanesOf, partName } from './inputs';
+import type { ScalarType } from '../../syntax/scalarType';
+import { lanesOf, partName, type Filled } from './inputs';
 import type { FunctionMachine, Watched } from './machine';
 
 /** A number, vector or list that a function gives. A struct has one for each member. */
@@ -65,4 +66,47 @@ export function termsOf(value: Snapshot): Term[] {
 
 export function namesOf(value: Snapshot): readonly string[] | undefined {
   return value.kind === 'list' ? value.names : undefined;
+}
+
+/** One number of an input or an output. */
+export interface Lane {
+  /** As code would spell it, with an index for a vector's lane. A lone result's is empty. */
+  readonly label: string;
+  /** The name of the whole. */
+  readonly name: string;
+  readonly index: number;
+  readonly type: ScalarType;
+}
+
+/** The numbers of some outputs in a row. `isWhole` says that they have no other parts, such as unknown ones. */
+export function lanesOfOutputs(outputs: readonly Output[]): {
+  lanes: Lane[];
+  terms: Term[];
+  isWhole: boolean;
+} {
+  const lanes = outputs.flatMap(({ name, value }) =>
+    termsOf(value).map(({ type }, index) => {
+      const label = value.kind === 'term' ? name : partName(name, namesOf(value)?.[index] ?? index);
+      return { label, name, index, type };
+    }),
+  );
+  const terms = outputs.flatMap(({ value }) => termsOf(value));
+  return { lanes, terms, isWhole: outputs.every(({ value }) => value.kind !== 'unknown') };
+}
+
+export function lanesOfInput({ input: { name }, given: { type, lanes, names, holder } }: Filled): Lane[] {
+  const isLone = lanes.length === 1 && !names && !holder;
+  return lanes.map((_, index) => ({
+    label: isLone ? name : partName(name, names?.[index] ?? index),
+    name,
+    index,
+    type,
+  }));
+}
+
+/** For the user, who knows a short vector's lanes by their letters. */
+export function printLabels(lanes: readonly Lane[]): string[] {
+  return lanes.map(({ label, name, index }) =>
+    label === partName(name, index) && lanes.length <= 4 ? partName(name, 'xyzw'[index]) : label || 'result',
+  );
 }

@@ -43,6 +43,11 @@ export function textOfInput(texts: Texts, { id }: Input): string | undefined {
   return Object.hasOwn(texts, id) ? texts[id] : undefined;
 }
 
+/** What was typed for all inputs but one. */
+export function typedBesides({ texts }: Side, { id }: Input): [string, string][] {
+  return Object.entries(texts).filter(([key]) => key !== id);
+}
+
 function givenBy(fn: UserFunction, texts: Texts, named: Named): GivenOf {
   const known = new Map<string, Given>();
   return (input) => {

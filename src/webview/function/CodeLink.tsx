@@ -12,6 +12,10 @@ function lineOf({ file, start }: Site, { module }: UserFunction): number {
   return text.slice(0, (file.offset ?? 0) + start).split('\n').length;
 }
 
+export function fileLabel(uri: string): string {
+  return decodeURIComponent(nameOf(uri.replace(/\?.*/, '')));
+}
+
 interface Props {
   readonly fn: UserFunction;
   readonly site: Site;
@@ -37,7 +41,7 @@ export function CodeLink({ fn, site, brief }: Props): VNode {
       title="Show in the editor"
       onClick={() => host.send({ type: 'revealCode', uri: id, start, end })}
     >
-      {brief && isOwn ? `line ${line}` : `${decodeURIComponent(nameOf(id.replace(/\?.*/, '')))}:${line}`}
+      {brief && isOwn ? `line ${line}` : `${fileLabel(id)}:${line}`}
     </button>
   );
 }

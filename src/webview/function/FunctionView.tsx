@@ -1,12 +1,17 @@
 import type { VNode } from 'preact';
+import { isWhole } from '../../features/function/inputs';
 import type { Run } from '../../features/function/run';
 import { isStale, type Side } from '../../features/function/side';
+import { inputLayout } from '../../features/function/words';
 import { useInspector } from '../context';
 import { CodeLink, StopNote } from './CodeLink';
+import { targetsOf } from './DecoderChoice';
 import { Inputs } from './Inputs';
 import { OnTheGpu } from './OnTheGpu';
+import { PairPicker } from './PairPicker';
 import { Locals, Results } from './Results';
-import type { Functions } from './useFunctions';
+import { RoundTripView } from './RoundTripView';
+import type { Functions, Texts } from './useFunctions';
 
 /** Why what is shown comes from an earlier version of the code. */
 function WhyStale({ side: { name, isGone, latest, newStop } }: { readonly side: Side }): VNode {
@@ -26,15 +31,31 @@ function Opened({
   readonly functions: Functions;
 }): VNode {
   const { fn, inputs, stop } = run;
+  const { other } = functions;
   const stale = isStale(side);
-  const shared = { fn, texts: side.texts, onType: functions.type };
+  const shared = { fn, texts: side.texts, onType: (texts: Texts) => functions.type('main', texts) };
   const parameters = inputs.filter(({ input }) => input.role === 'parameter');
   const globals = inputs.filter(({ input }) => input.role !== 'parameter');
+  const { showList } = useInspector();
+  const targets = targetsOf(functions);
+  const target =
+    targets.find(({ input }) => inputLayout(fn, input)) ?? targets.find(isWhole) ?? targets.at(0);
+
+  function decodeList(): void {
+    functions.setColumn(target!.input.id);
+    showList();
+  }
+
   return (
     <>
       <div class="toolbar">
         <h2 class="function-name">{fn.routine.name || 'Unnamed function'}</h2>
         <CodeLink fn={side.latest!.fn} site={side.latest!.fn.routine.site} />
+        {target && (
+          <button class="end" title={`Give each row of a list to ${target.input.name}`} onClick={decodeList}>
+            Decode a list
+          </button>
+        )}
       </div>
       {parameters.length > 0 && (
         <section class="stack" aria-label="Parameters">
@@ -59,6 +80,14 @@ function Opened({
         {stop && <StopNote fn={fn} stop={stop} />}
         {stale && <WhyStale side={side} />}
         <Locals run={run} />
+      </section>
+      <section class="stack" aria-label="Round trip">
+        <PairPicker functions={functions} />
+        {other?.run ? (
+          <RoundTripView key={other.name} functions={functions} main={run} other={other.run} />
+        ) : (
+          other?.isGone && <WhyStale side={other} />
+        )}
       </section>
       <OnTheGpu run={run} />
     </>
