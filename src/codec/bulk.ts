@@ -88,11 +88,13 @@ function decodeSharedExponents({ source, stride, count, values }: Pass): void {
 }
 
 function decodeOctahedrals(width: number, { source, stride, count, values }: Pass): void {
-  const maxCode = (1 << (width - 1)) - 1;
+  const maxCode = 2 ** (width - 1) - 1;
   for (let index = 0; index < count; index++) {
     const word = source[index * stride];
+    const above = width > 16 ? source[index * stride + 1] << (32 - width) : 0;
+    const second = (width < 32 ? word >>> width : 0) | above;
     values[index * 3] = (word << (32 - width)) >> (32 - width);
-    values[index * 3 + 1] = (word << (32 - 2 * width)) >> (32 - width);
+    values[index * 3 + 1] = (second << (32 - width)) >> (32 - width);
     expandOctahedral(values, index * 3, maxCode);
   }
 }

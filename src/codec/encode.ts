@@ -39,47 +39,65 @@ function roundExactProduct(unit: number, max: bigint, ties: Rounding['ties']): b
   return tie && (ties === 'even' ? up % 2n !== 0n : ties === 'away' && unit < 0) ? up - 1n : up;
 }
 
-function nearestCode(field: IntegerField, value: number, { product, ties }: Rounding): bigint {
+function nearestCode(field: IntegerField, value: number, { product, ties }: Rounding): Component {
   const { single, signed, srgb, divisor, scale, bias } = codingOf(field);
   const unscaled = ((single ? Math.fround(value) : value) - bias) / scale;
   if (!isNormalised(field)) {
     const code = clamp(unscaled, -(2 ** 64), 2 ** 64);
-    return BigInt(roundToInteger(single && product === 'f32' ? Math.fround(code) : code, ties));
+    return roundToInteger(single && product === 'f32' ? Math.fround(code) : code, ties);
   }
   const unit = clamp(unscaled, signed ? -1 : 0, 1);
+  if (single && !srgb && product === 'f32') return roundToInteger(Math.fround(unit * divisor), ties);
+  // A double holds the product of two numbers of 24 bits.
+  if (single && !srgb && Math.fround(unit) === unit) return roundToInteger(unit * divisor, ties);
   const { max } = codeRange(field);
   if (srgb) return unit === 1 ? max : roundExactProduct(linearToSrgb(unit), max, 'up');
-  if (single && product === 'f32') return BigInt(roundToInteger(Math.fround(unit * divisor), ties));
   return roundExactProduct(unit, max, ties);
 }
 
-/** The field's own bits, not yet shifted. Integers clamp to the field's range, and NaN gives them 0. */
-export function encodeField(field: Field, value: Component, rounding: Rounding = DEFAULT_ROUNDING): bigint {
+function bitsOfField(field: Field, value: Component, rounding: Rounding = DEFAULT_ROUNDING): Component {
   if (field.kind === 'float') {
     return encodeFloat(Number(value), field.float, field.width < 32 ? rounding.floats : 'even');
   }
   const exact = typeof value === 'bigint' && isPlainInteger(field);
   const code = exact ? value : nearestCode(field, Number(value), rounding);
+  const isInRange = typeof code === 'number' && isNormalised(field) && field.width > 1;
+  if (isInRange) return code & ((1 << field.width) - 1);
   const { min, max } = codeRange(field);
-  return BigInt.asUintN(field.width, code < min ? min : code > max ? max : code);
+  return BigInt.asUintN(field.width, code < min ? min : code > max ? max : BigInt(code));
+}
+
+/** The field's own bits, not yet shifted. Integers clamp to the field's range, and NaN gives them 0. */
+export function encodeField(field: Field, value: Component, rounding?: Rounding): bigint {
+  return BigInt(bitsOfField(field, value, rounding));
 }
 
 function assemble(
   layout: Layout,
   values: readonly Component[],
-  bitsOf: (field: Field, value: Component) => bigint,
+  bitsOf: (field: Field, value: Component) => Component,
 ): bigint {
-  let inputs = componentNames(layout).map((_, index) => values[index] ?? 0);
+  let inputs = values;
   if (layout.step) {
-    const singles = inputs.map((value) => Math.fround(Number(value)));
+    const singles = componentNames(layout).map((_, index) => Math.fround(Number(values[index] ?? 0)));
     inputs = layout.step === 'octahedral' ? toOctahedral(singles) : toSharedExponent(singles);
   }
-  return layout.fields.reduce((word, field, at) => withFieldBits(field, word, bitsOf(field, inputs[at])), 0n);
+  const { fields, width } = layout;
+  if (width > 32)
+    return fields.reduce(
+      (word, field, at) => withFieldBits(field, word, BigInt(bitsOf(field, inputs[at] ?? 0))),
+      0n,
+    );
+  // Each step on a bigint allocates, and a sweep encodes millions of words.
+  let word = 0;
+  for (let at = 0; at < fields.length; at++)
+    word |= Number(bitsOf(fields[at], inputs[at] ?? 0)) << fields[at].offset;
+  return BigInt(word >>> 0);
 }
 
 /** A missing component counts as 0, and gaps are left 0. */
 export function encode(layout: Layout, values: readonly Component[], rounding?: Rounding): bigint {
-  return assemble(layout, values, (field, value) => encodeField(field, value, rounding));
+  return assemble(layout, values, (field, value) => bitsOfField(field, value, rounding));
 }
 
 function isSmallFloat(field: Field): field is FloatField {

@@ -1,3 +1,4 @@
+import { lowBits } from './bits';
 import type { Field, IntegerField } from './layout';
 
 /** How an integer field's codes map to values: max(code / divisor, floor) × scale + bias. */
@@ -31,11 +32,17 @@ export function isPlainInteger(field: Field): boolean {
 
 /** The codes that encoding can give. An snorm never gets its most negative one. */
 export function codeRange(field: IntegerField): { min: bigint; max: bigint } {
-  const max = (1n << BigInt(field.width - Number(isSigned(field)))) - 1n;
+  const max = lowBits(field.width - Number(isSigned(field)));
   return { min: field.kind === 'sint' ? -max - 1n : field.kind === 'snorm' ? -max : 0n, max };
 }
 
+const codings = new WeakMap<IntegerField, Coding>();
+
 export function codingOf(field: IntegerField): Coding {
+  return codings.get(field) ?? codings.set(field, newCoding(field)).get(field)!;
+}
+
+function newCoding(field: IntegerField): Coding {
   const { kind, scale = 1, bias = 0 } = field;
   const codes = 2 ** (field.width - Number(isSigned(field)));
   // A one-bit snorm, which only recovered code can give, has no positive code to divide by.

@@ -70,19 +70,21 @@ function fieldByField(dialect: Dialect, layout: Layout, value: Value, writer: Fi
   const moves = fields.flatMap((field, index) =>
     writer.pack(field, step ? 'uv'[index] : value.component(index), value.signature.components[index].name),
   );
-  const empty = dialect.variable(
-    dialect.type(wide ? 'wide' : 'uint'),
-    'word',
-    wide ? dialect.make('uint', '0u', '0u') : '0u',
-  );
+  const noBits = wide ? dialect.make('uint', '0u', '0u') : '0u';
+  const empty = dialect.variable(dialect.type(wide ? 'wide' : 'uint'), 'word', noBits);
   const only = moves.length === 1 && !wide;
   const encode = only ? [moves[0].replace('word |=', 'return')] : [empty, ...moves, 'return word;'];
   const decoded = fields.map((field) => writer.unpack(field));
-  return step ? octahedral(dialect, encode, decoded) : { encode, decode: value.returning(decoded) };
+  return step ? octahedral(dialect, encode, decoded, noBits) : { encode, decode: value.returning(decoded) };
 }
 
 /** Wraps the code that packs and unpacks `u` and `v`. */
-function octahedral(dialect: Dialect, pack: readonly string[], [u, v]: readonly string[]): Conversion {
+function octahedral(
+  dialect: Dialect,
+  pack: readonly string[],
+  [u, v]: readonly string[],
+  noBits: string,
+): Conversion {
   const local = (name: string, expression: string): string =>
     dialect.constant(dialect.type('float'), name, expression);
   const [zero, one] = [0, 1].map(dialect.float);
@@ -93,7 +95,7 @@ function octahedral(dialect: Dialect, pack: readonly string[], [u, v]: readonly 
   return {
     encode: [
       local('sum', 'abs(value.x) + abs(value.y) + abs(value.z)'),
-      dialect.returnIf(`sum == ${zero}`, '0u'),
+      dialect.returnIf(`sum == ${zero}`, noBits),
       local('x', 'value.x / sum'),
       local('y', 'value.y / sum'),
       '// The lower half of the octahedron folds out over the corners.',

@@ -1,6 +1,6 @@
 import type { Layout } from '../codec/layout';
 import { hasShape, isBoolean, isHexWord, isText, optional, type Checks } from './checks';
-import type { FunctionCode, FunctionPlace } from './functionCode';
+import type { FunctionCode, PairedPlace } from './functionCode';
 import type { InspectRequest } from './inspectRequest';
 import type { OfferedLayout } from './offeredLayout';
 import { isSavedSource, readSavedState, type SavedSource, type SavedState } from './savedState';
@@ -37,6 +37,13 @@ export type FromWebview =
   /** The code of these documents is wanted, now and after each edit. */
   | { readonly type: 'watchCode'; readonly uris: readonly string[] }
   | { readonly type: 'revealCode'; readonly uri: string; readonly start: number; readonly end: number }
+  /** Asks what the workspace pairs with the function that was opened at `at`, and is `defined` there or elsewhere. */
+  | {
+      readonly type: 'findPairs';
+      readonly uri: string;
+      readonly at: number;
+      readonly defined: { readonly uri: string; readonly at: number };
+    }
   /** Asks for the function at the editor's cursor, as the other one of a round trip. */
   | { readonly type: 'pairWithCursor' }
   | {
@@ -67,6 +74,12 @@ const CONTENTS: { readonly [Message in FromWebview as Message['type']]: Checks<O
   writeBack: { source: Number.isInteger, word: isHexWord },
   watchCode: { uris: (uris) => Array.isArray(uris) && uris.every(isText) },
   revealCode: { uri: isText, start: Number.isInteger, end: Number.isInteger },
+  findPairs: {
+    uri: isText,
+    at: Number.isInteger,
+    defined: (defined) =>
+      hasShape<{ uri: string; at: number }>(defined, { uri: isText, at: Number.isInteger }),
+  },
   pairWithCursor: {},
   exportPage: {
     state: (state) => readSavedState(state) !== undefined,
@@ -119,13 +132,19 @@ export type ToWebview =
       readonly notes?: readonly string[];
     }
   | { readonly type: 'openFile'; readonly name: string; readonly bytes: Uint8Array }
-  /** Opens the function at an offset. `others` are the functions that it may be paired with. */
+  /** Opens the function at an offset, or pairs the open one with it. */
   | {
       readonly type: 'openFunction';
       readonly code: FunctionCode;
       readonly at: number;
-      readonly others?: readonly (FunctionPlace & { readonly writes: boolean })[];
       readonly asOther?: boolean;
+    }
+  /** Answers `findPairs`, the surest first. */
+  | {
+      readonly type: 'pairs';
+      readonly uri: string;
+      readonly at: number;
+      readonly places: readonly PairedPlace[];
     }
   | { readonly type: 'code'; readonly code: FunctionCode }
   | { readonly type: 'source'; readonly source: SourceStatus }

@@ -1,4 +1,4 @@
-import { decode, fieldCode, withFieldBits } from '../codec/decode';
+import { decode, decodeField, fieldCode, withFieldBits } from '../codec/decode';
 import { encode } from '../codec/encode';
 import { largestValue } from '../codec/floats';
 import { isPlainInteger } from '../codec/integers';
@@ -36,7 +36,8 @@ function decoded(
 ): Scalar | undefined {
   const bits = BigInt.asUintN(layout.width, word);
   if (type.kind !== 'float') return fieldCode(layout.fields[lane], bits);
-  const value = (own ? own(bits) : decode(layout, bits)).at(lane);
+  const field = own || layout.step ? undefined : layout.fields.at(lane);
+  const value = field ? decodeField(field, bits) : (own ? own(bits) : decode(layout, bits)).at(lane);
   return value === undefined || (edge === 'rejected' && !Number.isFinite(value))
     ? undefined
     : roundFloat(value, type);

@@ -1,3 +1,4 @@
+import { lowBits } from '../codec/bits';
 import { BF16, decodeFloat, encodeFloat, F16, floorLog2, roundToInteger } from '../codec/floats';
 import type { Edge, Primitive, Scalar } from '../program/operations';
 import { BFLOAT, BIGINT, type ScalarType } from '../syntax/scalarType';
@@ -5,6 +6,8 @@ import { BFLOAT, BIGINT, type ScalarType } from '../syntax/scalarType';
 /** A BigInt that grows past this is no packed value, and could exhaust memory. */
 const LONGEST_BIGINT = 4096n;
 const BIGINT_LIMIT = 1n << LONGEST_BIGINT;
+
+export type Kernel<Operand extends Scalar = Scalar> = (...args: Operand[]) => Scalar | undefined;
 
 export function roundFloat(value: number, type: ScalarType): number {
   if (type.width === 64) return value;
@@ -23,7 +26,7 @@ function fitted(value: bigint, type: ScalarType, edge: Edge): bigint | undefined
   const result = wrapped(value, type);
   const wraps =
     !type.abstract && (edge === 'wrap' || edge === 'clamp' || edge === 'rejected' || !type.signed);
-  return result === value || wraps ? result : undefined;
+  return wraps || result === value ? result : undefined;
 }
 
 function bitLength(value: bigint): number {
@@ -31,8 +34,9 @@ function bitLength(value: bigint): number {
 }
 
 function integerToFloat(value: bigint, type: ScalarType): number {
+  const nearest = Number(value);
+  if (type.width === 64 || Number.isSafeInteger(nearest)) return roundFloat(nearest, type);
   const magnitude = value < 0n ? -value : value;
-  if (type.width === 64 || magnitude < 2n ** 53n) return roundFloat(Number(value), type);
   // A sticky bit stands for all that a double would drop, so that the value is rounded only once.
   const dropped = BigInt(bitLength(magnitude) - 50);
   const top = (magnitude >> dropped) | (BigInt.asUintN(Number(dropped), magnitude) ? 1n : 0n);
@@ -42,8 +46,8 @@ function integerToFloat(value: bigint, type: ScalarType): number {
 function floatToInteger(value: number, from: ScalarType, type: ScalarType, edge: Edge): bigint | undefined {
   if (type === BIGINT) return Number.isInteger(value) ? BigInt(value) : undefined;
   if (edge === 'wrap') return Number.isFinite(value) ? wrapped(BigInt(Math.trunc(value)), type) : 0n;
-  const max = (1n << BigInt(type.width - Number(type.signed))) - 1n;
-  const min = type.signed ? -max - 1n : 0n;
+  const max = lowBits(type.width - Number(type.signed));
+  const min = type.signed ? ~max : 0n;
   const whole = Math.trunc(value);
   if (whole >= min && whole <= max) return BigInt(whole);
   if (edge !== 'clamp') return undefined;
@@ -75,7 +79,8 @@ function shift(
     const up = left ? count : -count;
     return up > LONGEST_BIGINT ? undefined : fitted(value << up, type, edge);
   }
-  if (count < 0n || count >= type.width) {
+  const places = Number(count);
+  if (places < 0 || places >= type.width) {
     if (edge !== 'wrap' && edge !== 'clamp') return undefined;
     count &= BigInt(type.width - 1);
   }
@@ -112,57 +117,53 @@ function countBits(name: Primitive, value: bigint, { width }: ScalarType): numbe
   return bits || name === 'lowestBit' ? bitLength(bits & -bits) - 1 : width;
 }
 
-function integerResult(
-  name: Primitive,
-  args: readonly bigint[],
-  type: ScalarType,
-  edge: Edge,
-): bigint | undefined {
-  const [a, b] = args;
+function integerKernel(name: Primitive, type: ScalarType, edge: Edge): Kernel<bigint> {
   switch (name) {
     case 'add':
-      return fitted(a + b, type, edge);
+      return (a, b) => fitted(a + b, type, edge);
     case 'subtract':
-      return fitted(a - b, type, edge);
+      return (a, b) => fitted(a - b, type, edge);
     case 'multiply':
-      return fitted(a * b, type, edge);
+      return (a, b) => fitted(a * b, type, edge);
     case 'fma':
-      return fitted(a * b + args[2], type, edge);
+      return (a, b, c) => fitted(a * b + c, type, edge);
     case 'divide':
     case 'remainder':
-      return divide(name === 'divide', a, b, type, edge);
+      return (a, b) => divide(name === 'divide', a, b, type, edge);
     case 'pow':
-      return b < 0n || BigInt(bitLength(a)) * b > LONGEST_BIGINT ? undefined : fitted(a ** b, type, edge);
+      return (a, b) =>
+        b < 0n || BigInt(bitLength(a)) * b > LONGEST_BIGINT ? undefined : fitted(a ** b, type, edge);
     case 'negate':
-      return fitted(-a, type, edge);
+      return (a) => fitted(-a, type, edge);
     case 'abs':
-      return fitted(a < 0n ? -a : a, type, edge);
+      return (a) => fitted(a < 0n ? -a : a, type, edge);
     case 'sign':
-      return a < 0n ? -1n : a ? 1n : 0n;
+      return (a) => (a < 0n ? -1n : a ? 1n : 0n);
     case 'min':
-      return a < b ? a : b;
+      return (a, b) => (a < b ? a : b);
     case 'max':
-      return a > b ? a : b;
+      return (a, b) => (a > b ? a : b);
     case 'and':
-      return a & b;
+      return (a, b) => a & b;
     case 'or':
-      return a | b;
+      return (a, b) => a | b;
     case 'xor':
-      return a ^ b;
+      return (a, b) => a ^ b;
     case 'not':
-      return type.kind === 'bool' ? a ^ 1n : fitted(~a, type, 'wrap');
+      return (a) => (type.kind === 'bool' ? a ^ 1n : fitted(~a, type, 'wrap'));
     case 'shiftLeft':
     case 'shiftRight':
-      return shift(name === 'shiftLeft', a, b, type, edge);
+      return (a, b) => shift(name === 'shiftLeft', a, b, type, edge);
     case 'extract':
     case 'insert':
-      return bitField(args, type, edge);
-    case 'reverseBits': {
-      const digits = BigInt.asUintN(type.width, a).toString(2).padStart(type.width, '0');
-      return wrapped(BigInt(`0b${digits.split('').reverse().join('')}`), type);
-    }
+      return (...args) => bitField(args, type, edge);
+    case 'reverseBits':
+      return (a) => {
+        const digits = BigInt.asUintN(type.width, a).toString(2).padStart(type.width, '0');
+        return wrapped(BigInt(`0b${digits.split('').reverse().join('')}`), type);
+      };
     default:
-      return undefined;
+      return () => undefined;
   }
 }
 
@@ -213,24 +214,20 @@ const FUNCTIONS: Partial<Record<Primitive, (a: number, b: number, c: number) => 
   copySign: withSignOf,
 };
 
-function floatResult(
-  name: Primitive,
-  args: readonly number[],
-  type: ScalarType,
-  edge: Edge,
-): number | undefined {
-  const [a, b, c] = args;
-  const exact = FUNCTIONS[name]?.(a, b, c);
-  if (exact === undefined) return undefined;
-  const result = roundFloat(exact, type);
+function floatKernel(name: Primitive, type: ScalarType, edge: Edge): Kernel<number> {
+  const exact = FUNCTIONS[name];
+  if (!exact) return () => undefined;
   // Only scripts say what the smaller of a number and a NaN is.
-  if (edge === 'wrap' && (type.width === 64 || !Number.isNaN(result) || (name !== 'min' && name !== 'max')))
-    return result;
-  if (Number.isNaN(result) || (edge === 'rejected' && !Number.isFinite(result))) return undefined;
-  if (edge === 'nonNegative' && (a < 0 || (name === 'pow' && a === 0 && b <= 0))) return undefined;
-  // A tie that goes the same way under each rule in use has a result after all.
+  const keepsNan = edge === 'wrap' && (type.width === 64 || (name !== 'min' && name !== 'max'));
   const open = edge === 'undefined' && name.startsWith('round');
-  return open && roundToInteger(a, 'even') !== roundToInteger(a, 'away') ? undefined : result;
+  return (a, b, c) => {
+    const result = roundFloat(exact(a, b, c), type);
+    if (Number.isNaN(result)) return keepsNan ? result : undefined;
+    if (edge === 'rejected' && !Number.isFinite(result)) return undefined;
+    if (edge === 'nonNegative' && (a < 0 || (name === 'pow' && a === 0 && b <= 0))) return undefined;
+    // A tie that goes the same way under each rule in use has a result after all.
+    return open && roundToInteger(a, 'even') !== roundToInteger(a, 'away') ? undefined : result;
+  };
 }
 
 /** One may be an integer and the other a float, as when a script compares a BigInt with a number. */
@@ -242,7 +239,63 @@ function truth(holds: boolean): bigint {
   return holds ? 1n : 0n;
 }
 
-/** The exact result of a primitive, or undefined where the language gives none. `from` is the first operand's type. */
+/** The primitives whose operands need not be of their result's kind. */
+function mixedKernel(name: Primitive, from: ScalarType, type: ScalarType, edge: Edge): Kernel | undefined {
+  switch (name) {
+    case 'convert':
+      return (a) => convert(a, from, type, edge);
+    case 'select':
+      return (a, b, c) => (a ? b : c);
+    case 'equal':
+      return (a, b) => truth(sameNumber(a, b));
+    case 'notEqual':
+      return (a, b) => truth(!sameNumber(a, b));
+    case 'less':
+      return (a, b) => truth(a < b);
+    case 'lessOrEqual':
+      return (a, b) => truth(a <= b);
+    case 'greater':
+      return (a, b) => truth(a > b);
+    case 'greaterOrEqual':
+      return (a, b) => truth(a >= b);
+    case 'isNan':
+      return (a) => truth(Number.isNaN(a));
+    case 'isInfinite':
+      return (a) => truth(Math.abs(Number(a)) === Infinity);
+    case 'exponent':
+      return (a) => {
+        const magnitude = Math.abs(Number(a));
+        const exponent = magnitude === 0 ? 0 : floorLog2(magnitude) + 1;
+        return Number.isFinite(exponent) ? convert(BigInt(exponent), from, type, 'wrap') : undefined;
+      };
+    case 'countOnes':
+    case 'lowestBit':
+    case 'highestBit':
+    case 'leadingZeros':
+    case 'trailingZeros':
+      return (a) =>
+        typeof a === 'bigint' ? convert(BigInt(countBits(name, a, from)), from, type, 'wrap') : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** A primitive for operands of the same kinds as `like`, to be applied many times. `from` is the first one's type. */
+export function kernelOf(
+  name: Primitive,
+  like: readonly Scalar[],
+  from: ScalarType,
+  type: ScalarType,
+  edge: Edge,
+): Kernel {
+  const mixed = mixedKernel(name, from, type, edge);
+  if (mixed) return mixed;
+  // Code that would not compile may mix integers and floats.
+  if (like.some((arg) => (typeof arg === 'number') !== (type.kind === 'float'))) return () => undefined;
+  return (type.kind === 'float' ? floatKernel(name, type, edge) : integerKernel(name, type, edge)) as Kernel;
+}
+
+/** The exact result of a primitive, or undefined where the language gives none. */
 export function primitiveResult(
   name: Primitive,
   args: readonly Scalar[],
@@ -250,46 +303,5 @@ export function primitiveResult(
   type: ScalarType,
   edge: Edge,
 ): Scalar | undefined {
-  const [a, b] = args;
-  switch (name) {
-    case 'convert':
-      return convert(a, from, type, edge);
-    case 'select':
-      return a ? b : args[2];
-    case 'equal':
-      return truth(sameNumber(a, b));
-    case 'notEqual':
-      return truth(!sameNumber(a, b));
-    case 'less':
-      return truth(a < b);
-    case 'lessOrEqual':
-      return truth(a <= b);
-    case 'greater':
-      return truth(a > b);
-    case 'greaterOrEqual':
-      return truth(a >= b);
-    case 'isNan':
-      return truth(Number.isNaN(a));
-    case 'isInfinite':
-      return truth(Math.abs(Number(a)) === Infinity);
-    case 'exponent': {
-      const magnitude = Math.abs(Number(a));
-      const exponent = magnitude === 0 ? 0 : floorLog2(magnitude) + 1;
-      return Number.isFinite(exponent) ? convert(BigInt(exponent), from, type, 'wrap') : undefined;
-    }
-    case 'countOnes':
-    case 'lowestBit':
-    case 'highestBit':
-    case 'leadingZeros':
-    case 'trailingZeros':
-      return typeof a === 'bigint'
-        ? convert(BigInt(countBits(name, a, from)), from, type, 'wrap')
-        : undefined;
-    default:
-      // Code that would not compile may mix integers and floats.
-      if (args.some((arg) => (typeof arg === 'number') !== (type.kind === 'float'))) return undefined;
-      return type.kind === 'float'
-        ? floatResult(name, args as number[], type, edge)
-        : integerResult(name, args as bigint[], type, edge);
-  }
+  return kernelOf(name, args, from, type, edge)(...args);
 }

@@ -87,6 +87,9 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       if (list) openList({ name: 'Pasted list', text });
       return list !== undefined;
     },
+    functions,
+    showFunction: () => changeView('function'),
+    showList: () => changeView('list'),
     exportPage(): void {
       const report = sweep.state.stage === 'done' ? reportToMarkdown(sweep.state.report) : undefined;
       const { saved, code } = functions.forExport();
@@ -132,10 +135,11 @@ export function App({ host, gpu }: { readonly host: Host; readonly gpu: GpuSessi
       case 'openFile':
         return openList(message);
       case 'openFunction':
-        functions.open(message);
+        functions.receive(message);
         return changeView('function');
       case 'code':
-        return functions.update(message.code);
+      case 'pairs':
+        return functions.receive(message);
       case 'sweep':
         sweep.start();
         return setView('sweep');

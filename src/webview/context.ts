@@ -4,6 +4,7 @@ import type { Target } from '../codegen/generate';
 import type { GpuSession } from '../gpu/session';
 import type { RecordName } from '../protocol/messages';
 import type { OfferedLayout } from '../protocol/offeredLayout';
+import type { Functions } from './function/useFunctions';
 import type { Host } from './host';
 import type { ListSource } from './list/useLists';
 import type { Actions, Draft } from './value/useEditor';
@@ -29,6 +30,9 @@ export interface Inspector extends Actions {
   /** Opens the text as a list if it is one, and says whether it did. */
   readonly openIfList: (text: string) => boolean;
   readonly openList: (list: ListSource) => void;
+  readonly functions: Functions;
+  readonly showFunction: () => void;
+  readonly showList: () => void;
   readonly exportPage: () => void;
 }
 

@@ -139,6 +139,8 @@ export class InspectorPanel {
         return this.functions.watch(message.uris);
       case 'revealCode':
         return this.functions.reveal(message);
+      case 'findPairs':
+        return this.functions.findPairs(message);
       case 'pairWithCursor':
         return this.functions.openAtCursor(this.editor, true);
       case 'copy':

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Notation } from '../../features/lists/choices';
 import { FormatPicker } from '../FormatPicker';
+import { DecoderChoice } from '../function/DecoderChoice';
 import type { OpenRecord } from '../record/openRecord';
 import { RecordBar } from '../record/RecordBar';
 import { ReadControls } from './ReadControls';
@@ -18,6 +19,8 @@ interface Props extends ListProps {
   readonly record?: OpenRecord;
   /** The record's members were found among the columns of a table. */
   readonly isMatched?: boolean;
+  /** A function takes the words as they are. */
+  readonly hasNoFormat?: boolean;
   readonly wordBytes?: number;
   /** The notation that the column was read in. */
   readonly notation?: Notation;
@@ -40,7 +43,8 @@ export function ListFrame({ size, notes, warnings = [], error, children, ...read
           </span>
         )}
       </p>
-      <FormatPicker />
+      <DecoderChoice />
+      {!reading.hasNoFormat && <FormatPicker />}
       {reading.record && <RecordBar record={reading.record} />}
       {!('error' in source) && <ReadControls {...reading} />}
       {[...('error' in list ? [] : list.notes), ...notes].map((note) => (

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useInspector } from '../context';
 import { FormatPicker } from '../FormatPicker';
+import { LayoutSweep } from '../function/LayoutSweep';
 import { ApiNames } from './ApiNames';
 import { BitGrid } from './BitGrid';
 import { Fields } from './Fields';
@@ -28,6 +29,7 @@ export function ValueView(source: SourceProps): VNode {
       <Fields />
       <GpuCheck />
       {!empty && <OtherFormats />}
+      <LayoutSweep />
       <ApiNames layout={value.layout} />
       <GeneratedCode />
     </div>
