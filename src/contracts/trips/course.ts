@@ -1,0 +1,211 @@
+import { groupBy } from '../../infer/graph';
+import type { Scalar } from '../../program/operations';
+import { coneOf, runCircuit, varying, type Gate, type Run } from './circuit';
+import { isCurve, isWhole, joins } from './gates';
+import type { Port } from './ports';
+import type { Wiring } from './wiring';
+
+/** One value for each of the writer's data inputs. */
+export type Sample = readonly number[];
+
+/** One sample's way through the writer and the reader. */
+export interface Trip {
+  /** The sample as the writer's types hold it. */
+  readonly sent: Sample;
+  readonly written: Run;
+  readonly words: readonly (Scalar | undefined)[];
+  /** NaN where the reader gives nothing for an input. */
+  readonly back: Sample;
+}
+
+/** One of the writer's inputs, and the reader's output that should repeat it. */
+export interface Lane {
+  /** Its place in a sample. */
+  readonly at: number;
+  readonly input: Port;
+  readonly output: Port;
+  readonly whole: boolean;
+}
+
+/** Lanes that are encoded together, as a normal's are, or one that has a field to itself. */
+export interface Group {
+  readonly lanes: readonly Lane[];
+  /** The writer's gates that depend on these lanes. */
+  readonly gates: readonly Gate[];
+  /** Either side uses a root, a power or an angle. */
+  readonly curved: boolean;
+  /** The relative error that the float types on the way may add. */
+  readonly noise: number;
+}
+
+/** A gate of either side, and the value that it is to have instead of its own. */
+export type Forced = readonly [Gate, Scalar];
+
+const NOISE = { half: 4e-3, single: 8e-6 };
+const FRACTIONS = [0.25, 0.75, -0.5, 1];
+
+export function withLanes(base: Sample, lanes: readonly Lane[], values: readonly number[]): Sample {
+  const sample = [...base];
+  lanes.forEach(({ at }, index) => (sample[at] = values[index]));
+  return sample;
+}
+
+export function valuesOf({ lanes }: Group, sample: Sample): number[] {
+  return lanes.map(({ at }) => sample[at]);
+}
+
+/** A writer that is wired to a reader, so that samples can be sent through both. */
+export class Course {
+  readonly groups: readonly Group[];
+  /** The reader's output for each input that has one. */
+  private readonly outputs: (Port | undefined)[];
+  private readonly fixed: Map<Gate, Scalar>;
+  private readonly sources: (readonly (number | Gate)[])[] = [];
+
+  constructor(readonly wiring: Wiring) {
+    const { writer, data, lanes, settings } = wiring;
+    this.fixed = new Map(settings);
+    for (const gate of writer.circuit) {
+      const at = data.findIndex(({ gates }) => gates.includes(gate));
+      const isFree = gate.op === 'input' && !settings.has(gate);
+      if (isFree) this.fixed.set(gate, Number(gate.type.kind === 'float' && writer.language !== 'script'));
+      this.sources.push(
+        isFree ? [at < 0 ? gate : at] : [...new Set(gate.args.flatMap(({ index }) => this.sources[index]))],
+      );
+    }
+    this.outputs = data.map((port) => lanes.find(([input]) => input === port)?.[1]);
+    const moved = this.influences();
+    this.matchByInfluence(moved);
+    this.groups = this.grouped(moved);
+  }
+
+  write(sample: Sample, forced?: Forced): Run {
+    const set = new Map(this.fixed);
+    this.wiring.data.forEach(({ gates }, at) => {
+      for (const gate of gates) if (!this.wiring.settings.has(gate)) set.set(gate, sample[at]);
+    });
+    return runCircuit(this.wiring.writer.circuit, forced ? set.set(...forced) : set);
+  }
+
+  wordsIn(written: Run): Trip['words'] {
+    return this.wiring.words.map(([{ gates }]) => written[gates[0].index]);
+  }
+
+  private readAll(words: Trip['words'], forced?: Forced): (port: Port | undefined) => number {
+    const { reader, settings, words: links } = this.wiring;
+    const set = new Map(settings);
+    words.forEach((word, index) => {
+      for (const gate of word === undefined ? [] : links[index][1].gates) set.set(gate, word!);
+    });
+    const run = runCircuit(reader.circuit, forced ? set.set(...forced) : set);
+    return (port) => Number((port && run[port.gates[0].index]) ?? NaN);
+  }
+
+  read(words: Trip['words']): Sample {
+    return this.outputs.map(this.readAll(words));
+  }
+
+  send(sample: Sample, forced?: Forced): Trip {
+    const written = this.write(sample, forced);
+    const words = this.wordsIn(written);
+    const sent = this.wiring.data.map(({ gates, type }, at) => {
+      const gate = gates.find((each) => each.type === type);
+      return gate ? Number(written[gate.index]) : sample[at];
+    });
+    return { sent, written, words, back: this.outputs.map(this.readAll(words, forced)) };
+  }
+
+  /** For each of the reader's results, the inputs that small changes show to move it. */
+  private influences(): Map<Port, Set<number>> {
+    const { data, results } = this.wiring;
+    const moved = new Map(results.map((port) => [port, new Set<number>()]));
+    const readOf = (sample: Sample): number[] => results.map(this.readAll(this.wordsIn(this.write(sample))));
+    const takesWhole = ({ type }: Port, at: number): boolean => {
+      const output = this.outputs[at];
+      return type.kind !== 'float' || (output !== undefined && isWhole(output.gates[0]));
+    };
+    const base: number[] = data.map((port, at) => (takesWhole(port, at) || port.type.width === 64 ? 0 : 0.5));
+    for (const start of [base, base.map((value, at) => (takesWhole(data[at], at) ? value : 0.375))]) {
+      const before = readOf(start);
+      data.forEach((port, at) => {
+        const probes = takesWhole(port, at) ? [1] : FRACTIONS;
+        for (const after of probes.map((value) => readOf(start.with(at, value))))
+          results.forEach(
+            (result, index) => Math.abs(after[index] - before[index]) > 0 && moved.get(result)!.add(at),
+          );
+      });
+    }
+    return moved;
+  }
+
+  /** Where names and positions say nothing, a result belongs to the one input that moves it. */
+  private matchByInfluence(moved: ReadonlyMap<Port, ReadonlySet<number>>): void {
+    const free = [...moved].filter(([port]) => !this.outputs.includes(port));
+    for (const [port, inputs] of free) {
+      const [at] = inputs;
+      const isSole = inputs.size === 1 && free.every(([other, its]) => other === port || !its.has(at));
+      if (isSole && !this.outputs[at]) this.outputs[at] = port;
+    }
+  }
+
+  private grouped(moved: ReadonlyMap<Port, ReadonlySet<number>>): Group[] {
+    const { writer, data, settings } = this.wiring;
+    const families = new Map<number | Gate, Set<number | Gate>>(data.map((_, at) => [at, new Set([at])]));
+    const couple = (members: readonly (number | Gate)[]): void => {
+      const family = new Set(members.flatMap((member) => [...(families.get(member) ?? [member])]));
+      for (const member of family) families.set(member, family);
+    };
+    for (const gate of writer.circuit)
+      if (!joins(gate) && gate.args.filter(({ index }) => this.sources[index].length).length > 1)
+        couple(this.sources[gate.index]);
+    const readsWord = (gate: Gate): boolean =>
+      [...coneOf([gate])].some((each) => each.op === 'input' && !settings.has(each));
+    const mixes = (gate: Gate): boolean =>
+      gate.op === 'decode'
+        ? gate.coding!.layout.step !== undefined
+        : gate.op !== 'or' && new Set(varying(gate)).size > 1 && varying(gate).filter(readsWord).length > 1;
+    // A reader may rebuild one lane from others, as it does a normal's z. Integers are only ever cut apart.
+    const isFraction = (at: number): boolean => this.laneAt(at, moved)?.whole !== true;
+    this.outputs.forEach((port, at) => {
+      const others =
+        port && isFraction(at)
+          ? [...moved.get(port)!].filter((other) => other !== at && isFraction(other))
+          : [];
+      if (others.length && [...coneOf(port!.gates)].some(mixes)) couple([at, ...others]);
+    });
+    return groupBy(data.keys(), (at) => families.get(at)).flatMap((places) => {
+      const lanes = places.flatMap((at) => this.laneAt(at, moved) ?? []);
+      if (lanes.length < families.get(places[0])!.size) return [];
+      const gates = writer.circuit.filter(({ index }) =>
+        places.some((at) => this.sources[index].includes(at)),
+      );
+      const own = gates.filter(({ index }) =>
+        this.sources[index].every((source) => places.includes(source as number)),
+      );
+      const onTheWay = [...own, ...coneOf(lanes.flatMap(({ output }) => output.gates))];
+      const hasHalves = onTheWay.some(({ type }) => type.kind === 'float' && type.width === 16);
+      return { lanes, gates, curved: onTheWay.some(isCurve), noise: hasHalves ? NOISE.half : NOISE.single };
+    });
+  }
+
+  private laneAt(at: number, moved: ReadonlyMap<Port, ReadonlySet<number>>): Lane | undefined {
+    const [input, output] = [this.wiring.data[at], this.outputs[at]];
+    // A lane that is never stored has nothing to come back from.
+    if (!output || (!input.gates.length && !moved.get(output)!.size)) return undefined;
+    const isScript = this.wiring.writer.language === 'script';
+    // A reader may give a field's raw integer, and leave the scale to its caller.
+    if (
+      input.type.kind === 'float' &&
+      !isScript &&
+      output.type.kind !== 'float' &&
+      this.wiring.reader.language !== 'script'
+    )
+      return undefined;
+    return {
+      at,
+      input,
+      output,
+      whole: input.type.kind !== 'float' || (isScript && isWhole(output.gates[0])),
+    };
+  }
+}

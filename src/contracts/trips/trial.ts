@@ -1,0 +1,231 @@
+import { valuesOf, withLanes, type Course, type Group, type Sample, type Trip } from './course';
+import type { Draws, Family } from './draws';
+import { isClamping } from './gates';
+import { codeOf, errorsOf, isDefined, isNear, largest, slackOf } from './nearness';
+import { rangeOf, type Range } from './ranges';
+
+/** A fault in the arithmetic spoils many inputs. A few that fail are those at the edge of the writer's range. */
+const FAILING_SHARE = 0.12;
+const LEAST_FAILURES = 2;
+/** A pair that gives back no more than this share of any kind of input does so by chance. */
+const CHANCE = 0.25;
+/** Outside these sizes, a decoded value may be one that the writer cannot take. */
+const TAME = { least: 2 ** -12, most: 2 ** 16 };
+/** How far a writer that truncates may miss a decoded value's own code by the rounding of floats, in steps. */
+const NUDGE = 0.02;
+/** An error of this share of the value is more than a loose constant would give. */
+const GLARING = 0.05;
+
+function isCommon(failures: readonly unknown[], all: readonly unknown[]): boolean {
+  return failures.length >= Math.max(LEAST_FAILURES, all.length * FAILING_SHARE);
+}
+
+/** The search for a fault in one group of lanes, while the others are at rest. */
+export class GroupTrial {
+  /** The inputs that have come back, and those that have not, which may be outside the writer's range. */
+  readonly passed: Trip[] = [];
+  readonly failed: Trip[] = [];
+  /** Unit vectors that have not come back from a reader that gives only such. */
+  readonly failedDirections: Trip[] = [];
+  private readonly known = new Map<string, { readonly trip: Trip; readonly near: boolean }>();
+
+  constructor(
+    private readonly course: Course,
+    readonly group: Group,
+    readonly rest: Sample,
+    private readonly draws: Draws,
+  ) {}
+
+  send(values: readonly number[]): Trip {
+    const key = values.join();
+    if (!this.known.has(key)) {
+      const trip = this.course.send(withLanes(this.rest, this.group.lanes, values));
+      const near = isNear(this.course, this.group, trip);
+      this.known.set(key, { trip, near });
+    }
+    return this.known.get(key)!.trip;
+  }
+
+  passes({ sent }: Trip): boolean {
+    const values = valuesOf(this.group, sent);
+    this.send(values);
+    return this.known.get(values.join())!.near;
+  }
+
+  fails(trip: Trip): boolean {
+    return isDefined(this.group, trip) && !this.passes(trip);
+  }
+
+  isClamped({ written }: Trip): boolean {
+    return this.group.gates.some((gate) => isClamping(gate, written));
+  }
+
+  /** The same fault, with numbers of as few digits as still show it. */
+  tidied(trip: Trip, shows: (other: Trip) => boolean = (other) => this.fails(other)): Trip {
+    if (this.group.lanes.every(({ whole }) => whole)) return trip;
+    for (let digits = this.group.lanes.length > 1 ? 3 : 2; digits < 8; digits++) {
+      const values = this.group.lanes.map(({ at, whole }) =>
+        whole ? trip.sent[at] : Number(trip.sent[at].toPrecision(digits)),
+      );
+      if (shows(this.send(values))) return this.send(values);
+    }
+    return trip;
+  }
+
+  /** The trips that are defined, and whose input is not the resting one. */
+  private sendAll(family: Family): Trip[] {
+    const resting = valuesOf(this.group, this.rest).join();
+    const trips = [...new Set(family.map((values) => this.send(values)))].filter(
+      (trip) => isDefined(this.group, trip) && valuesOf(this.group, trip.sent).join() !== resting,
+    );
+    for (const trip of trips) {
+      // A clamp gives every larger value one code, which does not show that they come back.
+      if (!this.passes(trip)) this.failed.push(trip);
+      else if (
+        !this.isClamped(trip) ||
+        this.group.lanes.length > 1 ||
+        largest(errorsOf(this.group, trip)) < 0.01
+      )
+        this.passed.push(trip);
+    }
+    return trips;
+  }
+
+  /** Every value inside the writer's masks and clamps must come back. */
+  private inRange(range: Range): Trip | undefined {
+    const [{ at, whole }] = this.group.lanes;
+    const trips = this.sendAll(this.draws.inside(this.group, range));
+    // A mask does not say whether its top bit is a sign, or whether the values are biased.
+    const wrong = trips.filter(
+      (trip) => this.fails(trip) && Math.abs(trip.sent[at] - trip.back[at]) !== range.period,
+    );
+    return isCommon(wrong, trips) || (whole && range.max < 4) ? wrong.at(0) : undefined;
+  }
+
+  /** If the reader gives only unit vectors, the writer takes any that lies on a side which the reader can reach. */
+  private inDirections(decoded: Family): Trip | undefined {
+    const { group } = this;
+    const isUnit = (values: readonly number[]): boolean => Math.abs(Math.hypot(...values) - 1) < 0.01;
+    if (group.lanes.length < 3 || decoded.length < 8 || decoded.filter(isUnit).length < decoded.length * 0.9)
+      return undefined;
+    const isReached = (value: number, lane: number): boolean =>
+      decoded.some((values) => values[lane] * value > 0);
+    const all = this.sendAll(this.draws.directions(group).filter(isUnit)).filter(
+      (trip) => !this.isClamped(trip),
+    );
+    this.failedDirections.push(...all.filter((trip) => this.fails(trip)));
+    const trips = all.filter(({ sent }) => valuesOf(group, sent).every(isReached));
+    const wrong = trips.filter((trip) => this.fails(trip));
+    return isCommon(wrong, trips) ? wrong[0] : undefined;
+  }
+
+  private isTame({ sent }: Trip): boolean {
+    const size = largest(valuesOf(this.group, sent));
+    return this.group.lanes.every(({ whole }) => whole) || (size >= TAME.least && size <= TAME.most);
+  }
+
+  private isGlaring(trip: Trip): boolean {
+    return largest(errorsOf(this.group, trip)) > GLARING * largest(valuesOf(this.group, trip.sent));
+  }
+
+  private likeliest(trips: readonly Trip[]): Trip | undefined {
+    const free = trips.filter((trip) => !this.isClamped(trip));
+    return free.find((trip) => this.isGlaring(trip)) ?? free.at(0) ?? trips.at(0);
+  }
+
+  /** Whatever went in, what came out is a value that the word can hold, and so it must come back. */
+  private inSecondTrips(trips: readonly Trip[], mustGlare: boolean): Trip | undefined {
+    // An unsigned input cannot be given what a reader makes of its top bit by taking that for a sign.
+    const turnsNegative = ({ sent, back }: Trip): boolean =>
+      this.group.lanes.some(
+        ({ at, input: { type } }) =>
+          !type.signed &&
+          !type.abstract &&
+          back[at] < 0 &&
+          sent[at] >= -back[at] &&
+          Number.isInteger(Math.log2(sent[at] - back[at])),
+      );
+    const firsts = trips.filter((trip) => this.fails(trip));
+    const seconds = firsts.map((trip) =>
+      turnsNegative(trip) ? trip : this.send(valuesOf(this.group, trip.back)),
+    );
+    const wrong = seconds.filter(
+      (trip) => this.isTame(trip) && this.fails(trip) && (!mustGlare || this.isGlaring(trip)),
+    );
+    return isCommon(wrong, trips) ? this.likeliest(wrong) : undefined;
+  }
+
+  /** Linear scales must agree exactly, so a decoded value must get its own code again. */
+  private drifts({ sent, back }: Trip): boolean {
+    const [{ at }] = this.group.lanes;
+    const again = this.send([back[at]]);
+    const slack = slackOf(this.group, Math.abs(back[at]));
+    const drift = Math.abs(again.back[at] - back[at]);
+    const nudge = Math.max(slack, drift * NUDGE);
+    const own = codeOf(this.course, sent);
+    return (
+      drift > 2 * slack &&
+      [nudge, -nudge].every((by) => codeOf(this.course, sent.with(at, back[at] + by)) !== own)
+    );
+  }
+
+  private inScale(range: Range | undefined): Trip | undefined {
+    const { group } = this;
+    if (group.lanes.length > 1 || group.curved || group.lanes[0].whole) return undefined;
+    // If nothing bounds the value, a scale of 255.999 would drift at sizes that it was never meant for.
+    const isBounded =
+      range !== undefined ||
+      this.course.wiring.words.some(([, { cuts }]) => cuts.some(({ top }) => top === 'mask'));
+    const meant = this.passed.filter(({ sent }) => isBounded || Math.abs(sent[group.lanes[0].at]) <= 1);
+    const drifting = meant.filter((trip) => this.drifts(trip));
+    const error = (trip: Trip): number => errorsOf(group, trip)[0];
+    const worst = isCommon(drifting, meant)
+      ? drifting.reduce((a, b) => (error(b) > error(a) ? b : a))
+      : undefined;
+    return (
+      worst &&
+      this.tidied(
+        worst,
+        (other) => this.drifts(other) && error(other) > error(worst) * 0.8 && this.passes(other),
+      )
+    );
+  }
+
+  private isEverSound(families: readonly (readonly Trip[])[]): boolean {
+    const isWhole = this.group.lanes.length === 1 && this.group.lanes[0].whole;
+    const sound = (trips: readonly Trip[]): number =>
+      trips.filter((trip) => this.passed.includes(trip)).length;
+    return families.some((trips) => sound(trips) > (isWhole ? 0 : Math.max(1, trips.length * CHANCE)));
+  }
+
+  findFault(): Trip | undefined {
+    const { course, group, draws } = this;
+    const decoded = draws.decoded(course, group);
+    const isLone = group.lanes.length === 1;
+    const range = isLone
+      ? rangeOf(
+          course,
+          group,
+          this.rest,
+          decoded.some(([value]) => value < 0),
+        )
+      : undefined;
+    const inside = range ? this.inRange(range) : this.inDirections(decoded);
+    if (inside) return this.tidied(inside);
+    const sure = [...this.passed, ...this.failed];
+    const families = [...draws.usual(group), ...(isLone ? [] : [draws.directions(group)]), decoded].map(
+      (family) => this.sendAll(family),
+    );
+    // What is right from 0 to 1 need not be accurate beyond, as a scale of 255.999 is not.
+    const suitsFractions =
+      !group.lanes.some(({ whole }) => whole) && families[0].every((trip) => this.passes(trip));
+    for (const trips of families) {
+      const second = this.inSecondTrips(trips, suitsFractions);
+      if (second) return this.tidied(second);
+    }
+    const never = this.isEverSound([sure, ...families])
+      ? undefined
+      : this.likeliest(this.failed.filter((trip) => this.isTame(trip)));
+    return never ? this.tidied(never) : this.inScale(range);
+  }
+}

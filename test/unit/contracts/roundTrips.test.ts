@@ -1,0 +1,32 @@
+import assert from 'node:assert/strict';
+import { checkedWorkspace } from '../workspace/memory';
+import { twinsIn } from './twins';
+
+function told(problems) {
+  return problems.map(({ file, code, message }) => `${file} ${code}: ${message}`);
+}
+
+describe('writers and their readers', () => {
+  for (const { title, sound, faulty, says } of twinsIn('round-trips.txt')) {
+    it(`${title}: is sound`, async () => {
+      const { problems, links } = await checkedWorkspace(sound);
+      assert.deepEqual(told(problems), []);
+      const verdicts = links.flatMap((link) => /^(?:Read|Written) by .* · (.*)/.exec(link.title)?.[1] ?? []);
+      assert.equal(verdicts.length === 0, title.endsWith('[quiet]'), verdicts.join());
+      for (const verdict of verdicts) assert.match(verdict, /^agreed on/);
+    });
+
+    for (const [index, { slip, files }] of faulty.entries()) {
+      it(`${title}: ${slip} is reported under one code`, async () => {
+        const { problems } = await checkedWorkspace(files);
+        if (process.env.SHOW) console.log(told(problems)[0]);
+        assert.equal(new Set(problems.map(({ code }) => code)).size, 1, told(problems).join('\n'));
+        if (says && !index)
+          assert.ok(
+            problems.some(({ message }) => message.includes(says)),
+            told(problems).join('\n'),
+          );
+      });
+    }
+  }
+});
