@@ -1,3 +1,4 @@
+import { fullScaleWidth } from '../../codec/bits';
 import { groupBy } from '../../infer/graph';
 import type { Scalar } from '../../program/operations';
 import { coneOf, runCircuit, varying, type Gate, type Run } from './circuit';
@@ -25,6 +26,8 @@ export interface Lane {
   readonly input: Port;
   readonly output: Port;
   readonly whole: boolean;
+  /** The writer takes a code, and the reader gives it divided by this. */
+  readonly factor?: number;
 }
 
 /** Lanes that are encoded together, as a normal's are, or one that has a field to itself. */
@@ -59,6 +62,9 @@ export class Course {
   readonly groups: readonly Group[];
   /** The reader's output for each input that has one. */
   private readonly outputs: (Port | undefined)[];
+  /** What each output is multiplied by, where the writer takes a code and the reader gives its fraction. */
+  private readonly factors: number[] = [];
+  private readonly lanes: readonly (Lane | undefined)[];
   private readonly fixed: Map<Gate, Scalar>;
   private readonly sources: (readonly (number | Gate)[])[] = [];
 
@@ -76,6 +82,7 @@ export class Course {
     this.outputs = data.map((port) => lanes.find(([input]) => input === port)?.[1]);
     const moved = this.influences();
     this.matchByInfluence(moved);
+    this.lanes = data.map((_, at) => this.laneAt(at, moved));
     this.groups = this.grouped(moved);
   }
 
@@ -101,8 +108,9 @@ export class Course {
     return (port) => Number((port && run[port.gates[0].index]) ?? NaN);
   }
 
-  read(words: Trip['words']): Sample {
-    return this.outputs.map(this.readAll(words));
+  read(words: Trip['words'], forced?: Forced): Sample {
+    const values = this.outputs.map(this.readAll(words, forced));
+    return values.map((value, at) => (this.factors[at] ? Math.round(value * this.factors[at]) : value));
   }
 
   send(sample: Sample, forced?: Forced): Trip {
@@ -112,7 +120,7 @@ export class Course {
       const gate = gates.find((each) => each.type === type);
       return gate ? Number(written[gate.index]) : sample[at];
     });
-    return { sent, written, words, back: this.outputs.map(this.readAll(words, forced)) };
+    return { sent, written, words, back: this.read(words, forced) };
   }
 
   /** For each of the reader's results, the inputs that small changes show to move it. */
@@ -165,7 +173,7 @@ export class Course {
         ? gate.coding!.layout.step !== undefined
         : gate.op !== 'or' && new Set(varying(gate)).size > 1 && varying(gate).filter(readsWord).length > 1;
     // A reader may rebuild one lane from others, as it does a normal's z. Integers are only ever cut apart.
-    const isFraction = (at: number): boolean => this.laneAt(at, moved)?.whole !== true;
+    const isFraction = (at: number): boolean => this.lanes[at]?.whole !== true;
     this.outputs.forEach((port, at) => {
       const others =
         port && isFraction(at)
@@ -174,7 +182,7 @@ export class Course {
       if (others.length && [...coneOf(port!.gates)].some(mixes)) couple([at, ...others]);
     });
     return groupBy(data.keys(), (at) => families.get(at)).flatMap((places) => {
-      const lanes = places.flatMap((at) => this.laneAt(at, moved) ?? []);
+      const lanes = places.flatMap((at) => this.lanes[at] ?? []);
       if (lanes.length < families.get(places[0])!.size) return [];
       const gates = writer.circuit.filter(({ index }) =>
         places.some((at) => this.sources[index].includes(at)),
@@ -188,24 +196,57 @@ export class Course {
     });
   }
 
+  /** A script's input is an integer if the writer makes nothing of a quarter. */
+  private takesIntegers(at: number): boolean {
+    const { data, writer } = this.wiring;
+    if (writer.language !== 'script') return data[at].type.kind !== 'float';
+    const zeros = data.map(() => 0);
+    const [zero, quarter, one, more] = [0, 0.25, 1, 1.25].map((value) =>
+      this.wordsIn(this.write(zeros.with(at, value))).join(),
+    );
+    return data[at].type.kind !== 'float' || (zero === quarter && one === more && zero !== one);
+  }
+
+  /** 255 for an output that reads a byte as a fraction from 0 to 1. */
+  private largestCode(output: Port): number | undefined {
+    const zeros = this.wiring.words.map(() => 0n);
+    const steps = zeros.flatMap((_, index) =>
+      Array.from({ length: 32 }, (_each, bit) => this.readAll(zeros.with(index, 1n << BigInt(bit)))(output)),
+    );
+    const width = fullScaleWidth(1 / Math.min(...steps.filter((step) => step > 0)));
+    return width > 1 && this.readAll(zeros)(output) === 0 ? 2 ** width - 1 : undefined;
+  }
+
   private laneAt(at: number, moved: ReadonlyMap<Port, ReadonlySet<number>>): Lane | undefined {
-    const [input, output] = [this.wiring.data[at], this.outputs[at]];
+    const { data, writer, reader } = this.wiring;
+    const [input, output] = [data[at], this.outputs[at]];
     // A lane that is never stored has nothing to come back from.
     if (!output || (!input.gates.length && !moved.get(output)!.size)) return undefined;
-    const isScript = this.wiring.writer.language === 'script';
-    // A reader may give a field's raw integer, and leave the scale to its caller.
-    if (
-      input.type.kind === 'float' &&
-      !isScript &&
-      output.type.kind !== 'float' &&
-      this.wiring.reader.language !== 'script'
-    )
-      return undefined;
-    return {
-      at,
-      input,
-      output,
-      whole: input.type.kind !== 'float' || (isScript && isWhole(output.gates[0])),
-    };
+    const lane = { at, input, output };
+    const isTyped = writer.language !== 'script';
+    if (isWhole(output.gates[0])) {
+      // A reader may give a field's raw integer, and leave the scale to its caller.
+      const isRaw =
+        input.type.kind === 'float' &&
+        output.type.kind !== 'float' &&
+        reader.language !== 'script' &&
+        (isTyped || !this.takesIntegers(at));
+      return isRaw && input.gates.length
+        ? undefined
+        : { ...lane, whole: input.type.kind !== 'float' || !isTyped };
+    }
+    if (!this.takesIntegers(at)) return { ...lane, whole: false };
+    // So may a writer take raw integers, as one does that is given the bytes of a colour.
+    const factor = this.largestCode(output);
+    if (factor) this.factors[at] = factor;
+    if (factor !== undefined || this.keepsIntegers(output)) return { ...lane, whole: true, factor };
+    return isTyped ? undefined : { ...lane, whole: false };
+  }
+
+  /** An output that is cut from a float word by arithmetic is a whole number for any word that is. */
+  private keepsIntegers(output: Port): boolean {
+    return [1n, 12345n, 7654321n].every((word) =>
+      Number.isInteger(this.readAll(this.wiring.words.map(() => word))(output)),
+    );
   }
 }

@@ -39,7 +39,7 @@ function namesOf(lanes: readonly Lane[]): string[] {
 
 export function exampleOf({ sent, back, words, shown }: Witness): Example {
   const read = roundedApart(
-    shown.map(({ at }) => back[at]),
+    shown.map(({ at, factor = 1 }) => back[at] / factor),
     shown.map(({ at }) => sent[at]),
   );
   const written = shown.map(({ at, input: { type } }) =>
