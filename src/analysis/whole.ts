@@ -87,7 +87,7 @@ export class WholeDocument {
     for (const report of shownReports(module, reports)) this.reports.push(report);
     yield* gatherEnds(
       this.summary,
-      { module, traced: all, layouts: namedLayoutsIn(survey, findings) },
+      { module, traced: all, faults: reports, layouts: namedLayoutsIn(survey, findings) },
       this.positionAt,
     );
     const shaders = new Set(

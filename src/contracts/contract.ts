@@ -33,6 +33,8 @@ export interface Analysed {
   readonly traced: readonly Facts[];
   /** Its layouts that have a lens and a name. */
   readonly layouts: readonly (NamedLayout & Span)[];
+  /** What the rules have found in it, so that one fault gets one code. */
+  readonly faults: readonly (Span & { readonly kind: FaultKind })[];
   /** For a span of the module's own text. */
   readonly placeOf: (span: Span) => Place;
   /** The same, or for a site in a file that it includes or imports. */

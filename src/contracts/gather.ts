@@ -26,9 +26,10 @@ export function placeIn(module: Module, span: Span, positionAt: (offset: number)
 /** Adds a module's ends to its file's summary. */
 export function* gatherEnds(
   summary: Map<Contract, End[]>,
-  { module, traced, layouts }: Pick<Analysed, 'module' | 'traced' | 'layouts'>,
+  found: Omit<Analysed, 'placeOf' | 'placeAt'>,
   positionAt: (offset: number) => Position,
 ): Generator<void, void, void> {
+  const { module } = found;
   const placeOf = (span: Span): Place => placeIn(module, span, positionAt);
   const positions = new Map<Source, typeof positionAt>();
   const placeAt = ({ file, start, end }: Site): Place => {
@@ -36,7 +37,7 @@ export function* gatherEnds(
     const at = positions.get(file) ?? positions.set(file, positionsIn(file.text)).get(file)!;
     return { file: file.id, start, end, from: at(start), to: at(end) };
   };
-  const analysed = { module, traced, layouts, placeOf, placeAt };
+  const analysed = { ...found, placeOf, placeAt };
   for (const contract of CONTRACTS) {
     const ends = module.withinLimits(() => contract.gather(analysed)[Symbol.iterator]());
     for (let step; (step = module.withinLimits(() => ends?.next())) && !step.done;) {

@@ -4,6 +4,7 @@ import { namedLayouts } from './namedLayouts';
 import { records } from './records';
 import { recordTargets } from './recordTargets';
 import { recordUses } from './recordUses';
+import { roundTrips } from './roundTrips';
 import { words } from './words';
 
 export const CONTRACTS: readonly Contract[] = [
@@ -11,6 +12,7 @@ export const CONTRACTS: readonly Contract[] = [
   recordTargets,
   recordUses,
   words,
+  roundTrips,
   constantGroups,
   constantUses,
   namedLayouts,

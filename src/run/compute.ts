@@ -43,9 +43,13 @@ function decoded(
     : roundFloat(value, type);
 }
 
+export interface Operation extends Pick<Term, 'op' | 'type' | 'edge' | 'coding' | 'lane'> {
+  readonly args: readonly Pick<Term, 'type'>[];
+}
+
 /** The value of an operation, given those of its operands. */
 export function resultOf(
-  { op, type, args, edge, coding, lane }: Pick<Term, 'op' | 'type' | 'args' | 'edge' | 'coding' | 'lane'>,
+  { op, type, args, edge, coding, lane }: Operation,
   values: readonly (Scalar | undefined)[],
 ): Scalar | undefined {
   if (op === 'select')

@@ -6,7 +6,7 @@ import type { Machine } from './machine';
 import type { Trace } from './trace';
 import type { Cell, Value } from './values';
 
-function unknownArgument(
+export function unknownArgument(
   machine: Machine,
   { variable, passing, fallback }: Parameter,
   parameter: number,
@@ -23,7 +23,7 @@ function unknownArgument(
   return { kind: 'pointer', cell, path: [], type: type.target };
 }
 
-function traceOf(
+export function traceOf(
   { terms, calls, texts, lists, exports }: Interpreter,
   routine?: Routine,
   parameters: Trace['parameters'] = [],
