@@ -6,7 +6,7 @@ import { hasMeaning, isNameless } from '../infer/fields';
 import { groupBy } from '../infer/graph';
 import { findGetter } from '../infer/loneReads';
 import { subjectOf } from '../infer/masks';
-import type { PackedWord } from '../infer/packed';
+import { buildsFloat, type PackedWord } from '../infer/packed';
 import { describeRounding } from '../infer/rounding';
 import { findSetter } from '../infer/setters';
 import { holdsIntegers } from '../infer/windows';
@@ -47,14 +47,6 @@ function formsOf({ graph }: Facts, word: Term): Term[] {
   for (const form of forms)
     for (const user of graph.usersOf(form)) if (user.op === 'convert') forms.add(user);
   return [...forms].flatMap((form) => graph.labelsOn(form));
-}
-
-/** It puts a float's sign or exponent beside the rest of it. */
-function buildsFloat({ writes }: PackedWord): boolean {
-  return writes.some(
-    ({ offset, encoded }) =>
-      (offset === 23 || offset === 31) && encoded?.kind === 'float' && encoded.width === 32,
-  );
 }
 
 /** It sets a pair of flags, or sets flags in a value that may hold any others already. */

@@ -1,4 +1,4 @@
-import { layoutLabel } from '../codec/layoutText';
+import { printParts, wordLabel } from '../codec/partList';
 import { accessesIn, type Access } from '../infer/accesses';
 import { hasMeaning } from '../infer/fields';
 import { groupBy } from '../infer/graph';
@@ -76,9 +76,9 @@ export function partName({ part }: Pick<WordLayout, 'part'>, isVector: boolean):
 }
 
 function linkTo(word: WordDeclaration, layouts: readonly WordLayout[]): Link {
-  const label = layouts
-    .map((each) => [partName(each, word.isVector), layoutLabel(each.layout)].filter(Boolean).join(': '))
-    .join(' · ');
+  const label = printParts(
+    layouts.map((each) => ({ name: partName(each, word.isVector), content: wordLabel(each.layout) })),
+  );
   const [writers, readers] = [
     layouts.flatMap((each) => each.writers),
     layouts.flatMap((each) => each.readers),

@@ -7,7 +7,7 @@ import type { NotedField, Recovered } from './fields';
 import { formsOf } from './formats';
 import { groupBy, ownSite } from './graph';
 import { loneRead } from './loneReads';
-import { isAdrift, isConfirmed, type PackedWord } from './packed';
+import { buildsFloat, isAdrift, isConfirmed, type PackedWord } from './packed';
 import { unconverted } from './provenance';
 import type { FieldRead } from './reads';
 import { wordAndMask, wordWidth } from './windows';
@@ -70,12 +70,9 @@ export function readsOfWord(facts: Facts, reads: readonly FieldRead[]): [FieldRe
     (lanes): [FieldRead, Found][] => {
       const [first] = lanes;
       const { coding } = first.term;
-      if (
-        coding &&
-        lanes.length > 1 &&
-        lanes.length === coding.layout.fields.length &&
-        !first.operations.length
-      )
+      // Where a built-in is all that reads a word, the lanes that it leaves unused are still there.
+      const isWhole = lanes.length === coding?.layout.fields.length || lanes.length === reads.length;
+      if (coding && isWhole && coding.layout.fields.length > 1 && !first.operations.length)
         return [[first, whole(coding, true)]];
       const fields = lanes.flatMap((read) => loneRead(facts, read) ?? []);
       const plain = fields.map(({ field, note, tested }) => ({ field, note, tested }));
@@ -158,7 +155,11 @@ function builtinBehind(forms: readonly Term[]): Term | undefined {
 /** The layout of a value that has just been packed, by hand or by a built-in. */
 export function fieldsPacked(facts: Facts, word: Term): Layout | undefined {
   const forms = formsOf(word).map(({ plain }) => plain);
-  return packedAmong(facts, forms)?.recovered?.layout ?? builtinBehind(forms)?.coding!.layout;
+  const packed = packedAmong(facts, forms);
+  return (
+    (packed && !buildsFloat(packed) ? packed.recovered?.layout : undefined) ??
+    builtinBehind(forms)?.coding!.layout
+  );
 }
 
 function written(facts: Facts, store: Term): Found | undefined {

@@ -36,6 +36,16 @@ function encodedBits({ coding, args, type }: Term): KnownBits {
   return wrapped({ zeros: ~used, ones: 0n }, type);
 }
 
+const FRACTION = 0x7fffffn;
+
+/** The word that was made a float, and is now made a word again. */
+function wordBehind({ op, coding, args, type }: Term): Term | undefined {
+  const float = op === 'encode' && coding!.layout.id === 'float32' ? args[0].plain : undefined;
+  return float?.op === 'decode' && float.coding!.layout.id === 'float32' && float.args[0].type === type
+    ? float.args[0]
+    : undefined;
+}
+
 function compute(term: Term, operands: readonly Bounds[]): Bounds {
   const { op, type, value, label, coding, lane } = term;
   const integer = type.kind !== 'float';
@@ -49,6 +59,8 @@ function compute(term: Term, operands: readonly Bounds[]): Bounds {
     return label?.bounds
       ? intersection(operands[0], { min: label.bounds[0], max: label.bounds[1] })
       : operands[0];
+  // With no fraction it is no NaN, which is all that could change on the way through a float.
+  if (wordBehind(term) && !(~operands[0].bits!.zeros & FRACTION)) return operands[0];
   if (op === 'encode') return combined(rangeOfType(type), encodedBits(term));
   if (op === 'input' || op === 'constant' || op === 'decode') {
     const field =
@@ -72,8 +84,10 @@ function compute(term: Term, operands: readonly Bounds[]): Bounds {
 /** Gives the bounds of terms, and remembers them. */
 export function boundsFinder(): (term: Term) => Bounds {
   const known = new Map<Term, Bounds>();
-  const operandsOf = ({ value, args }: Term): readonly Term[] =>
-    value === undefined || Number.isNaN(value) ? args : [];
+  const operandsOf = (term: Term): readonly Term[] => {
+    const word = wordBehind(term);
+    return term.value === undefined || Number.isNaN(term.value) ? (word ? [word] : term.args) : [];
+  };
   return (root) =>
     bottomUp(known, root, operandsOf, (term) =>
       compute(

@@ -15,7 +15,7 @@ interface Derived {
   readonly isCut: boolean;
 }
 
-const ROUNDS = /^(?:floor|truncate|round)/;
+const ROUNDS = /^(?:floor|truncate)/;
 /** Where in its range a number is tried. None of them lies near the end of a digit. */
 const TRIED = [0.0731, 0.1913, 0.3271, 0.4567, 0.5839, 0.6991, 0.8117, 0.9343];
 
@@ -36,6 +36,9 @@ function derive(term: Term, derivedOf: (operand: Term) => Derived): Derived | un
     return op === 'subtract' && second.number === number && second.isCut
       ? { number, slope, isCut: true }
       : undefined;
+  // Rounding to the nearest makes the whole number that is then cut.
+  if (!isCut && (op.startsWith('round') || (cuts(term) && linearStep(args[0])?.bias === 0.5)))
+    return undefined;
   if (cuts(term))
     return { number, slope: op === 'divide' ? slope / Number(args[1].value) : slope, isCut: true };
   // A vector's last lane may have nothing carried out of it.

@@ -6,7 +6,15 @@ import { callOf, isOwn, ownSite } from './graph';
 import { fieldOfGetter } from './names';
 import { unconverted } from './provenance';
 import type { FieldRead } from './reads';
-import { describedPart, givenName, isOnlyTested, labelsOf, maskName, type ReadContext } from './unpacked';
+import {
+  constantName,
+  describedPart,
+  givenName,
+  isOnlyTested,
+  labelsOf,
+  maskName,
+  type ReadContext,
+} from './unpacked';
 import { moveOf, wordWidth } from './windows';
 
 /** A field that is read with no fellows beside it. */
@@ -28,6 +36,8 @@ export interface Accessor extends Recovered {
 
 /** A lone shift by less than this, or a lone mask of fewer bits, is as often a quotient or a remainder. */
 const LEAST_CUT = 8;
+/** A function with fewer operations than this does one thing. */
+const SMALL = 12;
 
 /** The function that gives the field as its result. */
 function getterName({ graph }: ReadContext, read: FieldRead): string | undefined {
@@ -35,10 +45,14 @@ function getterName({ graph }: ReadContext, read: FieldRead): string | undefined
   const callee = labels.find(
     ({ how, slot, bounds }) => (how === 'result' || how === 'macro') && !slot && !bounds,
   );
-  if (callOf(read.term) !== undefined && callee?.name) return fieldOfGetter(callee.name);
+
   const isReturned =
     labels.some(({ how }) => how === 'returned') && !labels.some(({ how }) => how === 'part');
-  return isReturned ? fieldOfGetter(graph.trace.routine?.name ?? '') : undefined;
+  const names = [
+    callOf(read.term) === undefined ? undefined : callee?.name,
+    isReturned ? graph.trace.routine?.name : undefined,
+  ];
+  return names.map((name) => name && fieldOfGetter(name)).find(Boolean);
 }
 
 export function loneRead(context: ReadContext, read: FieldRead): LoneRead | undefined {
@@ -52,7 +66,12 @@ export function loneRead(context: ReadContext, read: FieldRead): LoneRead | unde
   if (!hasMeaning(meaning.field) && (!byOperators || rounds)) return undefined;
   const tested = isOnlyTested(graph, read);
   const masked = maskName(read);
-  const name = givenName(graph, describedPart(read, meaning), false) ?? getterName(context, read) ?? masked;
+  // A flag is best known by its constant.
+  const name =
+    (width === 1 ? constantName(read) : undefined) ??
+    givenName(graph, describedPart(read, meaning), false) ??
+    getterName(context, read) ??
+    masked;
   const isInner = offset > 0 && !open && (position === 0 || masked !== undefined);
   const isWide = offset > 0 ? position === 0 && offset >= LEAST_CUT : width >= LEAST_CUT;
   return {
@@ -73,10 +92,15 @@ export function findGetter(
   const [read] = reads;
   if (reads.length !== 1 || unconverted(read.word).op !== 'input') return undefined;
   const returned = graph.trace.terms.filter(({ label }) => label?.how === 'returned');
-  if (!returned.length || !returned.every(({ plain }) => read.chain.includes(plain))) return undefined;
-  const lone = loneRead(context, read);
+  const lone = returned.length === 1 ? loneRead(context, read) : undefined;
+  // A scale shows what the field is, even if the result then goes through code that we can't see.
+  if (
+    !lone ||
+    !(read.chain.includes(returned[0].plain) || (hasMeaning(lone.field) && graph.operations.length < SMALL))
+  )
+    return undefined;
   const operations = read.operations.length ? read.operations : [read.term];
-  if (!lone?.telling || (!read.operations.length && isOwn(read.term))) return undefined;
+  if (!lone.telling || (!read.operations.length && isOwn(read.term))) return undefined;
   return {
     ...assemble([lone], undefined, Math.max(wordWidth(read.word.type), 8)),
     origin: 'unpack',

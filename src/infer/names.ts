@@ -53,6 +53,7 @@ export function namesPacking(name: string): boolean {
 /** The field that a function is named after: `roughness` for `getRoughness`. */
 export function fieldOfGetter(name: string): string | undefined {
   const [last] = /\w*$/.exec(name)!;
+  if (/^(?:get|unpack|decode|extract|read|load)(?:_?bits?)?$/i.test(last)) return undefined;
   const [, subject] =
     /(?:^|_)(?:[gG]et|GET|[uU]npack|UNPACK|[dD]ecode|DECODE|[eE]xtract|EXTRACT|[rR]ead|[lL]oad)(?:_|(?=[A-Z]))([A-Za-z]\w*)/.exec(
       last,

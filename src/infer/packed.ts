@@ -336,3 +336,11 @@ export function findPacked(graph: Graph, shapeOf: (term: Term) => Shape | undefi
   }
   return words.reverse();
 }
+
+/** It puts a float's sign or exponent beside the rest of it. */
+export function buildsFloat({ writes }: PackedWord): boolean {
+  return writes.some(
+    ({ offset, encoded }) =>
+      (offset === 23 || offset === 31) && encoded?.kind === 'float' && encoded.width === 32,
+  );
+}

@@ -46,6 +46,8 @@ const MOST_PIECES = 64;
 /** A larger bound, such as a quotient's, is an accident of the arithmetic and says nothing of a field. */
 const LARGEST_PROVEN = 2 ** 24;
 
+const LOW_BYTE = 0xffn;
+
 function wholeShape(graph: Graph, term: Term): Shape {
   const { plain, type, value } = term;
   if (value !== undefined)
@@ -75,7 +77,8 @@ function wholeShape(graph: Graph, term: Term): Shape {
       ? ~bits.zeros & whole.data
       : lowBits(bitLength(BigInt(Math.floor(max))));
   // A value that only happens to be even still begins at bit 0, but a choice among flags begins at the lowest.
-  const filled = plain.op === 'select' ? data : lowBits(bitLength(data));
+  const empty = bits && (bits.zeros & LOW_BYTE) === LOW_BYTE ? bits.zeros & ~(bits.zeros + 1n) : 0n;
+  const filled = plain.op === 'select' ? data : lowBits(bitLength(data)) & ~empty;
   const proven =
     type.kind === 'bool' ||
     (natural &&

@@ -1,5 +1,5 @@
 import { endOf, overlaps } from '../codec/bits';
-import { identityOf, type Label, type Term } from '../run/terms';
+import { identityOf, type Guard, type Label, type Term } from '../run/terms';
 import type { Site } from '../syntax/source';
 import { assemble, hasMeaning, type Recovered } from './fields';
 import { callOf, copyChain, groupBy, isOwn, ownSite, type Graph } from './graph';
@@ -58,11 +58,16 @@ export function givenName(
   return (named.find(({ slot }) => slot) ?? named.at(0))?.name;
 }
 
-export function maskName({ operations }: FieldRead): string | undefined {
+/** The named constant that masks it. */
+export function constantName({ operations }: FieldRead): string | undefined {
   const mask = operations.findLast(({ op }) => op === 'and');
   let operand = mask && wordAndMask(mask)?.[1];
   while (operand?.op === 'convert') operand = operand.args[0];
-  const name = operand && copyChain(operand).find((term) => isOwn(term) && term.label?.name)?.label!.name;
+  return operand && copyChain(operand).find((term) => isOwn(term) && term.label?.name)?.label!.name;
+}
+
+export function maskName(read: FieldRead): string | undefined {
+  const name = constantName(read);
   return name && fieldOfMask(name);
 }
 
@@ -101,11 +106,23 @@ function holds(outer: FieldRead, inner: FieldRead): boolean {
   return outer.offset <= inner.offset && endOf(inner) <= endOf(outer) && outer.width > inner.width;
 }
 
+/** The reads in each branch, with a field that is read before it and that lies apart, such as the one that picks it. */
+function byBranch(reads: readonly FieldRead[]): FieldRead[][] {
+  return groupBy(reads, ({ term }) => term.guard).map((own) => {
+    const outer = new Set<Guard | undefined>();
+    for (let { guard } = own[0].term; guard; guard = guard.outer) outer.add(guard.outer);
+    const shared = reads.filter(
+      (read) => outer.has(read.term.guard) && !own.some((other) => overlaps(read, other)),
+    );
+    return own.length > 1 ? [...shared, ...own] : own;
+  });
+}
+
 /** Splits the reads of one word into sets that are each one way of reading it, with no two fields overlapping. */
 function waysOfReading(
   context: ReadContext,
   reads: readonly FieldRead[],
-  splits: readonly ((read: FieldRead) => unknown)[],
+  splits: readonly ((reads: readonly FieldRead[]) => FieldRead[][])[],
 ): FieldRead[][] {
   if (reads.length < 2) return [];
   const { graph, meaningOf } = context;
@@ -119,12 +136,15 @@ function waysOfReading(
   };
   const distinct = groupBy(reads, ({ offset, width }) => offset * 100 + width)
     .map((same) => same.slice(0, 8).reduce((a, b) => (worth(b) > worth(a) ? b : a)))
-    .filter((read, _, all) => !all.some((other) => holds(other, read)) || !isOnlyTested(graph, read));
+    .filter(
+      (read, _, all) =>
+        !all.some((other) => holds(other, read)) ||
+        !(isOnlyTested(graph, read) || (read.open && joinsAfter(graph, read).length)),
+    );
   if (!distinct.some((a) => distinct.some((b) => a !== b && overlaps(a, b))))
     return distinct.length > 1 ? [distinct] : [];
-  return splits.length
-    ? groupBy(reads, splits[0]).flatMap((part) => waysOfReading(context, part, splits.slice(1)))
-    : [];
+  const [split, ...later] = splits;
+  return splits.length ? split(reads).flatMap((part) => waysOfReading(context, part, later)) : [];
 }
 
 /** What is made of the word by shifting it an unknown distance. */
@@ -276,10 +296,7 @@ export function findUnpacked(context: ReadContext, words: readonly (readonly Fie
   const shifts = graph.operations
     .filter(({ op, args }) => (op === 'shiftRight' || op === 'extract') && args[1].value === undefined)
     .slice(0, 64);
-  const splits = [
-    ({ term }: FieldRead): unknown => term.guard,
-    (read: FieldRead): unknown => familyOf(graph, read),
-  ];
+  const splits = [byBranch, (reads: readonly FieldRead[]) => groupBy(reads, (read) => familyOf(graph, read))];
   return words.flatMap((all) => {
     const reads = all.filter((read) => !read.within && isInSight(read) && !isReplica(graph, read, all));
     // A call that reads several fields has a layout of its own. Those that read one each share the caller's.

@@ -95,6 +95,11 @@ function unpackedFrom(facts: Facts, word: Term): Content {
     ? merged(found.map((each) => ({ ...each, direction: 'read', width: wordWidth(word.type) })))
     : undefined;
   if (all && !all.disputed.length) return { layout: all.layout, isUsed: true };
+  const decoded = graph
+    .usersOf(word)
+    .find(({ op, coding }) => op === 'decode' && coding!.layout.fields.length > 1);
+  if (found.length || decoded)
+    return { layout: found.length ? undefined : decoded!.coding!.layout, isUsed: true };
   const float = graph.usersOf(word).find((user) => isBitCast(user, 'decode'));
   const isUsed =
     graph.usersOf(word).length > 0 ||
@@ -124,14 +129,14 @@ interface Group {
   readonly name: string;
   readonly scalars: readonly Scalar[];
   readonly isStruct: boolean;
-  /** With fewer words packed than this, it is a value that happens to hold one. */
-  readonly leastPacked: number;
+  /** It is a whole vector or array. A struct, or a stretch of a buffer, may merely happen to hold a packed word. */
+  readonly holdsOnlyWords: boolean;
 }
 
 function groupOf(name: string, value: Value): Group {
   const scalars = value.kind !== 'term' && 'type' in value ? (scalarsOf(value.type, value, '') ?? []) : [];
   const isStruct = 'type' in value && value.type.kind === 'struct';
-  return { name, scalars, isStruct, leastPacked: isStruct ? 2 : 1 };
+  return { name, scalars, isStruct, holdsOnlyWords: !isStruct };
 }
 
 function groupOfNeighbours({ name, first, terms }: Neighbours): Group {
@@ -139,7 +144,7 @@ function groupOfNeighbours({ name, first, terms }: Neighbours): Group {
   // A script's array holds doubles, and its bit operators make them 32 bits.
   const type = holdsIntegers(own) && own.kind === 'float' ? U32 : own;
   const scalars = terms.map((term, index) => ({ name: `[${first + index}]`, type, term }));
-  return { name, scalars, isStruct: false, leastPacked: 2 };
+  return { name, scalars, isStruct: false, holdsOnlyWords: false };
 }
 
 /** The parts of those groups that are mostly words which the routine packs or unpacks. */
@@ -156,9 +161,12 @@ function partsAmong(
       ...(term ? contentOf(term) : { isUsed: false }),
     }));
     const used = parts.filter(({ isUsed }) => isUsed).length;
-    const isCast = group.leastPacked === 1 && parts.every(({ layout }) => layout);
-    const counts =
-      used > 1 && used * 2 >= parts.length && (isCast || parts.filter(isPacked).length >= group.leastPacked);
+    const packed = parts.filter(isPacked);
+    const isMostlyPacked = !group.holdsOnlyWords
+      ? packed.length > 1 && packed.length * 3 >= used
+      : packed.length > 1 || packed.some(({ layout }) => layout!.fields.length > 1);
+    const isCast = group.holdsOnlyWords && parts.every(({ layout }) => layout);
+    const counts = used > 1 && used * 2 >= parts.length && (isCast || isMostlyPacked);
     return counts ? { ...group, parts } : [];
   });
   const parts = laidOut.flatMap(({ name, parts: own }) =>

@@ -1,4 +1,4 @@
-import { layoutLabel } from '../../codec/layoutText';
+import { printParts, wordLabel } from '../../codec/partList';
 import type { WordPart, WordParts } from '../../infer/wordParts';
 import type { HoverContext } from './context';
 import { dotted, lines, paragraphs, plain } from './markdown';
@@ -6,13 +6,13 @@ import { dotted, lines, paragraphs, plain } from './markdown';
 const MAX_ROWS = 16;
 
 function contentOf({ layout, holds, isUsed }: WordPart): string {
-  if (layout && layout.id !== 'float32') return layoutLabel(layout);
-  return [holds, layout?.id].filter(Boolean).join(' as ') || (isUsed ? 'whole' : 'not used');
+  if (layout && layout.id !== 'float32') return wordLabel(layout);
+  return [holds, layout?.id].filter(Boolean).join(' as ') || (isUsed ? 'no layout found' : 'not used');
 }
 
 export function wordPartsTitle({ parts }: WordParts): string {
   const used = parts.filter(({ isUsed }) => isUsed);
-  return `${parts.length} words · ${used.map((part) => `${part.name}: ${contentOf(part)}`).join(' | ')}`;
+  return `${parts.length} words · ${printParts(used.map((part) => ({ name: part.name, content: contentOf(part) })))}`;
 }
 
 export function wordPartsHover({ origin, parts, mayBePadded }: WordParts, context: HoverContext): string {

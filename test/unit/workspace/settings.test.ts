@@ -67,7 +67,7 @@ describe('the settings for what source cannot tell', () => {
     };
     assert.deepEqual(
       readSettings((key) => given[key]),
-      { layouts: {}, defines: { D: '1 + 2' }, includePaths: ['a'], cppAbi: undefined },
+      { layouts: {}, defines: { D: '1 + 2' }, includePaths: ['a'], cppAbi: undefined, hlslTarget: undefined },
     );
   });
 });

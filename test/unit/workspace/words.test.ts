@@ -55,7 +55,7 @@ describe('one word, one layout', () => {
       'the lanes of a vector',
       'a.glsl',
       'struct S { uvec2 w; }; void f(out S s, vec4 c, vec2 uv) { s.w.x = packUnorm4x8(c);\n s.w.y = packHalf2x16(uv); }',
-      'x: unorm4x8 · y: half2x16 · 2 writes',
+      'x: unorm4x8 | y: half2x16 · 2 writes',
     ],
     [
       'a buffer',
@@ -67,7 +67,7 @@ describe('one word, one layout', () => {
       'a buffer with a stride',
       'a.hlsl',
       'RWStructuredBuffer<uint> b;\n void f(uint i, uint lo, uint hi) { b[i * 2] = (lo & 0xFFF) | hi << 12;\n b[i * 2 + 1] = (lo & 0xFF) | hi << 8; }',
-      '[2i + 1]: lo 0–7 · hi 8–31 · [2i]: lo 0–11 · hi 12–31 · 2 writes',
+      '[2i + 1]: lo 0–7 · hi 8–31 | [2i]: lo 0–11 · hi 12–31 · 2 writes',
     ],
     [
       'an attribute',
