@@ -26,6 +26,8 @@ interface Spelled {
 interface Context {
   readonly hint: string;
   readonly declarations: Declarations;
+  /** For a member: the bytes up to the next one. */
+  readonly room?: number;
 }
 
 function declareStruct({ hint, declarations }: Context, size: number, lines: readonly string[]): string {
@@ -47,7 +49,9 @@ function numberType(shape: ScalarShape): string | undefined {
 /** Each packed word gets a struct of its own, as RenderDoc misplaces an offset that follows a bit-field. */
 function spellScalar(shape: ScalarShape, context: Context): Spelled {
   const layout = layoutOf(shape);
-  const type = numberType(shape) ?? (shape.size === 4 ? packedType(layout) : undefined);
+  // RenderDoc reads a packed type from 4 bytes, but lets nothing follow within the size of the unpacked vector.
+  const fits = shape.size === 4 && (context.room ?? 0) >= 4 * layout.fields.length;
+  const type = numberType(shape) ?? (fits ? packedType(layout) : undefined);
   if (type) return { type };
   if (!isRegular(shape.size)) return rawBytes(shape, layoutLabel(layout));
   const members = wordMembers(layout, shape.size * 8, context.declarations);
@@ -75,7 +79,7 @@ function spellArray({ element, stride, count }: ArrayShape, context: Context): S
   const dimension = `[${count ?? ''}]`;
   const isNested = element.kind === 'array' || element.kind === 'record';
   if (!isNested && stride === extentOf(element)) {
-    const own = spell(element, context);
+    const own = spell(element, { ...context, room: undefined });
     if (!own.dimension) return { ...own, dimension };
   }
   return {
@@ -102,7 +106,7 @@ function spell(shape: Shape, context: Context): Spelled {
 /** RenderDoc rounds offsets and sizes up to the alignment of the numbers in them, whatever it is told. */
 function memberLines(record: RecordShape, size: number, declarations: Declarations): string[] {
   const { placed, overlapping } = placedMembers(record, identifier);
-  const lines = placed.map(({ name, offset, shape }) => {
+  const lines = placed.map(({ name, offset, shape, room = size - offset }) => {
     const alignment = naturalAlignment(shape);
     const {
       type,
@@ -110,7 +114,7 @@ function memberLines(record: RecordShape, size: number, declarations: Declaratio
       comment,
     } = offset % alignment > 0 || size % alignment > 0
       ? rawBytes(shape, 'not aligned, so RenderDoc cannot show it by its type')
-      : spell(shape, { hint: `${record.name} ${name}`, declarations });
+      : spell(shape, { hint: `${record.name} ${name}`, declarations, room });
     return withComment(`[[offset(${offset})]] ${type} ${name}${dimension};`, comment);
   });
   return [...lines, ...overlapping];

@@ -1,5 +1,5 @@
 import { printLayout, takeUniqueName } from '../../codec/layoutText';
-import type { RecordShape, Shape } from '../../codec/record';
+import { openArrayOf, type RecordShape, type Shape } from '../../codec/record';
 
 /** The name as the source has it, where that is an ASCII identifier. */
 export function identifier(name: string): string {
@@ -34,7 +34,9 @@ export function packingOf(shape: Shape): string | undefined {
 }
 
 /** `Light: 32 bytes, std430`. */
-export function titleOf({ name, size, stride, rule }: RecordShape): string {
+export function titleOf(record: RecordShape): string {
+  const { name, stride, rule } = record;
+  const size = openArrayOf(record) ? 0 : record.size;
   const facts = [size > 0 && `${size} bytes`, size > 0 && stride !== size && `stride ${stride}`, rule].filter(
     Boolean,
   );

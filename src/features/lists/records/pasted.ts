@@ -43,12 +43,17 @@ function fromList(list: List, record: RecordShape): BytesReading[] {
     const isWhole = leavesOf(wholeOf(record), known!.size + 1).length <= known!.size;
     return [{ label: isWhole ? 'members by name' : 'members by name, and 0 for the rest', bytes }];
   }
-  const column = list.columns[list.likeliest];
+  const likeliest = list.columns[list.likeliest];
+  const isOneOfSeveral = list.columns.length > 1 && list.together?.([likeliest]) !== undefined;
+  // One line of words is no table, whatever is wrong with some of them.
+  const isLine = isOneOfSeveral && list.headerRow === 0 && likeliest.cells!.sample.length === 1;
+  const column = isLine ? list.columns[list.columns.length - 1] : likeliest;
   const read = (notation?: Notation): BytesReading => {
     const { bytes, bad, elementBytes, isTyped, notation: used } = column.load(notation);
     for (const cell of bad.values()) throw refusal(cell);
     const kind = used === 'float' ? `float${elementBytes * 8} values` : `${elementBytes * 8}-bit words`;
-    return { label: !isTyped ? list.form : elementBytes === 1 ? 'bytes' : kind, bytes };
+    const where = isOneOfSeveral && !isLine ? ` of ${quote(column.name)}` : '';
+    return { label: (!isTyped ? list.form : elementBytes === 1 ? 'bytes' : kind) + where, bytes };
   };
   const asFloats = column.notation === 'decimal' && !column.memory ? attempt(() => read('float')) : undefined;
   return [read(), ...(asFloats && !(asFloats instanceof Unreadable) ? [asFloats] : [])];
@@ -58,6 +63,7 @@ function fromList(list: List, record: RecordShape): BytesReading[] {
 function followOrder(names: readonly string[], record: RecordShape): boolean {
   let next = 0;
   for (const { name } of partsWithin(wholeOf(record))) {
+    if (next === names.length) break;
     const wanted = names[next];
     if (wanted === name || (name.length === 1 && wanted === 'rgba'['xyzw'.indexOf(name)])) next++;
   }
@@ -100,7 +106,7 @@ function memberValues(text: string, record: RecordShape): (BytesReading & { isLi
   return [{ label: 'a value for each member', bytes, isLikely }];
 }
 
-/** Reads bytes, words, a dump or the members' values. The likeliest comes first. */
+/** Reads bytes, words, a dump or the members' values. The likeliest comes first, and with an error they are only offers. */
 export function readRecordText(
   pasted: string,
   record: RecordShape,
@@ -113,6 +119,7 @@ export function readRecordText(
     return result instanceof Unreadable ? [] : result;
   }
   const values = tried(() => memberValues(text, record));
+  const misfit = errors.at(0);
   const list = readList(text);
   const listed = 'error' in list ? [] : tried(() => fromList(list, record));
   const memory = [...hexBytes(text), ...listed];
@@ -120,6 +127,7 @@ export function readRecordText(
   const all = values[0]?.isLikely || !fills ? [...values, ...memory] : [...memory, ...values];
   const keys = all.map(({ bytes }) => bytes.join());
   const readings = all.filter((_, at) => keys.indexOf(keys[at]) === at);
-  if (readings.length > 0) return { readings };
+  // With a number for each member, a fraction where an integer belongs is more likely a slip than a float's bits.
+  if (readings.length > 0) return { readings, error: /\d\.\d/.test(text) ? misfit : undefined };
   return { readings, error: errors[0] ?? 'Paste bytes, words, a hex dump, or a value for each member.' };
 }
