@@ -62,6 +62,12 @@ function spellVector({ lanes }: VectorShape, context: Context): Spelled {
   const [type, ...others] = new Set(lanes.map(numberType));
   if (type && others.length === 0 && lanes.length <= 4)
     return { type: lanes.length > 1 ? type + lanes.length : type };
+  const [{ size }] = lanes;
+  if (new Set(lanes.map((lane) => JSON.stringify(lane))).size === 1)
+    return spellArray(
+      { kind: 'array', element: lanes[0], count: lanes.length, stride: size, size: size * lanes.length },
+      context,
+    );
   return spell(lanesAsRecord(context.hint, lanes), context);
 }
 
@@ -104,17 +110,18 @@ function spell(shape: Shape, context: Context): Spelled {
 }
 
 /** RenderDoc rounds offsets and sizes up to the alignment of the numbers in them, whatever it is told. */
+function spellUnaligned(shape: Shape, context: Context): Spelled {
+  const comment = 'not aligned, so RenderDoc cannot show it by its type';
+  if (shape.kind !== 'array' || shape.count !== undefined) return rawBytes(shape, comment);
+  return { type: declareStruct(context, shape.stride, [`[[hex]] ubyte bytes[${shape.stride}];`]), dimension: '[]', comment };
+}
+
 function memberLines(record: RecordShape, size: number, declarations: Declarations): string[] {
   const { placed, overlapping } = placedMembers(record, identifier);
-  const lines = placed.map(({ name, offset, shape, room = size - offset }) => {
-    const alignment = naturalAlignment(shape);
-    const {
-      type,
-      dimension = '',
-      comment,
-    } = offset % alignment > 0 || size % alignment > 0
-      ? rawBytes(shape, 'not aligned, so RenderDoc cannot show it by its type')
-      : spell(shape, { hint: `${record.name} ${name}`, declarations, room });
+  const lines = placed.map(({ name, offset, shape, room }) => {
+    const isAligned = [offset, size].every((bytes) => bytes % naturalAlignment(shape) === 0);
+    const context = { hint: `${record.name} ${name}`, declarations, room };
+    const { type, dimension = '', comment } = (isAligned ? spell : spellUnaligned)(shape, context);
     return withComment(`[[offset(${offset})]] ${type} ${name}${dimension};`, comment);
   });
   return [...lines, ...overlapping];

@@ -179,7 +179,10 @@ describe('a record in saved state', () => {
       JSON.stringify(record, (_, inner) => (count++, inner));
       let left = place % count;
       const data = JSON.parse(JSON.stringify(record, (_, inner) => (left-- === 0 ? value : inner)) ?? 'null');
-      if (recordProblem(data)) return void refused++;
+      if (recordProblem(data)) {
+        refused++;
+        return;
+      }
       for (const write of [cppStruct, typeScriptWriter, renderDocFormat])
         assert.doesNotMatch(write(data), /undefined|NaN\]/);
       const memory = { bytes: new Uint8Array(2048).fill(0x5a), elementBytes: 1, bad: new Map() };
