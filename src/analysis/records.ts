@@ -1,15 +1,18 @@
 import type { RecordShape } from '../codec/record';
 import type { Ends, Summary } from '../contracts/contract';
 import { withWordLayouts, type RecordEnd } from '../contracts/recordEnds';
-import { records } from '../contracts/records';
+import { isHost } from '../contracts/recordFolders';
+import { records, twinsOf } from '../contracts/records';
 import { buffersHolding, candidatesOf, ruled, type Ruled, type UseEnd } from '../contracts/recordUses';
+import { descriptorsIn, vertexDescriptors, type DescriptorEnd } from '../contracts/recordVertices';
 import { namedMembers, type DeclaredMember } from '../records/declared';
 import { recordsOf, type Written } from '../records/inModule';
 import { place, type Placed } from '../records/place';
 import { distinctPlacements } from '../records/placements';
 import { RULES } from '../records/rules';
 import { uniformProblem } from '../records/uniformLimits';
-import type { Span } from '../syntax/language';
+import { attributeName, recordOfVertex, type Descriptor } from '../records/vertex/descriptor';
+import type { Language, Span } from '../syntax/language';
 import { covers } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import type { MemberPlace, RecordFinding, RecordMember } from './recordFinding';
@@ -88,13 +91,13 @@ function present(struct: Ruled, { start, end }: Span, ends: Ends, member?: Decla
     member: member && memberOf(member, record, placements),
     caveats: first && caveatsOf(struct, buffers, first),
     configurable: first?.obstacle?.configurable,
-    notable: buffers.length > 0 && record.members.length > 0 && !member,
+    notable: false,
   };
 }
 
 /** In a header that shaders include too, their reading is shown. */
 function isAlsoShader({ language, declared }: Ruled, ends: Ends): boolean {
-  const same = ends.find(records, `called ${declared.name}`).filter((end) => end.declared.id === declared.id);
+  const same = ends.find(records, declared.id);
   return language === 'cpp' && same.some((end) => end.language !== 'cpp');
 }
 
@@ -122,20 +125,75 @@ function findingIn(
     : finding;
 }
 
+function presentVertex(
+  descriptor: Descriptor,
+  language: Language,
+  attribute?: Descriptor['attributes'][number],
+): RecordFinding {
+  const record = recordOfVertex(descriptor);
+  const { start, end } = (attribute ?? descriptor).at;
+  const { offset, format } = attribute ?? {};
+  const after = offset === undefined || !format || record.incomplete ? NaN : offset + format.shape.size;
+  const next = record.members.find((each) => each.offset + each.shape.size > after)?.offset ?? record.size;
+  const padding = next > after ? next - after : undefined;
+  return {
+    role: 'record',
+    start,
+    end,
+    language,
+    origin: 'vertex',
+    record,
+    member: attribute && {
+      name: attributeName(attribute),
+      rule: record.rule,
+      offset,
+      size: format?.shape.size,
+      shape: format?.shape,
+      padding,
+    },
+    caveats:
+      descriptor.stride || attribute
+        ? []
+        : ['No stride is in sight, so the attributes are taken to fill it.'],
+    notable: !attribute && !record.incomplete,
+  };
+}
+
+const VERTEX_WORD = /FORMAT_|Format|arrayStride|format|INPUT_ELEMENT|VertexInput/;
+
+function vertexAt(module: Module, offset: number): RecordFinding | undefined {
+  const { start, end } = module.unitAt(offset);
+  const { text, language } = module.source;
+  for (const descriptor of VERTEX_WORD.test(text.slice(start, end)) ? descriptorsIn(module) : []) {
+    const attribute = descriptor.attributes.find(({ at, format }) => format && covers(at, offset));
+    if (attribute || covers(descriptor.at, offset)) return presentVertex(descriptor, language, attribute);
+  }
+  return undefined;
+}
+
 /** The struct or block whose name is at an offset, or the member whose name is. */
 export function recordAt(module: Module, offset: number, ends: () => Ends): RecordFinding | undefined {
   for (const written of recordsOf(module)?.writtenIn(module.unitAt(offset)) ?? []) {
     const finding = module.withinLimits(() => findingIn(module, written, offset, ends));
     if (finding) return finding;
   }
-  return undefined;
+  return vertexAt(module, offset);
 }
 
 /** The records of a file that get a lens. */
 export function recordLenses(summary: Summary, ends: () => Ends): RecordFinding[] {
   const own = (summary.get(records) ?? []) as readonly RecordEnd[];
-  return own
-    .filter((end) => buffersHolding(end, ends()).length)
-    .map((end) => present(end, end.place, ends()))
-    .filter(({ notable }) => notable);
+  const vertices = (summary.get(vertexDescriptors) ?? []) as readonly DescriptorEnd[];
+  const structs = own
+    .filter((end) =>
+      isHost(end)
+        ? !isAlsoShader(end, ends()) && twinsOf(end, ends()).length
+        : buffersHolding(end, ends()).length,
+    )
+    .map((end) => ({ ...present(end, end.place, ends()), notable: true }))
+    .filter(({ record }) => record.members.length);
+  return [
+    ...structs,
+    ...vertices.map((end) => presentVertex(end, end.language)).filter(({ notable }) => notable),
+  ];
 }

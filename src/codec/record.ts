@@ -76,7 +76,7 @@ export function openArrayOf({
 }
 
 /** How many of a shape's bytes hold data. */
-function dataBytes(shape: Shape): number {
+export function dataBytes(shape: Shape): number {
   switch (shape.kind) {
     case 'scalar':
       return shape.size;

@@ -1,38 +1,106 @@
 import type { RecordShape } from '../codec/record';
-import { namedMembers, structsWithin, type DeclaredStruct } from '../records/declared';
+import { namedMembers, structsWithin, type DeclaredMember, type DeclaredStruct } from '../records/declared';
 import { recordsOf } from '../records/inModule';
 import { withLayouts } from '../records/packed';
 import { place } from '../records/place';
+import { lineAt, type Source } from '../syntax/source';
+import type { Module } from '../workspace/module';
 import type { Analysed, End, Ends, Place } from './contract';
 import { commentKeys, type NamedEnd } from './pairing';
+import { folderKeys, isHost } from './recordFolders';
+import { dataNames, memberKeys, nameKey } from './recordNames';
 import { candidatesOf, ruled, type Ruled } from './recordUses';
 import { wordLayout } from './words';
 
+/** Where a new member can be written, and what parts it from its neighbour. */
+export interface Insertion {
+  readonly offset: number;
+  readonly separator: string;
+}
+
 /** A struct or a block, at its name. */
 export interface RecordEnd extends End, NamedEnd, Ruled {
-  /** Its instances and aliases. */
-  readonly aliases: readonly string[];
   /** Its members are marked as a stage's inputs or outputs. */
   readonly isInterface: boolean;
-  /** The names of the members that its own text declares. */
-  readonly members: ReadonlyMap<string, Place>;
+  /** The members that its own text declares, by name. */
+  readonly members: ReadonlyMap<string, { readonly place: Place; readonly before?: Insertion }>;
+  readonly afterLast?: Insertion;
+  /** The members that its shader is known not to use. */
+  readonly unread: readonly string[];
+}
+
+const HEADER = /\.(?:h|hh|hpp|hxx|inl|inc|hlsli|glsli|slangh|fxh|cginc|ush|wesl)$/;
+
+/** The members that a shader which no other file includes never names again. */
+function unreadMembers({ source: { id, text }, options }: Module, declared: DeclaredStruct): string[] {
+  if (options.view || HEADER.test(id)) return [];
+  return dataNames({ declared }).filter(
+    (name) => text.split(new RegExp(`\\b${name.replaceAll('$', '\\$')}\\b`), 3).length < 3,
+  );
+}
+
+function separatorAt({ text }: Source, start: number): string {
+  const before = text.slice(lineAt(text, start).start, start);
+  return /^[ \t]*$/.test(before) ? (text.includes('\r\n') ? '\r\n' : '\n') + before : ' ';
+}
+
+/** Undefined for a name that shares its declaration, as `b` does in `float a, b`. */
+function insertionBefore(source: Source, { declaration, span }: DeclaredMember): Insertion | undefined {
+  if (
+    !declaration ||
+    !span ||
+    declaration.start >= span.start ||
+    /,\s*$/.test(source.text.slice(declaration.start - 40, declaration.start))
+  )
+    return undefined;
+  return {
+    offset: declaration.start + (source.offset ?? 0),
+    separator: separatorAt(source, declaration.start),
+  };
+}
+
+function insertionAfter(source: Source, { declaration }: DeclaredMember): Insertion | undefined {
+  const rest =
+    declaration &&
+    /^\s*;(?:[ \t]*\/\/[^\r\n]*)?/.exec(source.text.slice(declaration.end, declaration.end + 400))?.[0];
+  if (!declaration || !rest) return undefined;
+  const separator = separatorAt(source, declaration.start);
+  const length = separator === ' ' ? rest.indexOf(';') + 1 : rest.length;
+  return { offset: declaration.end + length + (source.offset ?? 0), separator };
 }
 
 export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd | undefined> {
+  const { source } = module;
   const records = recordsOf(module);
+  const host = isHost(source);
+  const around = folderKeys(source);
   for (const unit of records ? module.outline.units : []) {
-    const written = records!.writtenIn(unit);
-    for (const { declared, span, aliases, isInterface } of written) {
+    const written = records!.mayHoldData(unit) ? records!.writtenIn(unit) : [];
+    for (const { declared, span, isInterface } of written) {
       if (declared.hostOnly) continue;
       const named = { name: declared.name, place: placeOf(span) };
-      const own = namedMembers(declared).filter(({ file }) => file === module.source.id);
+      const own = namedMembers(declared).filter((member) => member.span && member.file === source.id);
+      const last = declared.members.at(-1)!;
       yield {
         ...ruled(module, declared),
         ...named,
-        keys: commentKeys(named),
-        aliases: aliases.map(({ name }) => name),
+        // One end stands for the file where only its folder matters.
+        keys: [
+          declared.id,
+          ...commentKeys(named),
+          nameKey(host, named),
+          ...memberKeys(host, dataNames({ declared })).flat(),
+          ...around.splice(0),
+        ],
         isInterface,
-        members: new Map(own.flatMap(({ name, span: at }) => (at ? [[name, placeOf(at)]] : []))),
+        unread: host ? [] : unreadMembers(module, declared),
+        members: new Map(
+          own.map((member) => {
+            const before = declared.members.includes(member) ? insertionBefore(source, member) : undefined;
+            return [member.name, { place: placeOf(member.span!), before }];
+          }),
+        ),
+        afterLast: own.includes(last) ? insertionAfter(source, last) : undefined,
       };
     }
     if (written.length) yield undefined;

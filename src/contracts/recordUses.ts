@@ -3,25 +3,19 @@ import type { DeclaredStruct } from '../records/declared';
 import { recordsOf } from '../records/inModule';
 import { undefinedId, type Usage, type Use } from '../records/uses';
 import type { Module } from '../workspace/module';
-import type { Contract, End, Ends } from './contract';
+import type { Contract, Ends } from './contract';
+import { shaderKeys, type ShaderEnd } from './recordShaders';
 import { recordTargets } from './recordTargets';
 
 /** A buffer that a shader declares. */
-export interface UseEnd extends End, Omit<Use, 'site' | 'structs'> {
-  /** For a shader in a string: where that starts. */
-  readonly shader?: number;
-}
-
-export function buffersKey(file: string): string {
-  return `buffers of ${file}`;
-}
+export interface UseEnd extends ShaderEnd, Omit<Use, 'site' | 'structs'> {}
 
 export const recordUses: Contract<UseEnd> = {
   *gather({ module, placeOf }) {
     const { source } = module;
     for (const { site, structs, ...use } of recordsOf(module)?.uses() ?? []) {
       const at = site.expansion ?? site;
-      const keys = [...structs, ...(use.binding ? [buffersKey(source.id)] : [])];
+      const keys = [...structs, ...(use.binding ? shaderKeys(source) : [])];
       if (at.file === source && keys.length)
         yield { ...use, place: placeOf(at), language: source.language, keys, shader: source.offset };
     }

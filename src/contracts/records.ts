@@ -1,10 +1,19 @@
 import type { RecordShape } from '../codec/record';
 import type { Contract, Ends, Place } from './contract';
 import { recordEndsIn, recordOf, type RecordEnd } from './recordEnds';
+import { TwinFinder, type Twins } from './recordTwins';
 import { buffersHolding } from './recordUses';
+import { verdictOn } from './recordVerdicts';
 
-/** Every struct and block of the workspace. */
-export const records: Contract<RecordEnd> = { gather: recordEndsIn };
+/** Every struct and block of the workspace. A host's is checked against its twin in a shader. */
+export const records: Contract<RecordEnd> = {
+  gather: recordEndsIn,
+  check: (end, ends) => verdictOn(end, twinsOf(end, ends)),
+};
+
+export function twinsOf(end: RecordEnd, ends: Ends): Twins[] {
+  return new TwinFinder(records, ends).twinsOf(end);
+}
 
 export interface NamedRecord {
   readonly name: string;

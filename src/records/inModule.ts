@@ -30,6 +30,8 @@ export interface Written {
 const DECLARES =
   /\b(?:struct|class|union|[ct]buffer|uniform|buffer)\b[^;(){}]*(?:\([^;{}]*)?\{|\b[A-Z][A-Z\d_]+\b(?:\([^;{}]*\))?[\s\w]*\{/;
 const HOST_DECLARES = /\b(?:struct|class|union)\b[^;{}]*\{/;
+const HOST_STRUCT = /\bstruct\b[^;{}]*\{/;
+const HOST_ONLY = /\b(?:virtual|override|std::(?:vector|string|\w+_ptr|\w*map|function|mutex))\b/;
 const USES =
   /Buffer|Load\w*\s*<|Store\s*<|\b(?:[ct]?buffer|uniform|storage|push_constant|immediate|device|constant|ParameterBlock)\b|\*\s*\w+\s*;|^\s*[A-Z][A-Z\d_]+\b/m;
 const STAGE_ATTRIBUTE =
@@ -56,6 +58,15 @@ export class ModuleRecords {
 
   private matches(unit: Unit, pattern: RegExp): boolean {
     return pattern.test(this.module.source.text.slice(unit.start, unit.end));
+  }
+
+  /** False for host code whose only records are classes that hold what no GPU can. It needs no parse. */
+  mayHoldData(unit: Unit): boolean {
+    return (
+      this.module.source.language !== 'cpp' ||
+      this.matches(unit, HOST_STRUCT) ||
+      !this.matches(unit, HOST_ONLY)
+    );
   }
 
   writtenIn(unit: Unit): readonly Written[] {

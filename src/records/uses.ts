@@ -5,7 +5,7 @@ import type { Attribute, Declarator, Name, Statement, StructNode, TypeNode } fro
 import { namedTypeOf } from '../syntax/cfamily/types';
 import { textOf, type Site } from '../syntax/source';
 import type { Module } from '../workspace/module';
-import { structsWithin, type DeclaredType } from './declared';
+import { structsWithin, withoutArrays, type DeclaredType } from './declared';
 import { matrixOrder, type Describer } from './describe';
 import { defaultsAt } from './dialect';
 import type { RuleId } from './rules';
@@ -38,6 +38,8 @@ export interface Use {
   readonly type: DeclaredType;
   /** The ids of the structs that it holds. One with no definition in sight is given by `undefinedId`. */
   readonly structs: readonly string[];
+  /** Those of them that are the elements of an array, or of the buffer itself. */
+  readonly repeated: readonly string[];
   readonly site: Site;
   /** The variable or the block. */
   readonly name: string;
@@ -192,10 +194,16 @@ export class UseFinder {
       const argument = attributes.find((attribute) => attribute.name === word)?.args.at(0);
       return argument && scope.count(argument);
     });
+    const structs = structsWithin(type);
+    const isList = usage.buffer === 'structured' && scope.rules.likeHlsl;
+    const arrays = [type, ...structs.flatMap(({ members }) => members.map((member) => member.type))].filter(
+      (each) => each.kind === 'array' || (each === type && isList),
+    );
     return {
       usage,
       type,
-      structs: structsWithin(type).map(({ id }) => id),
+      structs: structs.map(({ id }) => id),
+      repeated: arrays.map(withoutArrays).flatMap((each) => (each.kind === 'struct' ? each.id : [])),
       site: name?.site ?? site,
       name: name?.name ?? '',
       binding: binding === undefined ? undefined : { group, binding },

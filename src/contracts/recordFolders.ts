@@ -1,0 +1,64 @@
+import { groupBy } from '../infer/graph';
+import type { Source } from '../syntax/source';
+import type { End } from './contract';
+import { nearness } from './pairing';
+
+// What the places of two files say of whether they belong together.
+
+export type Find<Kind extends End = End> = (key: string) => readonly Kind[];
+
+export function isHost({ language }: Pick<End, 'language'>): boolean {
+  return language === 'cpp' || language === 'script';
+}
+
+/** The folders that hold a file, the outermost first. */
+function foldersOf(file: string): string[] {
+  return Array.from(file.matchAll(/[\\/]/g), ({ index }) => file.slice(0, index));
+}
+
+/** The names of a file's folders, and its own without its extensions. */
+function pathWords(file: string): string[] {
+  return file.split(/[\\/]/).map((part) => part.replace(/\..*|[^a-z\d]/gi, '').toLowerCase());
+}
+
+/** One end of a file carries these, to show which folders have host code and which have shaders. */
+export function folderKeys(source: Source): string[] {
+  const host = isHost(source);
+  return [
+    ...foldersOf(source.id).map((folder) => `${host} in ${folder}`),
+    ...pathWords(source.id).map((word) => `${host} under ${word}`),
+  ];
+}
+
+/** Each lies in a folder that has both shaders and host code of its own, as two samples do. */
+function areInOwnProjects(a: End, b: End, depth: number, find: Find): boolean {
+  return [a, b].every((end) => {
+    const { file } = end.place;
+    return find(`${!isHost(end)} in ${foldersOf(file).at(depth)}`).some(({ place }) => place.file !== file);
+  });
+}
+
+/**
+ * The candidates for an end's other side, in tiers. The nearest folder comes first. Among those equally near, a word
+ * that both paths have counts, as `ocean` does for `samples/ocean/main.cpp` and `shaders/ocean/waves.vert`. Where
+ * such a word leads to one sample, those beside it are ruled out.
+ */
+export function byCloseness<Kind extends End>(end: End, candidates: readonly Kind[], find: Find): Kind[][] {
+  const { file } = end.place;
+  const ranked = groupBy(candidates, ({ place }) => place.file).flatMap((others) => {
+    const other = others[0].place.file;
+    const depth = Math.min(nearness(file, other), file.length);
+    if (areInOwnProjects(end, others[0], depth, find)) return [];
+    const [own, theirs] = [file, other].map((id) => pathWords(id).slice(depth));
+    const shared = new Set(own.filter((word) => theirs.includes(word))).size;
+    const isBeside = (word: string): boolean =>
+      find(`${!isHost(end)} under ${word}`).some(({ place }) => nearness(place.file, other) > depth);
+    return !shared && others.length < candidates.length && own.some(isBeside)
+      ? []
+      : { others, depth, shared };
+  });
+  ranked.sort((a, b) => b.depth - a.depth || b.shared - a.shared);
+  return groupBy(ranked, ({ depth, shared }) => `${depth} ${shared}`).map((tier) =>
+    tier.flatMap(({ others }) => others),
+  );
+}
