@@ -53,7 +53,7 @@ function walk(outer: Scope, root: Node): Placed[] {
   });
 }
 
-function placedIn({ host }: Lowering, top: TopLevel): Placed[] {
+export function placedIn({ host }: Lowering, top: TopLevel): Placed[] {
   return walk(host.scopeOf(top), top.node);
 }
 
