@@ -116,6 +116,7 @@ async function inPage(): Promise<void> {
   await session.send('HeapProfiler.collectGarbage');
   const before = await memory();
   await page.evaluate(`void (globalThis.splatFile = (${String(makeFile)})(${COUNT}))`);
+  await session.send('HeapProfiler.collectGarbage');
   let [peak, isOpening] = [0, true];
   const opening = openInPage(page, 'first.bin').finally(() => (isOpening = false));
   // oxlint-disable-next-line no-unmodified-loop-condition -- it changes when the opening ends

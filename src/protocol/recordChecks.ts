@@ -1,9 +1,7 @@
 import { endOf } from '../codec/bits';
-import { matchFormat } from '../codec/catalogue';
-import { KINDS, parseFields, quote } from '../codec/fieldText';
+import { quote } from '../codec/fieldText';
 import { floatFormatOf } from '../codec/floats';
-import type { Field, FloatField, IntegerField, Label, Labels, Layout } from '../codec/layout';
-import { printCount, printKind } from '../codec/print';
+import { printCount } from '../codec/print';
 import type {
   ArrayShape,
   MatrixShape,
@@ -14,7 +12,8 @@ import type {
   VectorShape,
 } from '../codec/record';
 import { extentOf } from '../codec/recordParts';
-import { type Check, hasShape, isBoolean, isText, optional } from './checks';
+import { type Check, hasShape, isBoolean, isText, listOf, oneOf, optional, whole } from './checks';
+import { isLayout } from './layoutChecks';
 
 /** As large as the largest file that a list may be. */
 const MAX_RECORD_BYTES = 128 * 2 ** 20;
@@ -23,70 +22,7 @@ const MAX_DEPTH = 32;
 const MAX_SHAPES = 20_000;
 const MAX_LANES = 16;
 
-export const whole =
-  (least: number, most: number = Infinity): Check =>
-  (value) =>
-    Number.isInteger(value) && Number(value) >= least && Number(value) <= most;
-const oneOf =
-  (...allowed: unknown[]): Check =>
-  (value) =>
-    allowed.includes(value);
-export const listOf =
-  (check: Check, least: number = 0, most: number = Infinity): Check =>
-  (value) =>
-    Array.isArray(value) && whole(least, most)(value.length) && value.every(check);
 const isAny: Check = () => true;
-const isCode: Check = (value) => typeof value === 'string' && /^-?\d{1,20}$/.test(value);
-
-function isLabels(data: unknown): boolean {
-  const isLabel: Check = (label) =>
-    hasShape<Label>(label, { name: isText, code: isCode, mask: optional(isCode) });
-  return hasShape<Labels>(data, { kind: oneOf('enum', 'flags'), names: listOf(isLabel) });
-}
-
-/** One of the floats that layout text can name. */
-function isKnownFloat(field: FloatField): boolean {
-  const parsed = parseFields(`x:${printKind(field)}`);
-  const [known]: readonly (Field | undefined)[] = 'fields' in parsed ? parsed.fields : [];
-  return (
-    known?.kind === 'float' &&
-    known.width === field.width &&
-    Object.entries(known.float).every(([key, value]) => Reflect.get(field.float, key) === value)
-  );
-}
-
-function isField(data: unknown): boolean {
-  const range = { name: isText, offset: whole(0), width: whole(1) };
-  if (
-    hasShape<FloatField>(data, {
-      ...range,
-      kind: oneOf('float'),
-      float: (float) => hasShape<object>(float, {}),
-    })
-  )
-    return isKnownFloat(data);
-  return hasShape<IntegerField>(data, {
-    ...range,
-    kind: oneOf(...KINDS.filter((kind) => !kind.endsWith('float'))),
-    scale: optional((scale) => Number.isFinite(scale) && scale !== 0),
-    bias: optional(Number.isFinite),
-    labels: optional(isLabels),
-  });
-}
-
-function isLayout(data: unknown): boolean {
-  return (
-    hasShape<Layout>(data, {
-      id: optional(isText),
-      width: whole(1, 64),
-      fields: listOf(isField, 1, 64),
-      step: optional(isText),
-    }) &&
-    data.fields.every((field) => endOf(field) <= data.width) &&
-    // A step reads its fields by position, as the catalogue's formats have them.
-    (!data.step || [16, 32].some((width) => matchFormat({ ...data, width })))
-  );
-}
 
 function isScalar(data: unknown): boolean {
   return (

@@ -1,8 +1,9 @@
 import type { RecordShape } from '../codec/record';
-import { hasShape, isBoolean, isHexWord, isText, optional } from './checks';
+import { hasShape, isBoolean, isHexWord, isText, listOf, optional, whole } from './checks';
 import { isSavedFunction, type SavedFunction } from './functionCode';
-import { isRecordShape, listOf, whole } from './recordChecks';
 import type { InspectedNote } from './inspectRequest';
+import { isNotes, isTexts } from './layoutChecks';
+import { isRecordShape } from './recordChecks';
 
 /** The literal that the inspector was opened on, as it now stands in its document. */
 export interface SavedSource {
@@ -47,18 +48,6 @@ export interface SavedState {
   readonly function?: SavedFunction;
 }
 
-function isTexts(data: unknown): boolean {
-  return Array.isArray(data) && data.every(isText);
-}
-
-function isNote(data: unknown): boolean {
-  return hasShape<InspectedNote>(data, {
-    assumedWidth: optional(isBoolean),
-    continues: optional(isBoolean),
-    limits: optional(isTexts),
-  });
-}
-
 export function isSavedSource(data: unknown): boolean {
   return hasShape<SavedSource>(data, {
     uri: isText,
@@ -90,7 +79,7 @@ export function readSavedState(data: unknown): SavedState | undefined {
     word: optional(isHexWord),
     record: optional(isSavedRecord),
     vector: optional(isTexts),
-    notes: optional((notes) => Array.isArray(notes) && notes.every(isNote)),
+    notes: optional(isNotes),
     unresolved: optional(isTexts),
     source: optional(isSavedSource),
     follow: optional(isBoolean),

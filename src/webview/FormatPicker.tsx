@@ -106,9 +106,7 @@ export function FormatPicker(): VNode {
           text={record ? '' : layout.step ? (layout.id ?? '') : printFields(layout)}
           reader={layoutOrSourceReader}
           list="format-names"
-          placeholder={
-            record ? 'Paste another struct, or type a layout' : 'x:snorm10 y:snorm10 z:snorm10 flags:uint2'
-          }
+          placeholder={record ? 'Paste another struct' : 'x:snorm10 y:snorm10 z:snorm10 flags:uint2'}
         />
       </label>
       {suggestions}

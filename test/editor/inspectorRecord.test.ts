@@ -75,6 +75,36 @@ describe('records in the inspector', () => {
     await showsText(view.getByRole('grid'), /state\.emitter/);
   });
 
+  it('opens a function of several words', async () => {
+    await openFile(
+      'unpack.frag',
+      `void unp$0ackVertex(uvec2 words, out vec2 uv, out uint bone, out uint flags) {
+  uv = unpackHalf2x16(words.x);
+  bone = words.y & 0xFFu;
+  flags = words.y >> 8;
+}`,
+    );
+    await executeCommand('shaderBits.inspect');
+    const view = await webview();
+    await input(view, 'Bytes or words').fill('0x40003C00 0x0305');
+    await showsText(view.getByRole('region', { name: 'Members' }), /1\s+\S+ 2[^]*bone 5\s+flags 3/);
+  });
+
+  it('opens selected source with what its file says of it, and the struct of a keyword', async () => {
+    const editor = await openFile(
+      'selected.comp',
+      SHADER.replace('$0', '').replace('struct Spark', 'str$0uct Spark'),
+    );
+    await executeCommand('shaderBits.inspect');
+    const view = await webview();
+    await showsText(view.getByRole('region', { name: 'Record' }), /Spark 32 bytes/);
+    await view.getByLabel('Format', { exact: true }).selectOption('half2x16');
+    const selection = new vscode.Range(1, 0, 6, 2);
+    await vscode.window.showTextDocument(editor.document, { viewColumn: vscode.ViewColumn.One, selection });
+    await executeCommand('shaderBits.inspect');
+    await showsText(view.getByRole('group', { name: 'Member state' }), /age\s+emitter/);
+  });
+
   it('says why a struct that contains itself cannot be opened', async () => {
     await openFile('chain.comp', SHADER.replace('$0', '').replace('struct Chain', 'struct Ch$0ain'));
     await executeCommand('shaderBits.inspect');

@@ -79,7 +79,12 @@ export function RecordList({ record, place, ...frame }: Props): VNode | null {
   function open(index: number, column?: DecodedColumn): void {
     if (!rows) return;
     const bytes = bytesOfRow(rows, index);
-    const row = { index, array: rows.kind.array?.path, member: column && packedMemberOf(rows, column) };
+    const row = {
+      index,
+      array: rows.kind.array?.path,
+      member: column && packedMemberOf(rows, column),
+      isMatched: rows.known !== undefined,
+    };
     const opened = { shape, alternatives, bytes: bytes.length > MAX_EDITED_BYTES ? undefined : bytes, row };
     show({ layout: value.layout, word: value.word, record: opened });
   }

@@ -66,11 +66,8 @@ function BytesInput({ shape, bytes }: { readonly shape: RecordShape; readonly by
 }
 
 function warningsOn(shape: RecordShape, bytes: Uint8Array): string[] {
-  const room = Math.max(
-    lengthOf(shape),
-    shape.stride,
-    ...[runTimeArrayOf(shape) ?? []].flat().map((tail) => tail.offset + tail.shape.stride),
-  );
+  const tail = runTimeArrayOf(shape);
+  const room = Math.max(lengthOf(shape), tail ? tail.offset + tail.shape.stride : shape.stride);
   return [
     bytes.length < extentOf(shape) &&
       `Only ${printCount(bytes.length)} of the ${counted(lengthOf(shape), 'byte')} of ${shape.name} ${bytes.length === 1 ? 'is' : 'are'} given.`,
@@ -108,7 +105,7 @@ export function RecordView({
       {row && (
         <p class="muted">
           Opened from the list: <code>{`${row.array ?? shape.name}[${row.index}]`}</code>. Edits change this
-          copy alone.
+          copy alone.{row.isMatched && ' What the table has no column for is 0 here.'}
         </p>
       )}
       {tooLarge ? (

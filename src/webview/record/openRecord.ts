@@ -13,8 +13,16 @@ export interface OpenRecord {
   readonly alternatives?: readonly RecordShape[];
   /** Of what is shown. Absent while the record is empty, and short if too few were pasted. */
   readonly bytes?: Uint8Array;
-  /** A row of the list was opened. With `array`, the path of an array, only that element is shown. */
-  readonly row?: { readonly index: number; readonly array?: string; readonly member?: string };
+  /** The row of the list that was opened. */
+  readonly row?: {
+    readonly index: number;
+    /** The path of the array that it is an element of. Only that element is shown. */
+    readonly array?: string;
+    /** The path of the scalar to show the bits of. */
+    readonly member?: string;
+    /** It comes from the columns of a table. */
+    readonly isMatched?: boolean;
+  };
   /** The path of the scalar that the value's `vector` was typed for. */
   readonly typedIn?: string;
 }

@@ -225,7 +225,7 @@ describe('a list of records', () => {
 
     it("packs columns of fields, by value or by RenderDoc's codes", () => {
       const text =
-        'colour.x,colour.y,colour.z,colour.w,material.kind,material.rough_code\n0.2,0,1,1,2,51\n0.2,7,1,1,2,51';
+        'colour.x,colour.y,colour.z,colour.w,material.kind,material.rough_code\n0.2,0,1,1,GLASS,51\n0.2,7,1,1,2,51';
       assert.deepEqual(
         Object.entries(row(0, text, SPLAT)).join(' '),
         'colour.r,0.2 colour.g,0 colour.b,1 colour.a,1 material.kind,2 material.kind name,GLASS material.rough,0.2',
@@ -234,6 +234,15 @@ describe('a list of records', () => {
         [...rowsOf(text, SPLAT).bad],
         [[1, { row: 3, text: '7', problem: 'in "colour.y" is outside the range of unorm8' }]],
       );
+    });
+
+    it('reads truths by name, and the fields of a lane by its index', () => {
+      const record = recordFrom('struct S {\n bool on;\n uvec2 w; // @bits low:uint16 high:uint16\n};');
+      assert.deepEqual(row(1, 'on,w[0].low,w[1].high\nfalse,1,2\nTrue,3,4', record), {
+        on: '1',
+        'w.x.low': '3',
+        'w.y.high': '4',
+      });
     });
 
     it('names the column of a bad cell', () => {

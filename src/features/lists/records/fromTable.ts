@@ -2,8 +2,9 @@ import { componentNames, decodeField, withFieldBits } from '../../../codec/decod
 import { encode, encodeField } from '../../../codec/encode';
 import { quote } from '../../../codec/fieldText';
 import { codeRange, isPlainInteger } from '../../../codec/integers';
+import { labelsOf } from '../../../codec/labels';
 import type { Field } from '../../../codec/layout';
-import { printCount, printKind } from '../../../codec/print';
+import { hex, printCount, printKind } from '../../../codec/print';
 import { wordOf, writeWord } from '../../../codec/recordBytes';
 import { extentOf, isOneValue, layoutOf, type Leaf } from '../../../codec/recordParts';
 import { Unreadable } from '../../paste/reading';
@@ -24,11 +25,28 @@ interface Filling extends Target {
   readonly collector: Collector;
   /** For a column of a field's values: the source's row of each. */
   readonly rows: number[];
+  /** The numbers that a cell may give by name. */
+  readonly codes?: ReadonlyMap<string, string>;
 }
 
 function fieldAt({ leaf, component }: Target): Field | undefined {
   const layout = layoutOf(leaf.shape);
   return component === undefined || layout.step ? undefined : layout.fields[component];
+}
+
+const TRUTHS = new Map(
+  ['false', 'true', 'False', 'True', 'FALSE', 'TRUE'].map((name, at) => [name, String(at % 2)]),
+);
+
+/** In hex, which is read alike in any radix. */
+function codesByName(target: Target): Filling['codes'] {
+  const { shape } = target.leaf;
+  const field = fieldAt(target) ?? (isOneValue(shape) ? layoutOf(shape).fields[0] : undefined);
+  const labels = field && labelsOf(field);
+  if (labels?.kind !== 'enum') return shape.scalar === 'bool' ? TRUTHS : undefined;
+  return new Map(
+    labels.names.map(({ name, code }) => [name, hex(BigInt.asUintN(field!.width, BigInt(code)), 0)]),
+  );
 }
 
 /** The member's type says how its cells are read. Only their radix is guessed. */
@@ -50,7 +68,13 @@ function fillingOf(name: string, target: Target, sample: readonly string[], radi
   const notation = isReal ? 'float' : integers === 'float' ? 'decimal' : integers;
   const doubt = notation === guessed.notation && !isReal && !radix ? guessed.doubt : undefined;
   const style = { notation, dotsGroup: !isReal && guessed.dotsGroup, doubt } as const;
-  return { ...placed, name, collector: new Collector(width, style, false), rows: [] };
+  return {
+    ...placed,
+    name,
+    collector: new Collector(width, style, false),
+    rows: [],
+    codes: codesByName(placed),
+  };
 }
 
 function collect(
@@ -67,10 +91,9 @@ function collect(
     const cells = list.together?.(pass.map(({ column }) => column)) ?? pass[0].column.cells!;
     let next = 0;
     const passed = cells.each((cell, row, problem) => {
-      const { leaf, component, collector, rows } = own[next++ % own.length];
+      const { component, collector, rows, codes } = own[next++ % own.length];
       if (component !== undefined) rows.push(row);
-      const truth = leaf.shape.scalar === 'bool' ? ['false', 'true'].indexOf(cell.trim().toLowerCase()) : -1;
-      collector.add(truth < 0 ? cell : String(truth), row, problem);
+      collector.add(codes?.get(cell.trim()) ?? cell, row, problem);
     });
     notes.push(...passed);
     return own;

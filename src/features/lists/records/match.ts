@@ -21,7 +21,7 @@ export interface Match {
   readonly targets: readonly Target[];
 }
 
-const LANE = /(?:[._]([xyzwrgba])|\[([0-3])\])$/i;
+const LANE = /(?:[._]([xyzwrgba])|\[([0-3])\])(?=$|\.)/gi;
 
 /** `base_color.r`, `baseColor[0]` and `BASECOLOR_X` are one name. */
 function keyOf(name: string): string {
