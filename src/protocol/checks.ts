@@ -12,6 +12,18 @@ export function optional(check: Check): Check {
   return (value) => value === undefined || check(value);
 }
 
+export function whole(least: number, most: number = Infinity): Check {
+  return (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most;
+}
+
+export function oneOf(...allowed: unknown[]): Check {
+  return (value) => allowed.includes(value);
+}
+
+export function listOf(check: Check, least: number = 0, most: number = Infinity): Check {
+  return (value) => Array.isArray(value) && whole(least, most)(value.length) && value.every(check);
+}
+
 /** Keys that have no check are ignored. */
 export function hasShape<T>(value: unknown, checks: Checks<T>): value is T {
   if (typeof value !== 'object' || value === null) return false;
