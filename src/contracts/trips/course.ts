@@ -224,6 +224,15 @@ export class Course {
     if (!output || (!input.gates.length && !moved.get(output)!.size)) return undefined;
     const lane = { at, input, output };
     const isTyped = writer.language !== 'script';
+    // A reader may give the bits of a float that the writer has taken as they are.
+    const takesBits = writer.circuit.some(
+      ({ op, coding, args }) =>
+        op === 'encode' &&
+        coding!.layout.fields[0].kind === 'float' &&
+        args.some((arg) => input.gates.includes(arg)),
+    );
+    if (takesBits && ![...coneOf(output.gates)].some((gate) => gate.op === 'decode' || isCurve(gate)))
+      return undefined;
     if (isWhole(output.gates[0])) {
       // A reader may give a field's raw integer, and leave the scale to its caller.
       const isRaw =

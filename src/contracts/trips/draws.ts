@@ -96,13 +96,15 @@ export class Draws {
   }
 
   /** Values all over a lone lane's range, with each of an integer's bits by itself. */
-  inside(group: Group, { min, max }: Range): Family {
+  inside(group: Group, { min, max, unused = 0n }: Range): Family {
     const [{ whole }] = group.lanes;
     const powers = Array.from({ length: 53 }, (_, bit) => 2 ** bit);
     const round = whole ? [...ROUND.wholes, ...powers, -1, max] : [0.5, 0.25, 0.75, -0.5];
     const even = [0, 1].flatMap(() => this.family(group, () => this.between(min, max)).flat());
     const small = this.family(group, () => this.between(min, max) * 2 ** this.between(-8, 0)).flat();
-    const values = [...round, ...even, ...small].map((value) => (whole ? Math.round(value) : value));
+    const values = [...round, ...even, ...small].map((value) =>
+      whole ? Number(BigInt(Math.round(value)) & ~unused) : value,
+    );
     return [...new Set(values)].filter((value) => value >= min && value <= max).map((value) => [value]);
   }
 }

@@ -52,7 +52,7 @@ export function exampleOf({ sent, back, words, shown }: Witness): Example {
     read: bracketed(
       read.map((value, index) => `${shown[index].output.type.kind === 'bool' ? Boolean(value) : value}`),
     ),
-    names: namesOf(shown),
+    names: namesOf(shown).map((name) => `\`${name}\``),
     word: bracketed(words.map(printWord)),
   };
 }
@@ -66,5 +66,5 @@ export function messageFor(
   const trip = atWriter
     ? `${written} is written here and read as ${read} ${other}`
     : `${written} is written ${other} and read here as ${read}`;
-  return `${trip} (${[...names.map((name) => `\`${name}\``), `stored as ${word}`].join(', ')}).`;
+  return `${trip} (${[...names, `stored as ${word}`].join(', ')}).`;
 }

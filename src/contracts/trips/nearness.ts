@@ -36,9 +36,10 @@ function isWithinStep(course: Course, { at, whole }: Lane, { sent, back }: Trip)
   const codes = points.map((point) => codeAt(whole ? Math.round(point) : point));
   const changes = codes.filter((code, index) => index > 0 && code !== codes[index - 1]).length;
   if (changes > 1) return false;
-  // Each integer that has a code of its own must come back exactly.
-  const isExact = whole && new Set([from - 1, from, from + 1].map(codeAt)).size === 3;
-  return !isExact;
+  if (!whole) return true;
+  // An integer must be off by less than a step, so one that has a code to itself must come back exactly.
+  const startsStep = (value: number): boolean => codeAt(value - 1) !== codeAt(value);
+  return changes ? !startsStep(from) || !startsStep(to) : !startsStep(from) || !startsStep(from + 1);
 }
 
 /** What a gate's value changes by when it rounds the other way: once for each field that it makes. */

@@ -9,6 +9,8 @@ export interface Range {
   readonly max: number;
   /** The writer masks, so a value and the one this far below it have the same code. */
   readonly period?: number;
+  /** Bits below its top that neither side has a place for, as when some flags are picked out of many. */
+  readonly unused?: bigint;
 }
 
 /** Far past any clamp, and not round, so that a mask does not look like one. */
@@ -84,8 +86,13 @@ class Prober {
   }
 }
 
-/** Undefined where nothing bounds the lane: then its range is only an assumption. `isSigned` is of what is read. */
-export function rangeOf(course: Course, group: Group, rest: Sample, isSigned: boolean): Range | undefined {
+/** Undefined where nothing bounds the lane: then its range is only an assumption. `decoded` are values that are read. */
+export function rangeOf(
+  course: Course,
+  group: Group,
+  rest: Sample,
+  decoded: readonly number[],
+): Range | undefined {
   const [{ whole, input }] = group.lanes;
   if (input.type.kind === 'bool') return { min: 0, max: 1 };
   const prober = new Prober(course, group, rest);
@@ -95,7 +102,7 @@ export function rangeOf(course: Course, group: Group, rest: Sample, isSigned: bo
     // A float format has a sign whether or not the writer means to use it.
     const keepsSign =
       bottom &&
-      (isSigned || !bottom.clamps.some(isFloatFormat)) &&
+      (decoded.some((value) => value < 0) || !bottom.clamps.some(isFloatFormat)) &&
       prober.codeAt(bottom.value / 3) !== prober.codeAt(-bottom.value / 3);
     const min = bottom && (bottom.value >= 0 || keepsSign) ? bottom.value : 0;
     return min < top.value ? { min, max: top.value } : undefined;
@@ -104,5 +111,10 @@ export function rangeOf(course: Course, group: Group, rest: Sample, isSigned: bo
   if (!period) return undefined;
   const { kind, signed, width } = input.type;
   if (kind === 'int' && signed && period === 2 ** (width - 1)) return undefined;
-  return { min: 0, max: period - 1, period: signed || input.type.abstract ? period : undefined };
+  const isUnused = (bit: bigint): boolean =>
+    prober.codeAt(Number(bit)) === prober.codeAt(0) &&
+    !decoded.some((value) => BigInt(Math.round(value)) & bit);
+  const bits = Array.from({ length: Math.log2(period) }, (_, bit) => 1n << BigInt(bit));
+  const unused = bits.filter(isUnused).reduce((all, bit) => all | bit, 0n);
+  return { min: 0, max: period - 1, unused, period: signed || input.type.abstract ? period : undefined };
 }

@@ -1,9 +1,8 @@
-import { bitLength } from '../../codec/bits';
 import { Facts } from '../../infer/facts';
 import { formsOf } from '../../infer/formats';
 import { ancestorsOf, groupBy } from '../../infer/graph';
 import { unconverted } from '../../infer/provenance';
-import { writeOf } from '../../infer/writes';
+import { isMasked, writeOf } from '../../infer/writes';
 import type { Routine } from '../../program/operations';
 import { signatureOf, type Leaf, type Signature } from '../../run/signature';
 import type { Term } from '../../run/terms';
@@ -55,13 +54,11 @@ function withIndexesAtZero({ globals }: Module, routine: Routine): Signature {
 
 function cutsWritten({ shapeOf, graph }: Facts, word: Term): Cut[] {
   const writes = (shapeOf(word)?.pieces ?? []).filter(({ data }) => data > 0n).map(writeOf);
-  return writes.map(({ offset, width, proven, data, shift, word: source, lane }) => {
-    if (!proven) {
-      const above = writes.map((other) => other.offset - offset).filter((gap) => gap > 0);
-      return { offset, width: Math.min(width, ...above), top: 'none' };
-    }
-    const isMasked = lane === undefined && 2 ** (bitLength(data) + shift) <= graph.boundsOf(source).max;
-    return { offset, width, top: isMasked ? 'mask' : 'bound' };
+  return writes.map((write) => {
+    const { offset, width, proven } = write;
+    if (proven) return { offset, width, top: isMasked(graph, write) ? 'mask' : 'bound' };
+    const above = writes.map((other) => other.offset - offset).filter((gap) => gap > 0);
+    return { offset, width: Math.min(width, ...above), top: 'none' };
   });
 }
 

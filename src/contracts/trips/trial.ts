@@ -202,14 +202,7 @@ export class GroupTrial {
     const { course, group, draws } = this;
     const decoded = draws.decoded(course, group);
     const isLone = group.lanes.length === 1;
-    const range = isLone
-      ? rangeOf(
-          course,
-          group,
-          this.rest,
-          decoded.some(([value]) => value < 0),
-        )
-      : undefined;
+    const range = isLone ? rangeOf(course, group, this.rest, decoded.flat()) : undefined;
     const inside = range ? this.inRange(range) : this.inDirections(decoded);
     if (inside) return this.tidied(inside);
     const sure = [...this.passed, ...this.failed];

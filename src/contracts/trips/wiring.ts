@@ -190,7 +190,8 @@ export function wire(writer: Side, reader: Side): Wiring | undefined {
   };
 }
 
-function isAt(read: Cut, written: Cut): boolean {
+/** It lies where the other does, give or take a slip. */
+export function isAt(read: Cut, written: Cut): boolean {
   const [low, high] = [read.offset - written.offset, endOf(read) - endOf(written)].map(Math.abs);
   return (
     (Math.min(low, high) === 0 && Math.max(low, high) <= Math.max(read.width, written.width) / 2) ||

@@ -6,20 +6,19 @@ function told(problems) {
   return problems.map(({ file, code, message }) => `${file} ${code}: ${message}`);
 }
 
-describe('writers and their readers', () => {
-  for (const { title, sound, faulty, says } of twinsIn('round-trips.txt')) {
+function testTwins(file, hasLenses) {
+  for (const { title, sound, faulty, says } of twinsIn(file)) {
     it(`${title}: is sound`, async () => {
       const { problems, links } = await checkedWorkspace(sound);
       assert.deepEqual(told(problems), []);
       const verdicts = links.flatMap((link) => /^(?:Read|Written) by .* · (.*)/.exec(link.title)?.[1] ?? []);
-      assert.equal(verdicts.length === 0, title.endsWith('[quiet]'), verdicts.join());
+      assert.equal(verdicts.length === 0, !hasLenses || title.endsWith('[quiet]'), verdicts.join());
       for (const verdict of verdicts) assert.match(verdict, /^agreed on/);
     });
 
     for (const [index, { slip, files }] of faulty.entries()) {
       it(`${title}: ${slip} is reported under one code`, async () => {
         const { problems } = await checkedWorkspace(files);
-        if (process.env.SHOW) console.log(told(problems)[0]);
         assert.equal(new Set(problems.map(({ code }) => code)).size, 1, told(problems).join('\n'));
         if (says && !index)
           assert.ok(
@@ -29,4 +28,7 @@ describe('writers and their readers', () => {
       });
     }
   }
-});
+}
+
+describe('functions that write and read a word', () => testTwins('round-trips.txt', true));
+describe('stored words, and code under a @bits comment', () => testTwins('stored-words.txt', false));
