@@ -33,6 +33,15 @@ function areInOnePair(write: WordUse, read: WordUse, ends: Ends): boolean {
   );
 }
 
+/** `format-mismatch` judges these, and knows the idioms that convert one format to another on purpose. */
+function areFormatsOfOneFile(write: WordUse, read: WordUse): boolean {
+  return (
+    write.place.file === read.place.file &&
+    write.language === read.language &&
+    [write, read].every(({ layout }) => layout?.id)
+  );
+}
+
 /** A word may hold one of several formats, so a write and a read are at fault only if one of them fits no other. */
 function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse; example: Example }[] {
   const [writes, reads] = (['write', 'read'] as const).map((own) =>
@@ -47,7 +56,7 @@ function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse;
   return met.flatMap(({ write, read, example }) => {
     const lonely = [write, read].filter((use) => !settled.has(use)).length;
     const isMeant = areAlike(write, read) ? lonely > 0 : lonely === 2 && writes.length === 1 && read.telling;
-    return example && isMeant ? { write, read, example } : [];
+    return example && isMeant && !areFormatsOfOneFile(write, read) ? { write, read, example } : [];
   });
 }
 
