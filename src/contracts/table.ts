@@ -1,5 +1,6 @@
 import { constantGroups, constantUses } from './constants/contracts';
 import type { Contract } from './contract';
+import { layoutComments } from './layoutComments';
 import { namedLayouts } from './namedLayouts';
 import { boundDeclarations, recordBuffers } from './recordBuffers';
 import { records } from './records';
@@ -8,6 +9,7 @@ import { recordUses } from './recordUses';
 import { vertexDescriptors, vertexShaders, vertexStructs } from './recordVertices';
 import { roundTrips } from './roundTrips';
 import { words } from './words';
+import { wordTrips } from './wordTrips';
 
 export const CONTRACTS: readonly Contract[] = [
   records,
@@ -20,6 +22,8 @@ export const CONTRACTS: readonly Contract[] = [
   vertexStructs,
   words,
   roundTrips,
+  wordTrips,
+  layoutComments,
   constantGroups,
   constantUses,
   namedLayouts,

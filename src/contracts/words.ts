@@ -104,7 +104,7 @@ export const words: Contract<WordUse> = {
       for (const { storage, site, term: _, ...access } of accessesIn(facts)) {
         const declared = site.file === source ? declarationOf(analysed, storage, site) : undefined;
         if (!declared) continue;
-        const keys = [keyOfWord(declared.word), `words of ${declared.word.file}`];
+        const keys = [keyOfWord(declared.word), `words of ${declared.word.file}`, `uses in ${source.id}`];
         yield { ...access, ...declared, place: analysed.placeOf(site), language: source.language, keys };
       }
       yield undefined;

@@ -4,20 +4,22 @@ import type { StorageKey, Term } from '../run/terms';
 import type { Site } from '../syntax/source';
 import type { Facts } from './facts';
 import type { NotedField, Recovered } from './fields';
-import { formsOf } from './formats';
+import { formatReads, formsOf, packedFormat } from './formats';
 import { groupBy, ownSite } from './graph';
 import { loneRead } from './loneReads';
 import { buildsFloat, isAdrift, isConfirmed, type PackedWord } from './packed';
 import { unconverted } from './provenance';
 import type { FieldRead } from './reads';
 import { wordAndMask, wordWidth } from './windows';
-import { fieldOfWrite, writeOf } from './writes';
+import { fieldOfWrite, isMasked, writeOf } from './writes';
 
 export interface AccessedField extends NotedField {
   /** It is only compared, so it may be several flags that are tested at once. */
   readonly tested?: boolean;
   /** Nothing but the top of the word ends it. */
   readonly open?: boolean;
+  /** It is written through a mask that drops higher bits of its value. */
+  readonly masked?: boolean;
 }
 
 /** One place where code takes fields out of a member, buffer element or global, or puts them in. */
@@ -29,17 +31,23 @@ export interface Access {
   readonly fields: readonly AccessedField[];
   /** The layout of the whole word, if this one place shows it. */
   readonly layout?: Layout;
+  /** The code settles the order of the components. */
+  readonly ordered?: boolean;
   /** It can hardly be arithmetic. */
   readonly telling: boolean;
   /** The word as it is loaded or stored. */
   readonly term: Term;
 }
 
-type Found = Pick<Access, 'fields' | 'layout' | 'telling'>;
+type Found = Pick<Access, 'fields' | 'layout' | 'ordered' | 'telling'>;
 
-function whole({ layout, notes }: Pick<Recovered, 'layout'> & Partial<Recovered>, telling: boolean): Found {
+function whole(
+  { layout, notes, ordered }: Pick<Recovered, 'layout'> & Partial<Recovered>,
+  telling: boolean,
+): Found {
   return {
     layout,
+    ordered,
     telling,
     fields: layout.fields.map((field, index) => ({ field, note: notes?.[index] ?? {} })),
   };
@@ -73,7 +81,12 @@ export function readsOfWord(facts: Facts, reads: readonly FieldRead[]): [FieldRe
       // Where a built-in is all that reads a word, the lanes that it leaves unused are still there.
       const isWhole = lanes.length === coding?.layout.fields.length || lanes.length === reads.length;
       if (coding && isWhole && coding.layout.fields.length > 1 && !first.operations.length)
-        return [[first, whole(coding, true)]];
+        return [
+          [
+            first,
+            whole(formatReads(facts).find(({ term }) => term.site === first.term.site) ?? coding, true),
+          ],
+        ];
       const fields = lanes.flatMap((read) => loneRead(facts, read) ?? []);
       const plain = fields.map(({ field, note, tested }) => ({ field, note, tested }));
       return fields.length
@@ -162,14 +175,15 @@ export function fieldsPacked(facts: Facts, word: Term): Layout | undefined {
   );
 }
 
-function written(facts: Facts, store: Term): Found | undefined {
+export function writtenIn(facts: Facts, store: Term): Found | undefined {
   const forms = formsOf(store).map(({ plain }) => plain);
-  const { key } = store.label!.storage!;
+  const key = store.label!.storage?.key;
   const isOld = (word: Term): boolean =>
+    key !== undefined &&
     formsOf(word).some(({ label }) => label?.how === 'read' && label.storage?.key === key);
   const packed = packedAmong(facts, forms);
   if (packed?.recovered) {
-    const { layout, notes } = packed.recovered;
+    const { layout, notes, ordered } = packed.recovered;
     const kept = packed.writes.filter(
       ({ word, shift }) => shift === 0 && isOld(word) && unconverted(word).op === 'input',
     );
@@ -178,13 +192,16 @@ function written(facts: Facts, store: Term): Found | undefined {
       field,
       note: notes[index],
       open: field.offset === top.offset && !top.proven,
+      masked: packed.writes.some((write) => write.offset === field.offset && isMasked(facts.graph, write)),
     }));
-    if (!kept.length) return { layout, fields, telling: true };
+    if (!kept.length) return { layout, fields, ordered, telling: true };
     const added = fields.filter(({ field }) => !kept.some(({ offset }) => offset === field.offset));
     if (added.length > 1) return { fields: added, telling: true };
   }
   const encoded = builtinBehind(forms);
-  return encoded ? whole(encoded.coding!, true) : (flagSet(store) ?? fieldInserted(facts, store, isOld));
+  return encoded
+    ? whole(packedFormat(facts, encoded) ?? encoded.coding!, true)
+    : (flagSet(store) ?? fieldInserted(facts, store, isOld));
 }
 
 function writing(facts: Facts): Access[] {
@@ -196,7 +213,7 @@ function writing(facts: Facts): Access[] {
   const last = new Set(stores);
   const accesses: Access[] = [];
   for (const store of stores.toReversed()) {
-    const found = last.has(store) && written(facts, store);
+    const found = last.has(store) && writtenIn(facts, store);
     if (!found) continue;
     accesses.push(accessAt(store, 'write', found));
     const joins = found.layout ? (facts.shapeOf(store)?.joins ?? []) : [];

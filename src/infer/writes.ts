@@ -201,11 +201,16 @@ function isMeantSigned(graph: Graph, write: FieldWrite, width: number, reinterpr
   return reinterpreted && type.kind === 'int' && !guessed;
 }
 
+/** Its value can have higher bits than those that are stored. */
+export function isMasked(graph: Graph, { word, data, shift, lane, proven }: FieldWrite): boolean {
+  return proven && lane === undefined && 2 ** (bitLength(data) + shift) <= graph.boundsOf(word).max;
+}
+
 /** A mask, a clamp or a built-in sets its top. Arithmetic alone gives a bound that the value may never reach. */
-function isCapped(graph: Graph, { word, data, shift, encoded, quantising }: FieldWrite): boolean {
-  const masked = 2 ** (bitLength(data) + shift) <= graph.boundsOf(word).max;
+function isCapped(graph: Graph, write: FieldWrite): boolean {
+  const { encoded, quantising } = write;
   return (
-    masked ||
+    isMasked(graph, write) ||
     encoded !== undefined ||
     quantising.rounding !== undefined ||
     quantising.path.some(({ plain }) => plain.op === 'min' || plain.op === 'and')
