@@ -88,6 +88,14 @@ function declareParameters(
   return [parameters, [...roots.values()]];
 }
 
+/** The last statement is a `return`, or an `if` with an `else` whose every side ends in one. */
+function endsInReturn(lines: readonly string[]): boolean {
+  const last = lines.slice(lines.findLastIndex((line) => /^\w/.test(line)));
+  const returns = (line: string, at: number): boolean =>
+    !line.startsWith('}') || last[at - 1].startsWith('  return');
+  return last.at(0)?.startsWith('return') || (last.includes('} else {') && last.every(returns));
+}
+
 function define(caller: Printer, routine: Routine, args: readonly Argument[]): PrintedFunction {
   const printer = caller.another(routine);
   const { shader } = printer;
@@ -99,8 +107,7 @@ function define(caller: Printer, routine: Routine, args: readonly Argument[]): P
   const target = printer.returnsPointerTo;
   const hasIndex = target?.steps.some((step) => 'key' in step && typeof step.key !== 'number');
   const returns = declared?.kind !== 'pointer' ? declared : hasIndex ? I32 : undefined;
-  if (returns && !printer.lines.at(-1)?.startsWith('return'))
-    printer.lines.push(`return ${printer.made(returns).text};`);
+  if (returns && !endsInReturn(printer.lines)) printer.lines.push(`return ${printer.made(returns).text};`);
   const size = printer.lines.length + printer.inlined;
   if (size > MOST_INLINED_LINES)
     throw new Untranslatable(`${routine.name} is too long once its calls are inlined`, routine.site);

@@ -9,6 +9,8 @@ export interface Code {
   readonly type: Type;
   /** It needs brackets to be an operand. */
   readonly compound?: boolean;
+  /** Its outermost operator, if another of the same may follow with no brackets. */
+  readonly chain?: string;
   /** It costs nothing to repeat, and no store changes it. */
   readonly settled?: boolean;
   /** WGSL works it out as it compiles, and rejects the shader if that overflows or has no result. */
@@ -44,10 +46,19 @@ export function called(name: string, operands: readonly Code[], type: Type): Cod
   return { text, type, constant: operands.every(({ constant }) => constant) };
 }
 
-/** WGSL lets few operators mix without brackets, so every compound operand has them. */
+/** WGSL lets few operators mix without brackets, so nearly every compound operand has them. */
 export function infix(operator: string, operands: readonly Code[], type: Type): Code {
-  const text = operands.map(bracketed).join(` ${operator} `);
-  return { text, type, compound: true, constant: operands.every(({ constant }) => constant) };
+  const texts = operands.map((operand, at) =>
+    !at && operand.chain === operator ? operand.text : bracketed(operand),
+  );
+  const chain = /^(?:[|&^+*]|&&|\|\|)$/.test(operator) ? operator : undefined;
+  return {
+    text: texts.join(` ${operator} `),
+    type,
+    compound: true,
+    chain,
+    constant: operands.every(({ constant }) => constant),
+  };
 }
 
 export function prefixed(operator: string, operand: Code): Code {

@@ -16,9 +16,15 @@ import { printPrimitive } from './primitives';
 import { wordsInUnion } from './shader';
 import type { Writer } from './writer';
 
+/** Nothing is stored during an expansion, so a variable's name may be repeated. */
+function repeatable(writer: Writer, code: Code): Code {
+  return /^[\w.]+$/.test(code.text) ? code : writer.settled(code);
+}
+
 /** Turns code into the interpreter's values, and its values back into code. */
 class Expansion {
   readonly builder: Builder = new Interpreter(new Globals());
+  private readonly operands = new Map<Term, Code>();
   private readonly printed = new Map<Term, Code>();
   private readonly uses = new Map<Term, number>();
 
@@ -33,7 +39,7 @@ class Expansion {
     if (isScalar(type)) {
       if (code.scalars) return builder.constant(code.scalars[0], type, site);
       const term = builder.input(type, { reason: '', site });
-      this.printed.set(term, code);
+      this.operands.set(term, code);
       return term;
     }
     if (type.kind === 'struct' && type.union) {
@@ -69,11 +75,11 @@ class Expansion {
 
   private scalarOf({ plain }: Term): Code {
     if (!this.printed.has(plain)) {
-      const code = this.computed(plain);
+      const code = this.operands.get(plain) ?? this.computed(plain);
       this.printed.set(
         plain,
         this.uses.get(plain)! > 1 && plain.value === undefined
-          ? this.writer.settled(code)
+          ? repeatable(this.writer, code)
           : this.writer.shortened(code),
       );
     }
@@ -109,7 +115,9 @@ export function expanded(
   operate: (builder: Builder, values: Value[]) => Value,
 ): Code {
   const expansion = new Expansion(writer, site);
-  const values = operands.map((operand) => expansion.valueOf(writer.settled(operand)));
+  const values = operands.map((operand) =>
+    expansion.valueOf(isScalar(operand.type) ? operand : repeatable(writer, operand)),
+  );
   const result = operate(expansion.builder, values);
   expansion.countUses(termsIn(result));
   return expansion.codeOf(result, type);

@@ -115,7 +115,9 @@ function printConstruction(printer: Printer, expression: Of<'construct'>): Code 
     return expanded(printer, expression, operands, (builder, values) =>
       construct(builder, type, values, site),
     );
-  const parts = Array.from({ length: partCount(type) ?? operands.length }, (_, at) => partType(type, at));
+  const length = partCount(type);
+  if (length === undefined) throw new Untranslatable('the length of an array is not known');
+  const parts = Array.from({ length }, (_, at) => partType(type, at));
   return printer.made(
     type,
     parts.flatMap((part, at) => (shader.canHold(part) ? (operands.at(at) ?? printer.made(part)) : [])),

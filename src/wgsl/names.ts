@@ -14,7 +14,7 @@ const PREDECLARED = new Set(
 );
 
 /** Vector and matrix types, the packing built-ins, and the functions that convert a format. */
-const FAMILIES = /^(?:vec\d|mat\dx\d)[a-z]?$|^(?:un)?pack\dx|Format\d/;
+const FAMILIES = /^(?:vec\d|mat\dx\d)[a-z]?$|^(?:un)?pack\dx|Format$/;
 
 /** A valid WGSL name that is as close to the text as it can be. Nothing else of a user's text is ever printed. */
 export function identifier(text: string, fallback: string): string {

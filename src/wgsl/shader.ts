@@ -1,6 +1,16 @@
 import type { Layout } from '../codec/layout';
+import { printCount } from '../codec/print';
 import { generate, type Generated } from '../codegen/generate';
-import { isScalar, type StructType, type Type } from '../program/types';
+import { kindName } from '../codegen/signature';
+import {
+  isScalar,
+  partType,
+  type ArrayType,
+  type MatrixType,
+  type VectorType,
+  type StructType,
+  type Type,
+} from '../program/types';
 import type { ScalarType } from '../syntax/scalarType';
 import { braced, Untranslatable } from './code';
 import { HELPERS } from './helpers';
@@ -50,7 +60,21 @@ export class Shader {
   readonly functions: string[] = [];
   private readonly support = new Map<string, string>();
   private readonly structs = new Map<StructType, Struct>();
+  private readonly bufferLengths = new Map<Type, number>();
   private readonly formats = new Map<string, Generated>();
+
+  lengthOf(type: ArrayType | MatrixType | VectorType): number | undefined {
+    return this.bufferLengths.get(type) ?? type.length;
+  }
+
+  /** Makes each buffer on the way to a scalar long enough to hold it. `cutsLong` takes a long array for a buffer. */
+  makeRoom(whole: Type, keys: readonly number[], cutsLong: boolean): void {
+    keys.reduce((type, key) => {
+      if (type.kind === 'array' && (!type.length || (cutsLong && type.length > LONGEST_ARRAY)))
+        this.bufferLengths.set(type, Math.max(this.bufferLengths.get(type) ?? 0, key + 1));
+      return partType(type, key);
+    }, whole);
+  }
 
   typeName(type: Type): string {
     if (isScalar(type)) return scalarName(type);
@@ -61,10 +85,11 @@ export class Shader {
     const element = this.typeName(type.element);
     if (isBuiltIn(type) && type.kind === 'matrix') return `mat${type.length}x${type.element.length}f`;
     if (isBuiltIn(type)) return `vec${type.length}${element === 'bool' ? '<bool>' : element[0]}`;
-    if (!type.length) throw new Untranslatable('the length of an array is not known');
-    if (type.length > LONGEST_ARRAY)
-      throw new Untranslatable(`an array has more than ${LONGEST_ARRAY} elements`);
-    return `array<${element}, ${type.length}>`;
+    const length = this.lengthOf(type);
+    if (!length) throw new Untranslatable('the length of an array is not known');
+    if (length > LONGEST_ARRAY)
+      throw new Untranslatable(`it needs more than ${printCount(LONGEST_ARRAY)} elements of an array`);
+    return `array<${element}, ${length}>`;
   }
 
   canHold(type: Type): boolean {
@@ -104,16 +129,15 @@ export class Shader {
     return this.support.has(helper);
   }
 
-  /** Declares the functions that pack and unpack a layout, which leave the GPU no choice of rounding. */
+  /** Declares the functions that pack and unpack one field, or a shared exponent. They leave no choice of rounding. */
   format(layout: Layout): Generated {
-    const key = JSON.stringify([layout.fields, layout.step]);
-    if (!this.formats.has(key)) {
-      const name = `Format${this.formats.size + 1}`;
+    const name = `${layout.step ?? kindName(layout.fields[0])} format`;
+    if (!this.formats.has(name)) {
       const generated = generate(layout, 'wgsl', { name, spelledOut: true });
-      this.formats.set(key, generated);
+      this.formats.set(name, generated);
       this.support.set(name, generated.code.trimEnd());
     }
-    return this.formats.get(key)!;
+    return this.formats.get(name)!;
   }
 
   text(): string {

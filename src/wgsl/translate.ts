@@ -1,5 +1,6 @@
 import { variablesOf } from '../program/effects';
 import type { Variable } from '../program/operations';
+import type { Type } from '../program/types';
 import { U32, U64, type ScalarType } from '../syntax/scalarType';
 import { callWith, type Argument } from './calls';
 import { braced, bracketed, called, type Code } from './code';
@@ -44,32 +45,41 @@ function toWords(printer: Printer, value: Code): string[] {
   return [value.type.kind === 'float' ? `bitcast<u32>(${value.text})` : cast(printer, value, U32).text];
 }
 
+/** Declares a variable for each parameter, or for what it points to. A plain pointer leads to any number of elements. */
+function declareArguments(printer: Printer, roots: Map<Variable | undefined, Root>): Argument[] {
+  const { routine, inputs, outputs } = printer.translation.request;
+  const held = new Map<Variable, Type>();
+  for (const { variable, passing } of routine.body().parameters) {
+    const { type } = variable;
+    const isBuffer = type.kind === 'pointer' && !passing && routine.site.file.language !== 'wgsl';
+    held.set(
+      variable,
+      type.kind !== 'pointer' ? type : isBuffer ? { kind: 'array', element: type.target } : type.target,
+    );
+    if (isBuffer) printer.shader.makeRoom(held.get(variable)!, [0], false);
+  }
+  for (const { holder, keys } of [...inputs, ...outputs])
+    if (holder) printer.shader.makeRoom(held.get(holder) ?? holder.type, keys, !held.has(holder));
+  // A sampler or the like is no obstacle unless it is used.
+  const needed = [...held].filter(
+    ([variable, type]) => variablesOf(routine).used.has(variable) || printer.shader.canHold(type),
+  );
+  return needed.map(([variable, type]) => {
+    const { root } = declareVar(printer, variable.name, type);
+    const whole = { root, steps: [] };
+    roots.set(variable, root);
+    if (variable.type.kind !== 'pointer') return { variable, code: root.code };
+    return { variable, target: type === variable.type.target ? whole : partAt(whole, 0) };
+  });
+}
+
 function printMain(printer: Printer): void {
   const { translation } = printer;
   const { request } = translation;
   const { routine } = request;
   const { site } = routine;
   const roots = new Map<Variable | undefined, Root>();
-  const args = routine.body().parameters.flatMap(({ variable, passing }): Argument | [] => {
-    const { type } = variable;
-    const isBuffer = !passing && site.file.language !== 'wgsl';
-    const held =
-      type.kind !== 'pointer'
-        ? type
-        : isBuffer
-          ? ({ kind: 'array', element: type.target } as const)
-          : type.target;
-    const isUsed =
-      variablesOf(routine).used.has(variable) || request.inputs.some(({ holder }) => holder === variable);
-    // A sampler or the like is no obstacle unless it is used.
-    if (!isUsed) return [];
-    const { root } = declareVar(printer, variable.name, translation.heldType(variable, held));
-    const whole = { root, steps: [] };
-    roots.set(variable, root);
-    return type.kind !== 'pointer'
-      ? { variable, code: root.code }
-      : { variable, target: isBuffer ? partAt(whole, 0) : whole };
-  });
+  const args = declareArguments(printer, roots);
   const locationOf = ({ holder, keys }: Slot): Location => {
     const root = roots.get(holder) ?? translation.globalRoot(holder!);
     return keys.reduce((whole: Location, key) => partAt(whole, key), { root, steps: [] });

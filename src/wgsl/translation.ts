@@ -9,7 +9,7 @@ import { Constants } from './constants';
 import { expanded } from './expansion';
 import { MOST_PASSES } from './helpers';
 import type { Location, Root } from './locations';
-import { LONGEST_ARRAY, Shader } from './shader';
+import { Shader } from './shader';
 import { Writer } from './writer';
 
 /** One scalar of a parameter, of a global or, with no holder, of what is returned. */
@@ -47,27 +47,6 @@ export interface PrintedFunction {
   readonly impure: boolean;
 }
 
-/** Gives each buffer in a type the length that holds all the elements which these paths lead to. */
-function sized(type: Type, paths: readonly (readonly number[])[]): Type {
-  const within = (key?: number): number[][] =>
-    paths.filter(([first]) => (key ?? first) === first).map((path) => path.slice(1));
-  if (type.kind === 'array') {
-    const used = paths.reduce((most, [index]) => Math.max(most, index + 1), 1);
-    const length = type.length && type.length <= LONGEST_ARRAY ? type.length : used;
-    return { ...type, element: sized(type.element, within()), length };
-  }
-  if (type.kind !== 'struct' || type.union || !hasBuffer(type)) return type;
-  return {
-    ...type,
-    members: type.members.map((member, at) => ({ ...member, type: sized(member.type, within(at)) })),
-  };
-}
-
-function hasBuffer(type: Type): boolean {
-  if (type.kind === 'array') return !type.length || type.length > LONGEST_ARRAY || hasBuffer(type.element);
-  return type.kind === 'struct' && type.members.some((member) => hasBuffer(member.type));
-}
-
 /** What all the functions of one shader share while it is printed. */
 export class Translation {
   readonly shader = new Shader();
@@ -99,15 +78,6 @@ export class Translation {
     }
   }
 
-  /** The type of the variable that stands for a parameter or a global. */
-  heldType(holder: Variable, type: Type): Type {
-    const { inputs, outputs } = this.request;
-    return sized(
-      type,
-      [...inputs, ...outputs].flatMap((slot) => (slot.holder === holder ? [slot.keys] : [])),
-    );
-  }
-
   /** A variable that no function declares. */
   globalRoot(variable: Variable): Root {
     if (!this.roots.has(variable)) this.roots.set(variable, this.declareGlobal(variable));
@@ -121,7 +91,7 @@ export class Translation {
     if (storage === 'local' && !this.constants.has(variable))
       throw new Untranslatable(`${name} belongs to another function`);
     const isInput = request.isInput(variable);
-    const type = isInput ? this.heldType(variable, variable.type) : concreteType(variable.type);
+    const type = concreteType(variable.type);
     const typeName = shader.typeName(type);
     const declared = (keyword: string, value: string): string => {
       const text = shader.names.global(name, 'global');

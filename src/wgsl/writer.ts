@@ -11,7 +11,7 @@ const LONGEST_EXPRESSION = 90;
 
 /** Masks and large words read best in hex. */
 function unsignedText(value: bigint): string {
-  const isMask = value >= 15n && (value & (value + 1n)) === 0n;
+  const isMask = value > 31n && (value & (value + 1n)) === 0n;
   return isMask || value > 0xffffn ? `0x${value.toString(16).toUpperCase()}u` : `${value}u`;
 }
 
@@ -128,7 +128,7 @@ export class Writer {
       this.shader.typeName(part);
       return suffixed(whole, `.${this.shader.struct(type).members[key]}`, part);
     }
-    if (!('element' in type) || key < 0 || key >= (type.length ?? 0))
+    if (!('element' in type) || key < 0 || key >= (this.shader.lengthOf(type) ?? 0))
       throw new Untranslatable(`there is no element ${key}`);
     return suffixed(whole, type.kind === 'vector' && isBuiltIn(type) ? `.${'xyzw'[key]}` : `[${key}]`, part);
   }

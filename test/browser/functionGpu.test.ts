@@ -6,6 +6,7 @@ import { componentNames } from '../../src/codec/decode';
 import { layoutNamed } from '../../src/program/codings';
 import cases from '../data/run-cases.json';
 import { openEntry } from '../support/browser';
+import { floatProgram } from '../unit/function/floatPrograms';
 import { RUNS } from '../unit/paste/fuzz';
 import { CPP, GLSL, WGSL } from '../unit/programs/dialects';
 import { Expressions } from '../unit/programs/expressions';
@@ -146,7 +147,7 @@ describe("the user's function on the GPU", function () {
       const inWgsl = count > 1 ? `vec${count}${type[0]}` : `${type[0]}32`;
       const source =
         language === 'wgsl'
-          ? `var<private> out: vec4f; fn §f(v: ${inWgsl}) -> ${direction === 'encode' ? 'u32' : `vec${layout.fields.length}${/int/.test(kind) ? kind[0].replace('s', 'i') : 'f'}`} { return ${name}(v); }`
+          ? ` fn §f(v: ${inWgsl}) -> ${direction === 'encode' ? 'u32' : `vec${layout.fields.length}${/int/.test(kind) ? kind[0].replace('s', 'i') : 'f'}`} { return ${name}(v); }`
           : `auto §f(${given} v) { return ${language === 'glm' ? 'glm::' : ''}${name}(v); }`;
       const lane = () =>
         isFloat
@@ -199,6 +200,22 @@ describe("the user's function on the GPU", function () {
             assert.equal(found.results[0].verdict, 'exact', described(found, program.text));
           }
       });
+
+    it('of inexact floats are never a mismatch', async () => {
+      const verdicts: string[] = [];
+      for (const { source, inputs: typed } of seeds(10).map(floatProgram))
+        for (const found of await checkAll('glsl', source, typed)) {
+          verdicts.push(found.verdict);
+          // A constant part may have no result.
+          if (found.verdict === 'unavailable')
+            assert.match(found.reason!, /no (?:defined )?result|does not fit/, described(found, source));
+          assert.notEqual(found.verdict, 'mismatch', described(found, source));
+        }
+      assert.ok(
+        verdicts.filter((verdict) => AGREES.test(verdict)).length > 0.7 * verdicts.length,
+        verdicts.join(),
+      );
+    });
 
     it('in C++ give what the compiler gives', async () => {
       // WGSL has no doubles, nor pointers that move between variables.

@@ -74,7 +74,7 @@ describe('the function view on the GPU', () => {
     await open('cpp', 'int §code(float x) {\n  double scaled = x * 1023.0;\n  return (int)scaled;\n}');
     assert.equal(await verdict(page), 'unavailable');
     assert.match(await panel().innerText(), /because of line 2: WGSL has no 64-bit float\./);
-    assert.equal(await page.locator('.result-value code').first().innerText(), '613');
+    assert.equal(await page.locator('.result-value code').first().innerText(), '0x00000265');
   });
 
   it('still shows the WGSL where there is no WebGPU', async () => {

@@ -14,10 +14,7 @@ import { worstVerdict, type AdapterSummary, type Unavailable, type Verdict } fro
 import type { GpuSession } from '../session';
 import { judge, type Judged } from './judge';
 import type { Supplied } from './scalars';
-import { spreadOf, type Spread } from './spread';
-
-/** The spread is an estimate, so a result is a mismatch only beyond this many times WGSL's bounds. */
-export const MARGIN = 4;
+import { FAR, NEAR, spreadOf, type Spread } from './spread';
 
 export interface FunctionCheck {
   readonly verdict: Verdict;
@@ -54,7 +51,7 @@ export function prepare(run: Run): Prepared | Obstacle {
   const machine = new FunctionMachine(fn, givenOf);
   Object.assign(machine, { exactSince: undefined, frame: { site: routine.site } });
   try {
-    const spread = spreadOf(run, 1);
+    const spread = spreadOf(run, NEAR);
     if (!spread.results.length) return obstacle({ reason: 'it has no result on the CPU to compare with' });
     const translated = translate({
       routine,
@@ -111,7 +108,7 @@ export async function checkFunction(
     const [status, values] = await runOn(gpu, prepared);
     const stop = stops[status - STOPPED] as Stop | undefined;
     if (stop) return obstacle(stop);
-    const results = judge(spread, values, () => spreadOf(run, MARGIN));
+    const results = judge(spread, values, () => spreadOf(run, FAR));
     const isDamaged = status !== 0;
     const verdict = isDamaged ? 'mismatch' : worstVerdict(results.map((result) => result.verdict));
     return { verdict, adapter: gpu.adapter, results, isDamaged };

@@ -1,7 +1,7 @@
 // The results that WGSL allows for one float operation, from the table under "Floating Point Accuracy".
 import { exponentOf } from '../../codec/bits';
 import type { Primitive } from '../../program/operations';
-import { nextSingle, singleNeighbours, SMALLEST_NORMAL, ulpOf } from '../accuracy';
+import { EPSILON, nextSingle, singleNeighbours, SMALLEST_NORMAL, ulpOf } from '../accuracy';
 
 export interface FloatRange {
   readonly low: number;
@@ -40,13 +40,14 @@ export function flushed(range: FloatRange, smallestNormal: number = SMALLEST_NOR
   return smallest(range) < smallestNormal ? { ...range, ...hull([range.low, range.high, 0]) } : range;
 }
 
-/** The greatest power of two that divides every value in a range. */
+/** The greatest power of two that divides every value in a range, or 0 if it is not one f32. */
 function grainOf({ low, high }: FloatRange): number {
   if (low !== high) return 0;
   if (low === 0) return Infinity;
-  let grain = 2 ** Math.ceil(Math.log2(Math.abs(low)));
-  while (low % grain) grain /= 2;
-  return grain;
+  if (Math.fround(low) !== low || !Number.isFinite(low)) return 0;
+  const gap = ulpOf(low);
+  const steps = Math.abs(low) / gap;
+  return (steps & -steps) * gap;
 }
 
 function termsOf(range: FloatRange): NonNullable<FloatRange['terms']> {
@@ -157,6 +158,12 @@ export class Nudger {
 
   private exponential(exp: (x: number) => number, a: FloatRange): FloatRange {
     return this.widened(mapped(exp, a), 3 + 2 * largest(a));
+  }
+
+  /** As `exp2`, for the power in `ldexp`, which may be one that no f32 holds. */
+  powerOfTwo(a: FloatRange): FloatRange {
+    const error = this.margin * (3 + 2 * largest(a)) * EPSILON;
+    return { low: 2 ** a.low * (1 - error), high: 2 ** a.high * (1 + error) };
   }
 
   /** As the shader's `signedPow`, which for a base above 0 is WGSL's `pow`. */

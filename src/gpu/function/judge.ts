@@ -18,6 +18,8 @@ export interface Judged {
   readonly distance?: number;
   /** The greatest distance that WGSL's bounds allow. Absent if any result is legal. */
   readonly allowed?: number;
+  /** Some of what a GPU may do has no bound, or has not been tried. */
+  readonly mayAllowMore?: boolean;
   /** Why a result outside those bounds is no mismatch. Completes "…, as". */
   readonly excuse?: string;
 }
@@ -42,7 +44,7 @@ function isOpen({ possibilities }: Expected): boolean {
   return possibilities.some(({ range }) => range === 'anything');
 }
 
-function judgeOne(expected: Expected, gpu: Scalar, wider: () => Spread): Judged {
+function judgeOne(near: Spread, expected: Expected, gpu: Scalar, wider: () => Spread): Judged {
   const { name, type, term, possibilities, isFed } = expected;
   const cpu = term.value!;
   const shown = { name, type, cpu, gpu };
@@ -50,24 +52,32 @@ function judgeOne(expected: Expected, gpu: Scalar, wider: () => Spread): Judged 
   const ends = possibilities.flatMap(({ range }) => (range === 'anything' ? [] : [range.low, range.high]));
   const allowed = Math.max(...ends.map((end) => distanceOf(cpu, end, type)));
   const distance = distanceOf(cpu, gpu, type);
-  const measured = { ...shown, allowed, distance: Number.isFinite(distance) ? distance : undefined };
+  const measured = {
+    ...shown,
+    allowed,
+    mayAllowMore: isFed && (near.gap !== undefined || isOpen(expected)),
+    distance: Number.isFinite(distance) ? distance : undefined,
+  };
   if (Object.is(cpu, gpu)) return { ...measured, verdict: 'exact' };
   if (!isFed) return { ...measured, verdict: 'mismatch' };
   const fitting = possibilities.filter(({ range }) => allows(range, gpu, type));
   if (fitting.length)
     return { ...measured, verdict: fitting.some(({ byTies }) => byTies) ? 'tie' : 'within tolerance' };
-  const { results, gap } = wider();
+  const { results, inputs, gap } = wider();
+  // The GPU was not given an input that only the longer search has come to.
+  const missed = inputs.length > near.inputs.length ? near.gap : undefined;
   const far = results.find(({ id }) => id === expected.id) ?? expected;
   if (far.possibilities.some(({ range }) => allows(range, gpu, type)))
     return { ...measured, verdict: 'within tolerance' };
   const excuse =
     gap ??
+    missed ??
     (isOpen(far) ? 'a value that is nudged within its bounds may overflow, or have no result' : undefined);
   return { ...measured, verdict: excuse ? 'unspecified' : 'mismatch', excuse };
 }
 
 /** Judges what a GPU gave for each result. `wider` gives the spread beyond which a result is far outside. */
-export function judge({ results }: Spread, values: readonly Scalar[], wider: () => Spread): Judged[] {
+export function judge(near: Spread, values: readonly Scalar[], wider: () => Spread): Judged[] {
   let far: Spread | undefined;
-  return results.map((expected, at) => judgeOne(expected, values[at], () => (far ??= wider())));
+  return near.results.map((expected, at) => judgeOne(near, expected, values[at], () => (far ??= wider())));
 }

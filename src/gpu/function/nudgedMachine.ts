@@ -53,7 +53,7 @@ export class NudgedMachine extends FunctionMachine {
   /** Each scalar of an input, with its value. */
   readonly lanes = new Map<Term, { readonly input: Input; readonly value: Scalar }>();
   /** For the terms that a float operation feeds. */
-  private readonly ranges = new WeakMap<Term, Range>();
+  private readonly ranges = new Map<Term, Range>();
 
   constructor(
     fn: UserFunction,
@@ -122,8 +122,8 @@ export class NudgedMachine extends FunctionMachine {
     const own = BigInt(term.value!);
     const range = this.narrowed(given, own, held);
     const isFloat = type.kind === 'float';
-    const chosen =
-      range.low === range.high && range.low !== own ? this.supplied(range.low, type, site) : term;
+    const value = range.low === range.high ? range.low : wrap((own & range.open) | range.ones, held);
+    const chosen = value === own ? term : this.supplied(value, type, site);
     return this.withRange(chosen, isFloat ? hull([Number(range.low), Number(range.high)]) : range);
   }
 
@@ -138,6 +138,8 @@ export class NudgedMachine extends FunctionMachine {
     if (type === BOOL) return this.whole(term, this.answers(name, args, ranges, term.value as bigint));
     const types = args.map((arg) => arg.type);
     if (types[0].kind === 'float') return this.fromFloats(term, name, types[0], ranges as FloatRange[]);
+    if (type.kind === 'int' && ranges.every(({ low, high }) => low === high))
+      return this.withRange(term, spanning([term.value as bigint], type));
     if (type.kind === 'int')
       return this.whole(term, integerResult(name, ranges as IntegerRange[], types, type));
     // A double may have rounded an integer of 64 bits already.
@@ -186,9 +188,7 @@ export class NudgedMachine extends FunctionMachine {
       const isSmall = Math.max(-low, high) < 2 ** 24;
       return isSmall ? this.whole(term, spanning(ends.map(BigInt), I32), I32) : this.float(term, hull(ends));
     }
-    // What stands for `ldexp` is exact, and may pass through powers that no f32 holds.
-    if (type === DOUBLE && low === high && name === 'exp2')
-      return this.float(term, exactly(term.value as number));
+    if (type === DOUBLE && name === 'exp2') return this.float(term, nudger.powerOfTwo(ranges[0]));
     if (name === 'convert')
       return this.float(term, from === DOUBLE && type !== DOUBLE ? nudger.widened(ranges[0], 0) : ranges[0]);
     return this.float(term, nudger.result(name, ranges));

@@ -5,9 +5,17 @@ import { Nudger } from './floatRanges';
 import { NudgedMachine, type Range } from './nudgedMachine';
 import { inputsOf, resultsOf, type Result, type Supplied } from './scalars';
 
-/** The runs of one search, and the steps of them all, so that the page stays responsive. */
-const MOST_RUNS = 256;
-const MOST_STEPS = 300_000;
+/** How far each error is nudged, in WGSL's bounds, and the steps after which no further run begins. */
+export interface Reach {
+  readonly margin: number;
+  readonly steps: number;
+}
+
+/** What is shown as allowed. It is worked out for each input that is typed, so it must be quick. */
+export const NEAR: Reach = { margin: 1, steps: 15_000 };
+/** The spread is an estimate, so a result is a mismatch only beyond this. */
+export const FAR: Reach = { margin: 4, steps: 100_000 };
+
 /** The most values that a rounding is tried with one by one. The second search keeps every rounding as a range. */
 const WIDEST_CHOICES = [4, 1];
 
@@ -39,13 +47,18 @@ const TOO_MANY = 'too many roundings and tests could go either way to try them a
 const NOT_FINITE = 'a test or an index depends on a NaN, an infinity or an overflow';
 const NO_RESULT = 'a rounding or a test that goes the other way leaves the code with no result';
 
-function search({ fn, givenOf }: Run, margin: number, widest: number): Spread {
+function search(
+  { fn, givenOf }: Run,
+  { margin, steps: mostSteps }: Reach,
+  widest: number,
+): Spread & { readonly runs: number } {
   const nudger = new Nudger(margin);
   const choices = new Choices(widest);
   const inputs = new Map<string, Supplied>();
   let results: Expected[] | undefined;
   let gap: string | undefined;
-  for (let runs = 1, steps = 0; ; runs++) {
+  let runs = 1;
+  for (let steps = 0; ; runs++) {
     const machine = new NudgedMachine(fn, givenOf, nudger, choices);
     const { args, stop } = callWith(machine);
     machine.exactSince = undefined;
@@ -63,16 +76,21 @@ function search({ fn, givenOf }: Run, margin: number, widest: number): Spread {
     for (const input of inputsOf(machine, args)) inputs.set(input.id, input);
     if (machine.untried) gap ??= machine.untried === 'anything' ? NOT_FINITE : TOO_MANY;
     if (!choices.advance()) break;
-    if (runs < MOST_RUNS && (steps += machine.steps) < MOST_STEPS) continue;
+    if ((steps += machine.steps) < mostSteps) continue;
     gap = TOO_MANY;
     break;
   }
-  return { inputs: [...inputs.values()], results, gap: gap ?? (nudger.unbounded ? UNBOUNDED : undefined) };
+  return {
+    inputs: [...inputs.values()],
+    results,
+    runs,
+    gap: gap ?? (nudger.unbounded ? UNBOUNDED : undefined),
+  };
 }
 
-/** Reruns a call with its inexact operations nudged by `margin` times WGSL's bounds. */
-export function spreadOf(run: Run, margin: number): Spread {
+/** Reruns a call with its inexact operations nudged. */
+export function spreadOf(run: Run, reach: Reach): Spread {
   const [fine, coarse] = WIDEST_CHOICES;
-  const spread = search(run, margin, fine);
-  return spread.gap === TOO_MANY ? search(run, margin, coarse) : spread;
+  const spread = search(run, reach, fine);
+  return spread.gap === TOO_MANY && spread.runs > 1 ? search(run, reach, coarse) : spread;
 }

@@ -4,13 +4,13 @@ import { printLane } from '../../features/function/inputText';
 import type { Run } from '../../features/function/run';
 import {
   checkFunction,
-  MARGIN,
   prepare,
   type FunctionCheck,
   type Obstacle,
   type Prepared,
 } from '../../gpu/function/check';
 import type { Judged } from '../../gpu/function/judge';
+import { FAR } from '../../gpu/function/spread';
 import { printUlp, VERDICT_MEANINGS } from '../../gpu/results';
 import { useInspector } from '../context';
 import { useGpuAnswer } from '../useGpuAnswer';
@@ -43,7 +43,7 @@ function meaningOf({ verdict, results, isDamaged }: FunctionCheck): string {
   if (isDamaged) return 'What was read back is not what the shader writes.';
   return worst.some(({ allowed }) => !allowed)
     ? "A result that leaves the GPU no choice differs from the CPU's."
-    : `The GPU's result is beyond ${MARGIN} times the error that WGSL allows.`;
+    : `The GPU's result is beyond ${FAR.margin} times the error that WGSL allows.`;
 }
 
 function printDistance(distance: number | undefined, { type }: Judged): string {
@@ -65,7 +65,11 @@ function Row({ result }: { readonly result: Judged }): VNode {
       <td>{printLane(cpu, type, inHex)}</td>
       <td class="result">{printLane(gpu, held, inHex)}</td>
       <td class="numeric result">{printDistance(distance, result)}</td>
-      <td class="numeric muted">{allowed === undefined ? 'any' : printDistance(allowed, result)}</td>
+      <td class="numeric muted">
+        {allowed === undefined
+          ? 'any'
+          : `${result.mayAllowMore ? '≥ ' : ''}${printDistance(allowed, result)}`}
+      </td>
     </tr>
   );
 }
