@@ -81,6 +81,7 @@ function Opened({
         {stale && <WhyStale side={side} />}
         <Locals run={run} />
       </section>
+      <OnTheGpu run={run} />
       <section class="stack" aria-label="Round trip">
         <PairPicker functions={functions} />
         {other?.run ? (
@@ -89,7 +90,6 @@ function Opened({
           other?.isGone && <WhyStale side={other} />
         )}
       </section>
-      <OnTheGpu run={run} />
     </>
   );
 }
