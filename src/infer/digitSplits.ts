@@ -1,7 +1,15 @@
 import { replayer } from '../run/compute';
 import type { Term } from '../run/terms';
 import { termsIn } from '../run/values';
-import { areBinary, inBits, MOST_DIGITS, radicesOf, showsPlaceValue, type DigitWord } from './digits';
+import {
+  areBinary,
+  isLeftOver,
+  inBits,
+  MOST_DIGITS,
+  radicesOf,
+  showsPlaceValue,
+  type DigitWord,
+} from './digits';
 import { addTo, groupBy, isOwn, ownSite, type Graph } from './graph';
 import { linearStep, scaleOf } from './linear';
 import { channelOrder } from './names';
@@ -108,7 +116,7 @@ function recover(
     graph.trace.exports.flatMap(({ value }) => termsIn(value)).map(({ plain }) => plain),
   );
   const leaves = (term: Term): boolean =>
-    !graph.usersOf(term).length ||
+    (!graph.usersOf(term).length && !isLeftOver(graph, term, number)) ||
     exported.has(term) ||
     graph.usersOf(term).some((user) => !inside.has(user) && user.type.kind !== 'bool') ||
     graph

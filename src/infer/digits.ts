@@ -4,7 +4,7 @@ import type { Term } from '../run/terms';
 import type { Site } from '../syntax/source';
 import { assemble, type Recovered } from './fields';
 import { FLOAT_WORD_BITS } from './floatWords';
-import { ancestorsOf } from './graph';
+import { ancestorsOf, type Graph } from './graph';
 
 export interface Digit {
   readonly name: string;
@@ -48,6 +48,16 @@ export function radicesOf(places: readonly number[]): number[] | undefined {
     (exponentOf(radix) !== undefined || fullScaleWidth(radix) > 5);
   const spans = places[0] / places.at(-1)! > LEAST_FACTOR - 1;
   return places.length > 1 && places.at(-1)! > 0 && spans && radices.every(isRadix) ? radices : undefined;
+}
+
+/** It is stored back where the number was, as by `w /= 256`, and is never looked at again. */
+export function isLeftOver(graph: Graph, term: Term, number: Term): boolean {
+  const names = graph.labelsOn(number).map(({ label }) => label!.name);
+  const labels = graph.labelsOn(term).map(({ label }) => label!);
+  return (
+    labels.length > 0 &&
+    labels.every(({ how, name, slot }) => how === 'write' && !slot && names.includes(name))
+  );
 }
 
 export function areBinary(radices: readonly number[]): boolean {

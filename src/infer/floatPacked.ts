@@ -3,7 +3,14 @@ import { decodeField } from '../codec/decode';
 import { replay } from '../run/compute';
 import type { Term } from '../run/terms';
 import { assemble, hasMeaning, scaledField, type NotedField } from './fields';
-import { areBytes, FLOAT_WORD_BITS, isSingle, sampleWords, type FloatWord } from './floatWords';
+import {
+  areBytes,
+  FLOAT_WORD_BITS,
+  isSingle,
+  LEAST_SCALE_BITS,
+  sampleWords,
+  type FloatWord,
+} from './floatWords';
 import { isOwn, ownSite, type Graph } from './graph';
 import { inverseOf, scaleOf } from './linear';
 import { channelOrder } from './names';
@@ -58,7 +65,7 @@ function fieldOf(
 
 function recover(graph: Graph, sum: Term): FloatWord | undefined {
   const { digits = [], joins = [] } = digitsOf(sum) ?? {};
-  if (digits.length < 2 || digits[0].offset > 0 || digits.at(-1)!.offset < LEAST_TOP) return undefined;
+  if (digits.length < 2 || digits[0].offset > 0) return undefined;
   const rooms = digits.map(({ offset }, index) => (digits.at(index + 1)?.offset ?? FLOAT_WORD_BITS) - offset);
   if (rooms.some((room) => room <= 0)) return undefined;
   const sources = digits.map(({ term }) => quantisingOf(term));
@@ -71,6 +78,8 @@ function recover(graph: Graph, sum: Term): FloatWord | undefined {
   if (noted.length < digits.length) return undefined;
   const fields = noted.map(({ field }) => field);
   if (!fields.every(hasMeaning) && !(fields.length > 2 && areBytes(fields))) return undefined;
+  const isScaled = sources.some(({ form }) => fullScaleWidth(scaleOf(form)) >= LEAST_SCALE_BITS);
+  if (digits.at(-1)!.offset < LEAST_TOP && !isScaled) return undefined;
   const confirmed = sampleWords(fields).every((word) => {
     const inputs = sources.map(
       ({ input }, index) => [input.plain, decodeField(fields[index], word)] as const,

@@ -1,9 +1,17 @@
-import { endOf, overlaps, stretchesOf } from '../codec/bits';
+import { endOf, fullScaleWidth, overlaps, stretchesOf } from '../codec/bits';
 import { decodeField } from '../codec/decode';
 import { replayer } from '../run/compute';
 import type { Term } from '../run/terms';
+import { isLeftOver } from './digits';
 import { assemble, scaledField, scaleWidthOf, type NotedField } from './fields';
-import { areBytes, FLOAT_WORD_BITS, isSingle, sampleWords, type FloatWord } from './floatWords';
+import {
+  areBytes,
+  FLOAT_WORD_BITS,
+  isSingle,
+  LEAST_SCALE_BITS,
+  sampleWords,
+  type FloatWord,
+} from './floatWords';
 import { addTo, isOwn, ownSite, type Graph } from './graph';
 import { linearStep } from './linear';
 import { channelOrder } from './names';
@@ -16,6 +24,12 @@ const MOST_RESULTS = 8;
 /** A smaller place value or scale is everyday arithmetic. */
 const LEAST_FACTOR = 127;
 
+/** A channel becomes a whole number again when it is multiplied by 255, and perhaps rounded. */
+function makesWord(term: Term): boolean {
+  if (CUTS.includes(term.op)) return linearStep(term.args[0])?.bias === 0.5;
+  return term.op === 'multiply' && term.args.some(({ value }) => fullScaleWidth(Number(value)) >= 8);
+}
+
 /** For each float, what arithmetic makes of it alone once some of it has been cut off. */
 function cutsByWord(graph: Graph): Map<Term, Term[]> {
   const words = new Map<Term, Term>();
@@ -26,6 +40,7 @@ function cutsByWord(graph: Graph): Map<Term, Term[]> {
     const operands = term.args.filter(({ value }) => value === undefined).map(({ plain }) => plain);
     const [word, ...others] = operands.map((operand) => words.get(operand) ?? operand);
     if (!word || others.some((other) => other !== word)) continue;
+    if (!operands.some((operand) => cut.has(operand)) && makesWord(term)) continue;
     words.set(term, word);
     if (!CUTS.includes(term.op) && !operands.some((operand) => cut.has(operand))) continue;
     cut.add(term);
@@ -38,7 +53,9 @@ function hasLargeFactor({ args }: Term, depth: number = 2): boolean {
   return args.some(({ plain, value }) =>
     value === undefined
       ? depth > 0 && hasLargeFactor(plain, depth - 1)
-      : Number(value) >= LEAST_FACTOR || (Number(value) > 0 && Number(value) <= 1 / LEAST_FACTOR),
+      : fullScaleWidth(Number(value)) >= LEAST_SCALE_BITS ||
+        Number(value) >= LEAST_FACTOR ||
+        (Number(value) > 0 && Number(value) <= 1 / LEAST_FACTOR),
   );
 }
 
@@ -87,7 +104,7 @@ function recover(graph: Graph, word: Term, cuts: readonly Term[]): FloatWord | u
     (term) =>
       graph.usersOf(term).some((user) => !inside.has(user)) ||
       graph.labelsOn(term).some(({ op }) => op === 'use') ||
-      !graph.usersOf(term).length,
+      (!graph.usersOf(term).length && !isLeftOver(graph, term, word)),
   );
   const own = cuts.filter((term) => isOwn(term) && CUTS.includes(term.op));
   if (results.length < 2 || results.length > MOST_RESULTS || !own.length) return undefined;

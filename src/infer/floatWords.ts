@@ -6,6 +6,9 @@ import { sampleCodes, type Recovered } from './fields';
 /** An f32 holds every whole number of this many bits. */
 export const FLOAT_WORD_BITS = 24;
 
+/** 15 is the least scale that shows a field. Smaller ones are everyday numbers. */
+export const LEAST_SCALE_BITS = 4;
+
 /** A whole number that travels in a float, and is packed or unpacked by arithmetic alone, as in WebGL 1. */
 export interface FloatWord extends Recovered {
   readonly word: Term;

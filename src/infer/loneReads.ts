@@ -4,7 +4,7 @@ import type { Site } from '../syntax/source';
 import { assemble, hasMeaning, type NotedField, type Recovered } from './fields';
 import { callOf, isOwn, ownSite } from './graph';
 import { fieldOfGetter } from './names';
-import { unconverted } from './provenance';
+
 import type { FieldRead } from './reads';
 import {
   constantName,
@@ -16,6 +16,7 @@ import {
   type ReadContext,
 } from './unpacked';
 import { moveOf, wordWidth } from './windows';
+import { quantisingOf } from './writes';
 
 /** A field that is read with no fellows beside it. */
 export interface LoneRead extends NotedField {
@@ -90,7 +91,7 @@ export function findGetter(
   const { graph } = context;
   const reads = words.flat().filter(({ within }) => !within);
   const [read] = reads;
-  if (reads.length !== 1 || unconverted(read.word).op !== 'input') return undefined;
+  if (reads.length !== 1 || quantisingOf(read.word).input.plain.op !== 'input') return undefined;
   const returned = graph.trace.terms.filter(({ label }) => label?.how === 'returned');
   const lone = returned.length === 1 ? loneRead(context, read) : undefined;
   // A scale shows what the field is, even if the result then goes through code that we can't see.

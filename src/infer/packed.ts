@@ -11,6 +11,7 @@ import { ancestorsOf, callOf, ownSite, type Graph } from './graph';
 import { scaleOf } from './linear';
 import { channelOrder, namesPacking } from './names';
 import type { Shape } from './pieces';
+import { unconverted } from './provenance';
 import { moveOf, wordWidth } from './windows';
 import { fieldOfWrite, labelsBehind, writeOf, type FieldWrite, type Quantising } from './writes';
 
@@ -224,6 +225,11 @@ function isStride({ word, join, proven, quantising, offset }: FieldWrite, moves:
   return join?.op === 'add' && !proven && !quantising.rounding && offset % 8 !== 0 && moves.some(multiplies);
 }
 
+function isChoice(term: Term): boolean {
+  const { op, type } = unconverted(term);
+  return op === 'select' || type.kind === 'bool';
+}
+
 /** Where fields are shifted into place, one may have a constant added first, as in `(count - 1) << 4`. */
 function isOneValue({ word, quantising }: FieldWrite, shifts: boolean): boolean {
   return !['add', 'subtract', 'divide'].includes((shifts ? quantising.input : word).plain.op);
@@ -260,7 +266,9 @@ function isEvident(graph: Graph, word: PackedWord, moves: readonly Term[]): bool
   if (!shifts && writes[writes.length - 1].offset < 8) return false;
   const proven = writes
     .slice(0, -1)
-    .every(({ proven: own, width }) => own && (width > 3 || writes.length > 2));
+    .every(
+      ({ proven: own, width, word }) => own && (width > 3 || writes.length > 2 || (shifts && isChoice(word))),
+    );
   const scaled = writes.every(({ quantising }) => quantising.rounding && scaleOf(quantising.form) > 1);
   const placed = shifts || writes.every(({ offset }) => offset % 8 === 0);
   const plain =

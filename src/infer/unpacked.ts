@@ -298,7 +298,9 @@ export function findUnpacked(context: ReadContext, words: readonly (readonly Fie
     .slice(0, 64);
   const splits = [byBranch, (reads: readonly FieldRead[]) => groupBy(reads, (read) => familyOf(graph, read))];
   return words.flatMap((all) => {
-    const reads = all.filter((read) => !read.within && isInSight(read) && !isReplica(graph, read, all));
+    const reads = all.some(isInSight)
+      ? all.filter((read) => !read.within && !isReplica(graph, read, all))
+      : [];
     // A call that reads several fields has a layout of its own. Those that read one each share the caller's.
     const whole = groupBy(reads, ({ term }) => callOf(term)).filter(
       (group) => !isOwn(group[0].term) && group.length > 1,

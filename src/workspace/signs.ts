@@ -33,7 +33,7 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
 }
 
 /** A word, a scale or its reciprocal, a place value, or what WGSL may refuse as a constant. */
-function isTelling({ text, start, end }: Scanner): boolean {
+function isTelling({ text, start, end, script }: Scanner): boolean {
   if (text[start - 1] === '-' && matchesAt(/(?<=u32(?:\(|\s*=\s*)-)/y, text, start)) return true;
   if (end - start < 4 && text[start] === '2' && matchesAt(/(?<=pow\(\s*)2|2\s*\*\*/y, text, start))
     return true;
@@ -49,6 +49,7 @@ function isTelling({ text, start, end }: Scanner): boolean {
     (written.includes('.') || matchesAt(/(?<=[*/%]=?\s*)/y, text, start) || matchesAt(/\s*\*/y, text, end))
   )
     return true;
+  if (!script && written.includes('.') && (value === 15 || value === 31 || value === 63)) return true;
   const scale = value < 1 ? 1 / value : value;
   const nearWhole = Math.round(scale);
   const isScale = nearWhole >= LEAST_SCALE && (nearWhole === 256 || !(nearWhole & (nearWhole + 1)));
