@@ -28,7 +28,7 @@ export class Agreements {
   ) {}
 
   get workspaceVersion(): number | undefined {
-    return this.workspace?.version;
+    return this.workspace?.versionBeside(this.id);
   }
 
   ends(): Ends {
@@ -37,8 +37,8 @@ export class Agreements {
 
   /** Does one step of the work. False once none is left. */
   advance(): boolean {
-    if (!this.steps || this.version !== this.workspace?.version) {
-      this.version = this.workspace?.version;
+    if (!this.steps || this.version !== this.workspaceVersion) {
+      this.version = this.workspaceVersion;
       this.steps = checkEnds(this.id, this.checked(), this.ends());
       this.outcome = undefined;
     }

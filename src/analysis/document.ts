@@ -11,18 +11,16 @@ import { signOf } from '../workspace/signs';
 import { Agreements } from './agreements';
 import { declarationIn } from './declarations';
 import type { Reported } from './faults';
-import type { Analysis, Change, Fault, Finding, Obstacle, Snapshot, TextEdit } from './findings';
-import { findingAt } from './hover';
+import type { Analysis, Change, Fault, Finding, Glance, Obstacle, Snapshot, TextEdit } from './findings';
+import { findingInContext, type Context } from './inContext';
 import { SharedHeaderAnalysis } from './languages';
 import { bitFieldsIn } from './layouts';
-import { withNames } from './names';
 import { obstacleAt } from './obstacles';
 import { inOrder, moved, movedChange, movedFinding } from './places';
-import { recordAt, recordLenses } from './records';
+import { recordLenses } from './records';
 import { commentsAt, refactoringsAt } from './refactorings';
 import { shaderAt } from './shaders';
 import { WholeDocument, type Steps } from './whole';
-import { wordAt } from './words';
 
 export interface AnalysisOptions {
   /** Off, no code is skipped for having no sign of packing. */
@@ -68,6 +66,7 @@ class DocumentAnalysis implements Analysis {
   private readonly whole: WholeDocument;
   private readonly agreements: Agreements;
   private steps: Steps | undefined;
+  private isFinished = false;
   private everyFinding: Finding[] | undefined;
   private everyFault: Map<Fault, Reported> | undefined;
   private readonly hovered = new Map<number, Finding | undefined>();
@@ -126,40 +125,49 @@ class DocumentAnalysis implements Analysis {
   }
 
   advanceAlone(): boolean {
-    return !(this.steps ??= this.analyseWhole()).next().done;
+    this.isFinished = (this.steps ??= this.analyseWhole()).next().done!;
+    return !this.isFinished;
   }
 
   advance(): boolean {
     return this.advanceAlone() || this.agreements.advance();
   }
 
-  private findingAt(module: Module, offset: number): Finding | undefined {
-    const ends = (): Ends => this.ends();
-    const found = withNames(module, offset, findingAt(module, offset), ends) ?? wordAt(module, offset, ends);
-    if (found && found.role !== 'layout' && found.role !== 'word') return found;
-    const record = recordAt(module, offset, ends);
-    return found && record?.member ? { ...found, inRecord: record } : (record ?? found);
-  }
-
-  at(offset: number): Finding | undefined {
-    if (this.hoveredWith !== this.agreements.workspaceVersion) this.hovered.clear();
-    this.hoveredWith = this.agreements.workspaceVersion;
-    if (this.hovered.has(offset)) return this.hovered.get(offset);
+  private find(offset: number, context: Context): Finding | undefined {
     const [module, inner] = this.enter(offset) ?? [];
     // A cursor just after a literal is still on it.
     const justAfter =
       offset > 0 && /^[\p{L}\w](?![\p{L}\w])/u.test(this.snapshot.text.slice(offset - 1, offset + 1));
     const found =
       module &&
-      (this.findingAt(module, inner!) ?? (justAfter ? this.findingAt(module, inner! - 1) : undefined));
-    const finding = found && movedFinding(found, module.source);
-    this.hovered.set(offset, finding);
-    return finding;
+      (findingInContext(module, inner!, context) ??
+        (justAfter ? findingInContext(module, inner! - 1, context) : undefined));
+    return found && movedFinding(found, module.source);
+  }
+
+  private remembered(): Map<number, Finding | undefined> {
+    if (this.hoveredWith !== this.agreements.workspaceVersion) this.hovered.clear();
+    this.hoveredWith = this.agreements.workspaceVersion;
+    return this.hovered;
+  }
+
+  at(offset: number): Finding | undefined {
+    const hovered = this.remembered();
+    if (!hovered.has(offset)) hovered.set(offset, this.find(offset, { ends: () => this.ends() }));
+    return hovered.get(offset);
+  }
+
+  glance(offset: number): Glance {
+    if (this.isFinished || this.remembered().has(offset)) return { finding: this.at(offset) };
+    const context: Context = {};
+    const finding = this.find(offset, context);
+    if (!context.lacks) this.hovered.set(offset, finding);
+    return { finding, lacks: context.lacks };
   }
 
   obstacleAt(offset: number): Obstacle | undefined {
     const [module, inner] = this.enter(offset) ?? [];
-    const found = module && obstacleAt(module, inner!, this.at(offset));
+    const found = module && obstacleAt(module, inner!, this.glance(offset).finding);
     const missingFiles = (module === this.root && this.snapshot.missing) || [];
     return found && { ...moved(found, module.source), missingFiles };
   }

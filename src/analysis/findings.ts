@@ -228,10 +228,18 @@ export interface Fault extends Span {
   readonly related?: readonly Related[];
 }
 
+export interface Glance {
+  readonly finding: Finding | undefined;
+  /** What the rest of the file may add: only the names of flags, or the finding itself. */
+  readonly lacks?: 'names' | 'finding';
+}
+
 /** Everything is worked out on first use and then kept. */
 export interface Analysis {
   /** The finding under a cursor. Only the code that concerns it is evaluated. */
   at(offset: number): Finding | undefined;
+  /** The same, as far as it can be told without the analysis of the whole file. */
+  glance(offset: number): Glance;
   /** What keeps that finding from being whole, or from being made. */
   obstacleAt(offset: number): Obstacle | undefined;
   /** Does one short step of the work that `findings` and `faults` need. False once none is left. */

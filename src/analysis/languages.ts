@@ -3,7 +3,7 @@ import type { Language, Span } from '../syntax/language';
 import type { Ends, Link, Summary } from '../contracts/contract';
 import { joined } from '../contracts/summaries';
 import { groupBy } from '../infer/graph';
-import type { Analysis, Change, Fault, Finding, Obstacle, Result } from './findings';
+import type { Analysis, Change, Fault, Finding, Glance, Obstacle, Result } from './findings';
 import { inOrder } from './places';
 
 /** Languages differ in a float's precision, which is no disagreement. */
@@ -57,6 +57,11 @@ export class SharedHeaderAnalysis implements Analysis {
 
   at(offset: number): Finding | undefined {
     return agreed(this.allAt(offset));
+  }
+
+  glance(offset: number): Glance {
+    const isWhole = this.readings.every((reading) => !reading.glance(offset).lacks);
+    return isWhole ? { finding: this.at(offset) } : { finding: undefined, lacks: 'finding' };
   }
 
   obstacleAt(offset: number): Obstacle | undefined {

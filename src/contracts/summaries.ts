@@ -9,11 +9,17 @@ function byPlace({ place: a }: End, { place: b }: End): number {
 export class Summaries implements Ends {
   /** Changes whenever a summary does. */
   version = 0;
+  private readonly changes = new Map<string, number>();
   private readonly files = new Map<string, Summary>();
   private readonly keyed = new Map<Contract, Map<string, End[]>>();
 
   of(id: string): Summary | undefined {
     return this.files.get(id);
+  }
+
+  /** Changes whenever the summary of another file does. */
+  versionBeside(id: string): number {
+    return this.version - (this.changes.get(id) ?? 0);
   }
 
   /** With no summary, the file is forgotten. */
@@ -23,6 +29,7 @@ export class Summaries implements Ends {
     else this.files.delete(id);
     if (old === summary || (!old?.size && !summary?.size)) return;
     this.version++;
+    this.changes.set(id, (this.changes.get(id) ?? 0) + 1);
     for (const [contract, ends] of old ?? []) {
       const byKey = this.keyed.get(contract)!;
       for (const key of new Set(ends.flatMap(({ keys }) => keys))) {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Fault } from '../analysis/findings';
 import { RULES } from '../rules/table';
-import { fullAnalysisOf, onDidChangeContext, rangeOf } from './documents';
+import { fullAnalysisOf, onDidChangeContext, onDidChangeOthers, rangeOf } from './documents';
 import { locationOf } from './places';
 import { isForComparison } from './revisions';
 import { ALL_LANGUAGES } from './selectors';
@@ -100,6 +100,7 @@ export function registerDiagnostics(context: vscode.ExtensionContext): void {
       }
     }),
     onDidChangeContext((document) => schedule(document)),
+    onDidChangeOthers((document) => schedule(document)),
     onSettingChange('diagnostics', scheduleAll),
     new vscode.Disposable(() => timers.forEach((timer) => clearTimeout(timer))),
   );

@@ -18,6 +18,8 @@ interface Entry {
   analysis?: Analysis;
   /** The document version that `analysis` holds for; absent once its includes or settings change. */
   version?: number;
+  /** The version of the other files' summaries that was last announced. */
+  others?: number;
 }
 
 const entries = new Map<vscode.TextDocument, Entry>();
@@ -25,6 +27,11 @@ const contextChanged = new vscode.EventEmitter<vscode.TextDocument>();
 
 /** Fires when a document's findings may have changed although its text has not. */
 export const onDidChangeContext = contextChanged.event;
+
+const endsChanged = new vscode.EventEmitter<vscode.TextDocument>();
+
+/** Fires when another file has changed in a way that may concern a document's lenses and diagnostics. */
+export const onDidChangeOthers = endsChanged.event;
 
 const analysisUsed = new vscode.EventEmitter<void>();
 
@@ -158,7 +165,11 @@ export function registerDocuments(context: vscode.ExtensionContext): void {
       fileChanged(document.uri);
     }),
     onDidChangeSummaries(() => {
-      for (const document of entries.keys()) contextChanged.fire(document);
+      for (const [document, entry] of entries) {
+        const others = summariesFor(document.uri)?.versionBeside(document.uri.toString());
+        if (others !== entry.others) endsChanged.fire(document);
+        entry.others = others;
+      }
     }),
     onDidChangeIndex(() => {
       for (const { loader } of entries.values()) loader.reload();

@@ -5,7 +5,7 @@ import { COPY_COMMAND, GO_TO_COMMAND, INSPECT_AT_COMMAND, RUN_COMMAND } from '..
 import { hoverText } from '../features/hover/hover';
 import { commandLink, paragraphs } from '../features/hover/markdown';
 import { obstacleText, OPEN_SETTINGS_COMMAND } from '../features/hover/obstacle';
-import { analysisOf, inspectRequestAt, rangeOf } from './documents';
+import { analysisOf, fullAnalysisOf, inspectRequestAt, rangeOf } from './documents';
 import { ALL_LANGUAGES } from './selectors';
 
 /** The mouse tends to come back to the same place, so each analysis keeps its latest hover. */
@@ -42,11 +42,20 @@ function isDiagnosed({ uri }: vscode.TextDocument, position: vscode.Position): b
     .some(({ source, range }) => source === 'Shader Bits' && range.contains(position));
 }
 
-function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
+/** In a larger file, a hover goes without the names of flags until the file's analysis has caught up with an edit. */
+const LARGEST_AWAITED = 20_000;
+
+function provideHover(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  token: vscode.CancellationToken,
+): vscode.ProviderResult<vscode.Hover> {
   const analysis = analysisOf(document);
-  const offset = document.offsetAt(position);
-  const finding = analysis?.at(offset);
   if (!analysis) return undefined;
+  const offset = document.offsetAt(position);
+  const { finding, lacks } = analysis.glance(offset);
+  if (lacks === 'finding' || (lacks && document.getText().length <= LARGEST_AWAITED))
+    return fullAnalysisOf(document, token).then((full) => full && provideHover(document, position, token));
   if (finding?.role === 'invalid' && isDiagnosed(document, position)) return undefined;
   const kept = latest.get(analysis);
   if (finding && kept?.finding === finding) return kept.hover;

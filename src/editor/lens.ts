@@ -4,7 +4,7 @@ import type { Link } from '../contracts/contract';
 import { runLenses } from '../features/function/lenses';
 import { RUN_COMMAND } from '../features/hover/context';
 import { type LensMode, lensesFor, MAX_LENSES } from '../features/lens';
-import { fullAnalysisOf, inspectRequestFor, onDidChangeContext } from './documents';
+import { fullAnalysisOf, inspectRequestFor, onDidChangeContext, onDidChangeOthers } from './documents';
 import { linkCommand } from './links';
 import { ALL_LANGUAGES } from './selectors';
 import { lensMode, onSettingChange } from './settings';
@@ -58,6 +58,7 @@ export function registerLens(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     changed,
     onDidChangeContext(() => changed.fire()),
+    onDidChangeOthers(() => changed.fire()),
     onSettingChange('codeLens', () => changed.fire()),
     vscode.languages.registerCodeLensProvider(ALL_LANGUAGES, {
       provideCodeLenses,

@@ -5,14 +5,15 @@ import { whyUnreadable } from '../workspace/files';
 import type { FoundFile, Host } from '../workspace/host';
 import {
   dependenciesIn,
+  importedFiles,
   loadSurroundings,
   NO_SURROUNDINGS,
   snapshotOf,
   type Dependencies,
 } from '../workspace/snapshot';
 
-/** Included files are kept for the next file that includes them, up to this many. */
-const KEPT_FILES = 2000;
+/** Included and imported files are kept, with their parsed code, for the next file that needs them. */
+const KEPT_CHARACTERS = 12_000_000;
 
 export interface Analysed {
   readonly text: string;
@@ -30,6 +31,7 @@ export interface BatchWatcher {
 /** Analyses files that need not be open, one after another, as the editor would if they were. */
 export class Batch {
   private readonly kept = new Map<string, IncludedFile>();
+  private keptCharacters = 0;
   private imports = NO_SURROUNDINGS.imports;
   private readonly host: Host;
 
@@ -60,6 +62,19 @@ export class Batch {
     }
   }
 
+  /** Drops those that have gone unused for longest. */
+  private keep(id: string, file: IncludedFile): void {
+    const { kept } = this;
+    this.keptCharacters += file.text.length - (kept.get(id)?.text.length ?? 0);
+    kept.delete(id);
+    kept.set(id, file);
+    for (const [oldest, { text }] of kept) {
+      if (this.keptCharacters <= KEPT_CHARACTERS) break;
+      kept.delete(oldest);
+      this.keptCharacters -= text.length;
+    }
+  }
+
   /** Takes some work on a file to its end, unless the watcher abandons it. */
   async finish<Result>(id: string, steps: Generator<void, Result, void>): Promise<Result | undefined> {
     return this.guarded(id, async () => {
@@ -87,14 +102,16 @@ export class Batch {
     if (text === undefined) return undefined;
     return this.guarded(id, async () => {
       const source = { id, text, language };
-      if (kept.size > KEPT_FILES) kept.clear();
+
       const surroundings = await loadSurroundings(source, host, {
         ...NO_SURROUNDINGS,
         files: kept,
         imports: this.imports,
       });
       this.imports = surroundings.imports;
-      for (const [key, included] of surroundings.files) kept.set(key, included);
+      for (const [key, included] of surroundings.files) this.keep(key, included);
+      for (const imported of importedFiles(surroundings))
+        if (imported.text) this.keep(imported.id!, imported);
       const analysis = analyse(snapshotOf(source, surroundings, host.settings), undefined, { alone: true });
       while (analysis.advance()) if (watcher.proceed && !(await watcher.proceed())) return undefined;
       for (const note of [surroundings.limitNote, analysis.limitNote()]) if (note) watcher.note(id, note);

@@ -46,7 +46,7 @@ export async function loadSurroundings(
     ...tree,
     files: new Map([...includers.files, ...tree.files]),
     limitNote: tree.limitNote ?? includers.limitNote,
-    imports: await loadImports(source, tree.includes, host, previous.imports),
+    imports: await loadImports(source, tree.includes, host, previous.imports, previous.files),
     includers,
     hasShaders: host.index !== undefined,
   };
@@ -73,9 +73,12 @@ export interface Dependencies {
   readonly missing: readonly string[];
 }
 
+export function importedFiles({ imports }: Pick<Surroundings, 'imports'>): IncludedFile[] {
+  return [...imports.values()].flatMap((byPath) => [...byPath.values()].filter((file) => 'text' in file));
+}
+
 export function dependenciesIn({ includes, imports, includers, missing }: Surroundings): Dependencies {
-  const imported = [...imports.values()].flatMap((byPath) => [...byPath.values()]);
-  const files = new Set([...includes.values(), ...imported.filter((file) => 'text' in file)]);
+  const files = new Set([...includes.values(), ...importedFiles({ imports })]);
   for (const file of files) for (const included of file.includes.values()) files.add(included);
   return {
     used: new Set([...files].flatMap(({ id }) => id ?? [])),

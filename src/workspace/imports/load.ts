@@ -14,6 +14,9 @@ export const IMPORT_LIMITS = { levels: 4, files: 128, bytes: 2 * 2 ** 20 } as co
 
 export const NO_IMPORTS: Imports = new Map();
 
+/** Files that were loaded earlier, by id. */
+type Kept = ReadonlyMap<string, IncludedFile>;
+
 interface Waiting {
   readonly from: Source;
   readonly request: Request;
@@ -50,6 +53,7 @@ class ImportLoader {
   constructor(
     private readonly host: Host,
     previous: Imports,
+    private readonly kept: Kept,
   ) {
     const files = [...previous.values()].flatMap((paths) =>
       [...paths.values()].filter((file) => 'text' in file),
@@ -149,7 +153,7 @@ class ImportLoader {
   private async read(found: FoundFile, language: Source['language']): Promise<IncludedFile> {
     const { id } = found;
     const text = await found.read();
-    const old = this.known.get(id);
+    const old = this.known.get(id) ?? this.kept.get(id);
     const { includes, files } = await loadIncludeTree(
       { id, text, language },
       (each) => dependenciesOf(each, this.host),
@@ -176,9 +180,10 @@ export async function loadImports(
   includes: IncludedFile['includes'],
   host: Host,
   previous: Imports,
+  kept: Kept,
 ): Promise<Imports> {
   if (root.text.length > LIMITS.fileCharacters) return NO_IMPORTS;
-  const loader = new ImportLoader(host, previous);
+  const loader = new ImportLoader(host, previous, kept);
   await loader.load(root, includes);
   return areEqual(loader.imports, previous) ? previous : loader.imports;
 }
