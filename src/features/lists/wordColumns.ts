@@ -81,7 +81,9 @@ export function withLabelColumns(columns: readonly NumberColumn[]): DecodedColum
   return columns.flatMap((column): DecodedColumn[] => {
     const field = fieldOf(column);
     const labels = field && labelsOf(field);
-    if (!labels) return [column];
+    // A bit that is named after its flag says it all.
+    if (!labels || (field.width === 1 && labels.names.every(({ name }) => name === field.name)))
+      return [column];
     const lengths = labels.names.map(({ name }) => name.length);
     const longest =
       labels.kind === 'enum' ? Math.max(...lengths) : lengths.reduce((sum, length) => sum + length + 3, -3);

@@ -26,6 +26,7 @@ function Header({ shape, rows }: { readonly shape: RecordShape; readonly rows: R
   if (!header || !kind.array) return null;
   return (
     <section class="stack header" aria-label="Header">
+      <h2>Header</h2>
       <dl class="facts">
         {headerParts(wholeOf(shape), kind.array).flatMap((part) => [
           <dt key={`name ${part.path}`}>{part.path}</dt>,

@@ -1,6 +1,6 @@
 import type { RecordShape } from '../../codec/record';
 import { fromHexBytes, toHexBytes } from '../../codec/recordBytes';
-import { arraysOf, elementOf, extentOf, wholeOf } from '../../codec/recordParts';
+import { arraysOf, elementOf, extentOf, runTimeArrayOf, wholeOf } from '../../codec/recordParts';
 import type { SavedRecord } from '../../protocol/savedState';
 
 /** Each undo step holds a copy of the bytes. This much is also the most that a constant buffer may have. */
@@ -40,7 +40,8 @@ export function shownOf({ shape, row }: OpenRecord): { shape: RecordShape; trail
 
 /** With one element in a run-time array. */
 export function lengthOf(shape: RecordShape): number {
-  return Math.max(shape.size, extentOf(shape));
+  const tail = runTimeArrayOf(shape);
+  return Math.max(shape.size, extentOf(shape), tail ? tail.offset + tail.shape.element.size : 0);
 }
 
 /** The bytes stay for another version of the same struct, or for one of the same length. */
