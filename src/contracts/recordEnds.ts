@@ -6,11 +6,11 @@ import { place } from '../records/place';
 import { lineAt, type Source } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import type { Analysed, End, Ends, Place } from './contract';
+import { memberLayout } from './memberLayout';
 import { commentKeys, type NamedEnd } from './pairing';
 import { folderKeys, isHost } from './recordFolders';
 import { dataNames, memberKeys, nameKey } from './recordNames';
 import { candidatesOf, ruled, type Ruled } from './recordUses';
-import { wordLayout } from './words';
 
 /** Where a new member can be written, and what parts it from its neighbour. */
 export interface Insertion {
@@ -110,10 +110,10 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
 /** A record whose words have the layouts that the workspace reads and writes them in. */
 export function withWordLayouts(record: RecordShape, declared: DeclaredStruct, ends: Ends): RecordShape {
   const owners = new Map(structsWithin(declared).map((struct) => [struct.name, struct]));
-  return withLayouts(record, (owner, name, lane) => {
+  return withLayouts(record, (owner, name, lane, scalar) => {
     const struct = owners.get(owner) ?? declared;
     const fellows = namedMembers(struct).map((member) => member.name);
-    return wordLayout(ends, { owner, name, file: struct.file, fellows }, lane)?.layout;
+    return memberLayout(ends, { owner, name, file: struct.file, fellows }, lane, scalar);
   });
 }
 

@@ -2,7 +2,7 @@ import type { Layout } from '../codec/layout';
 import type { RecordShape, ScalarShape, Shape } from '../codec/record';
 
 /** The layout of a word, or of one lane of a vector of words. */
-type LayoutOfLane = (lane?: number) => Layout | undefined;
+type LayoutOfLane = (lane?: number, scalar?: ScalarShape) => Layout | undefined;
 
 function packedScalar(shape: ScalarShape, layout: Layout | undefined): ScalarShape {
   return layout && !shape.layout && layout.width <= 8 * shape.size ? { ...shape, layout } : shape;
@@ -10,7 +10,7 @@ function packedScalar(shape: ScalarShape, layout: Layout | undefined): ScalarSha
 
 /** The same shape, with a layout on each of its words that has none. */
 export function packedWith(shape: Shape, layoutOf: LayoutOfLane): Shape {
-  if (shape.kind === 'scalar') return packedScalar(shape, layoutOf());
+  if (shape.kind === 'scalar') return packedScalar(shape, layoutOf(undefined, shape));
   if (shape.kind === 'array') return { ...shape, element: packedWith(shape.element, layoutOf) };
   if (shape.kind !== 'vector') return shape;
   const whole = layoutOf();
@@ -19,13 +19,13 @@ export function packedWith(shape: Shape, layoutOf: LayoutOfLane): Shape {
     return whole.width === 8 * shape.size
       ? { kind: 'scalar', scalar: 'uint', size: shape.size, layout: whole }
       : shape;
-  return { ...shape, lanes: shape.lanes.map((lane, index) => packedScalar(lane, layoutOf(index))) };
+  return { ...shape, lanes: shape.lanes.map((lane, index) => packedScalar(lane, layoutOf(index, lane))) };
 }
 
 /** The same record, with layouts on its members and on those of the records inside it. */
 export function withLayouts(
   record: RecordShape,
-  layoutOf: (record: string, member: string, lane?: number) => Layout | undefined,
+  layoutOf: (record: string, member: string, lane?: number, scalar?: ScalarShape) => Layout | undefined,
 ): RecordShape {
   const within = (shape: Shape): Shape =>
     shape.kind === 'record'
@@ -35,7 +35,7 @@ export function withLayouts(
         : shape;
   const members = record.members.map((member) => ({
     ...member,
-    shape: packedWith(within(member.shape), (lane) => layoutOf(record.name, member.name, lane)),
+    shape: packedWith(within(member.shape), (...word) => layoutOf(record.name, member.name, ...word)),
   }));
   return { ...record, members };
 }
