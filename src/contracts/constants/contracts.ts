@@ -1,17 +1,30 @@
 import type { Layout } from '../../codec/layout';
 import type { Contract, Ends } from '../contract';
+import { declaredPartners } from '../pairing';
 import type { WordName } from '../words';
 import { groupsIn, type ConstantGroup } from './groups';
 import type { KnownConstants } from './known';
 import { labelled } from './labels';
+import { compareTwins } from './mismatch';
+import { overlapsIn } from './overlaps';
 import { setOf } from './sets';
+import { TwinFinder } from './twins';
 import { keyOfHome, wordsIn, type WordEnd } from './uses';
 
 /** The named constants that are used on each word. */
 export const constantUses: Contract<WordEnd> = { gather: wordsIn };
 
 /** The constants that are declared together. */
-export const constantGroups: Contract<ConstantGroup> = { gather: groupsIn };
+export const constantGroups: Contract<ConstantGroup> = {
+  gather: groupsIn,
+  check(group, ends) {
+    const known = constantsIn(ends);
+    const twins = new TwinFinder(known).twinsOf(group, declaredPartners(group, constantGroups, ends));
+    const { breaches = [], links } = compareTwins(group, twins);
+    // A flag that has slipped onto another's bit on one side is one fault.
+    return { breaches: breaches.length ? breaches : overlapsIn(known, group), links };
+  },
+};
 
 /** It keeps its answers, so it serves one question. */
 export function constantsIn(ends: Ends): KnownConstants {

@@ -6,7 +6,7 @@ import { unconverted } from '../../infer/provenance';
 import type { Term } from '../../run/terms';
 import { declaredConstants, isConstantStyle, type DeclaredConstant } from '../../syntax/declaredConstants';
 import type { Span } from '../../syntax/language';
-import { contains } from '../../syntax/source';
+import { contains, lineAt } from '../../syntax/source';
 import type { Analysed, Place } from '../contract';
 import { commentKeys, wordsOf, type NamedEnd } from '../pairing';
 import {
@@ -14,6 +14,7 @@ import {
   namesFlag,
   namesPosition,
   namesQuantity,
+  namesSwitch,
   sharedPrefix,
   sharedWordCount,
   stemOf,
@@ -27,12 +28,16 @@ export interface Member {
   readonly written?: { readonly text: string; readonly start: number };
   /** How its value is made from other named constants, if it is. */
   readonly derived?: 'alias' | 'combination' | 'formula';
+  /** A comment on its line or the one above says that it repeats another's value. */
+  readonly isCalledAlias?: boolean;
 }
 
 /** Integer constants that are declared together. */
 export interface ConstantGroup extends NamedEnd {
   /** An enum or an object; neighbours whose names start alike; or neighbours and no more. */
   readonly kind: 'enum' | 'family' | 'loose';
+  /** It is declared as an enum, or as an object that can't change. */
+  readonly isEnum: boolean;
   /** The enum, object, class or namespace that they stand in. */
   readonly owner?: string;
   readonly members: readonly Member[];
@@ -45,42 +50,66 @@ type Valued = DeclaredConstant & { readonly member: Member };
 /** A larger enum is a table of some API's. */
 const MOST_MEMBERS = 512;
 
+/** `1 << 31` is negative in a script, and as an `int`. */
+export function unsigned(value: bigint): bigint {
+  return value < 0n ? BigInt.asUintN(value < -(2n ** 31n) ? 64 : 32, value) : value;
+}
+
 export function keyOfMember(name: string): string {
   return `has ${name}`;
 }
 
-/** A key for each way to spell each member: whole, and without more and more of the start that all share. */
-export function stemKeys(members: readonly Member[]): string[] {
-  const cuts = Array.from({ length: sharedWordCount(members.map(({ name }) => name)) + 1 }, (_, cut) => cut);
-  return members.flatMap(({ name }) => cuts.map((cut) => `stem ${stemOf(name, cut)}`));
+/** The ways to spell the members: whole, and without more and more of the start that all share. */
+export function stemsOf(members: readonly Member[]): string[][] {
+  const length = sharedWordCount(members.map(({ name }) => name)) + 1;
+  return Array.from({ length }, (_, cut) => members.map(({ name }) => stemOf(name, cut)));
+}
+
+export function keyOfStem(stem: string): string {
+  return `stem ${stem}`;
 }
 
 export function isWrittenInBits({ written }: Member): boolean {
   return /<<|\b0[xb]|\bbit\w*\(/i.test(written?.text ?? '');
 }
 
-/** The members that may be values of a word, and are not sizes or positions. */
-export function valuesIn({ members }: ConstantGroup): Member[] {
-  return members.filter(({ name }) => !namesQuantity(name) && !namesPosition(name));
+/** Ends don't change, so what is worked out from one is kept with it. */
+export function perGroup<Answer>(ask: (group: ConstantGroup) => Answer): (group: ConstantGroup) => Answer {
+  const answers = new WeakMap<ConstantGroup, Answer>();
+  return (group) => (answers.has(group) ? answers : answers.set(group, ask(group))).get(group)!;
 }
 
-/** Most of its values are single bits, and not by the accident that makes 1 and 2 so. */
-export function holdsFlags(group: ConstantGroup): boolean {
+/** The members that may be values of a word, and are not sizes or positions. */
+export const valuesIn = perGroup(({ members }): readonly Member[] =>
+  members.filter(({ name }) => !namesQuantity(name) && !namesPosition(name)),
+);
+
+/** Most of its values are single bits, and not by the accident that makes 1 and 2, or sizes, so. */
+export const holdsFlags = perGroup((group): boolean => {
   const own = valuesIn(group).filter(
-    ({ value, derived, name }) => value && !derived && (isOneBit(value) || !namesFieldMask(name)),
+    ({ value, derived, name }) =>
+      value && (isOneBit(unsigned(value)) ? derived !== 'alias' : !derived && !namesFieldMask(name)),
   );
-  const flags = own.filter(({ value }) => isOneBit(value));
-  if (
-    flags.length < 2 ||
-    flags.some(
-      ({ written }) => !written && !group.members.every((each) => !each.value || isOneBit(each.value)),
-    )
-  )
-    return false;
-  const isMeant =
-    flags.some(isWrittenInBits) || namesFlag(group.name) || flags.some(({ name }) => namesFlag(name));
-  return isMeant ? flags.length * 3 >= own.length * 2 : flags.length > 2 && flags.length === own.length;
-}
+  const flags = own.filter(({ value }) => isOneBit(unsigned(value)));
+  if (flags.length < 2 || (flags.length < own.length && flags.some(({ written }) => !written))) return false;
+  const meant = flags.filter((flag) => isWrittenInBits(flag) || namesFlag(flag.name));
+  if (namesFlag(group.name) || meant.length * 2 >= flags.length) return flags.length * 3 >= own.length * 2;
+  const doubles = flags.every(({ value }, index) => value === flags[0].value << BigInt(index));
+  return flags.length > 2 && flags.length === own.length && (flags[0].value === 1n || doubles);
+});
+
+/** Most of its values are next to another, as an enum's are. */
+export const isCounting = perGroup((group): boolean => {
+  const members = valuesIn(group);
+  const values = new Set(members.map(({ value }) => value));
+  const areSwitches =
+    !group.isEnum &&
+    values.size <= 2 &&
+    (members.length > 2 || members.some(({ name }) => namesSwitch(name)));
+  if (areSwitches) return false;
+  const neighbours = members.filter(({ value }) => values.has(value - 1n) || values.has(value + 1n));
+  return members.length > (group.kind === 'loose' ? 2 : 1) && neighbours.length * 2 > members.length;
+});
 
 function derivationOf(term: Term): Member['derived'] {
   const isNamed = (each: Term): boolean =>
@@ -91,6 +120,15 @@ function derivationOf(term: Term): Member['derived'] {
     isNamed(each) || (depth > 0 && unconverted(each).args.some((arg) => mentions(arg, depth - 1)));
   if (isNamed(term)) return 'alias';
   return !mentions(term, 6) ? undefined : unconverted(term).op === 'or' ? 'combination' : 'formula';
+}
+
+function isCalledAlias(text: string, { start }: Span): boolean {
+  const line = lineAt(text, start);
+  const above = text.slice(lineAt(text, Math.max(line.start - 1, 0)).start, line.start);
+  const comments =
+    (/^\s*(?:\/[/*]|\*)/.test(above) ? above : '') +
+    (/\/[/*].*/.exec(text.slice(start, Math.min(line.end, start + 400)))?.[0] ?? '');
+  return /alias|deprecated|same as|same bit|synonym|reuse|shares?d?\b/i.test(comments.slice(0, 800));
 }
 
 /** The values that a routine gives to names, by the name and by where the declaration or its object starts. */
@@ -132,6 +170,7 @@ function valued({ module, traced, placeOf }: Analysed, declared: readonly Declar
       place: placeOf(span),
       written: written && { text: text.slice(written.start, written.end), start: written.start + offset },
       derived: written && derivationOf(term),
+      ...(isCalledAlias(text, span) && { isCalledAlias: true }),
     };
     return { ...each, member };
   });
@@ -177,9 +216,19 @@ function groupOf(
   const keys = [
     ...commentKeys({ name, place }),
     ...members.map((each) => keyOfMember(each.name)),
-    ...stemKeys(members),
+    ...stemsOf(members).flat().map(keyOfStem),
   ];
-  return { name, kind, owner: holder.name, members, span, place, language, keys: [...new Set(keys)] };
+  return {
+    name,
+    kind,
+    isEnum: kind === 'enum' && holder.frozen === true,
+    owner: holder.name,
+    members,
+    span,
+    place,
+    language,
+    keys: [...new Set(keys)],
+  };
 }
 
 function groupsOf(analysed: Analysed, all: readonly Valued[]): ConstantGroup[] {

@@ -19,11 +19,16 @@ function printable(meanings: readonly Meaning[]): Meaning[] {
   );
 }
 
+/** The 0 under a mask goes just before that mask's other values. */
+function rank({ code, mask = '0' }: Label): bigint {
+  return BigInt(code) * 2n || (BigInt(mask) & -BigInt(mask)) * 2n - 1n;
+}
+
 /** The labels of a field that holds these bits of the word, if any apply. */
 function labelsOfField(meanings: readonly Meaning[], field: IntegerField): Labels | undefined {
   const [bits, offset] = [rangeBits(field), BigInt(field.offset)];
   const { min, max } = codeRange(field);
-  const inOrder = (names: Label[]): Label[] => names.sort((a, b) => Number(BigInt(a.code) - BigInt(b.code)));
+  const inOrder = (names: Label[]): Label[] => names.sort((a, b) => Number(rank(a) - rank(b)));
   const flags = meanings.filter((each) => each.mask === undefined && !(bitsOf(each) & ~bits));
   const hasFlags = flags.some(bitsOf);
   const values = meanings.flatMap((each) => {

@@ -2,7 +2,15 @@ import { lowBits, stretchesOf } from '../../codec/bits';
 import { isOneBit } from '../../codec/labels';
 import { groupBy } from '../../infer/graph';
 import { wordsOf } from '../pairing';
-import { holdsFlags, valuesIn, type ConstantGroup, type Member } from './groups';
+import {
+  holdsFlags,
+  isCounting,
+  perGroup,
+  unsigned,
+  valuesIn,
+  type ConstantGroup,
+  type Member,
+} from './groups';
 import { groupDeclaring, useOf, type KnownConstants } from './known';
 import { namesFieldMask, namesPosition, namesQuantity, tellingWords } from './names';
 import type { ConstantUse, WordConstants } from './uses';
@@ -18,11 +26,6 @@ export interface Meaning {
 /** The constant where it lies in the word. */
 export function bitsOf({ constant: { value, shift } }: Meaning): bigint {
   return unsigned(value) << BigInt(shift);
-}
-
-/** `1 << 31` is negative in a script, and as an `int`. */
-export function unsigned(value: bigint): bigint {
-  return value < 0n ? BigInt.asUintN(value < -(2n ** 31n) ? 64 : 32, value) : value;
 }
 
 function isFlag({ value, name }: Pick<Member, 'name' | 'value'>): boolean {
@@ -46,7 +49,7 @@ export function choicesUnder(
 }
 
 /** The masks that a group declares for fields whose values it also declares. */
-export function fieldsIn(group: ConstantGroup): { mask: Member; choices: Member[] }[] {
+export const fieldsIn = perGroup((group): { mask: Member; choices: Member[] }[] => {
   const masks = group.members.filter(
     ({ name, value, derived }) =>
       namesFieldMask(name) &&
@@ -65,7 +68,7 @@ export function fieldsIn(group: ConstantGroup): { mask: Member; choices: Member[
       ? { mask, choices }
       : [];
   });
-}
+});
 
 /** What the uses of one group's constants, at one shift, show of them and of their fellows. */
 function meaningsOfGroup(uses: readonly ConstantUse[], group: ConstantGroup | undefined): Meaning[] {
@@ -89,9 +92,12 @@ function meaningsOfGroup(uses: readonly ConstantUse[], group: ConstantGroup | un
   if (isSet) {
     for (const { mask, choices } of hasFlags || masks.size ? fieldsIn(group) : [])
       meanings.push(...choices.map((choice) => placed(choice, unsigned(mask.value) << BigInt(shift))));
-    const isOther = ({ name, derived }: Member): boolean => masking.has(name) || derived === 'combination';
+    const isOther = ({ name, derived, value }: Member): boolean =>
+      masking.has(name) || derived === 'combination' || (namesFieldMask(name) && !isOneBit(unsigned(value)));
     for (const mask of masks) {
-      const choices = mask < 0n ? valuesIn(group) : choicesUnder(mask >> BigInt(shift), group, isOther);
+      const isEnum = group.kind === 'enum' || isCounting(group) || values.length > 1;
+      const choices =
+        mask < 0n ? (isEnum ? valuesIn(group) : []) : choicesUnder(mask >> BigInt(shift), group, isOther);
       meanings.push(...choices.map((choice) => placed(choice, mask)));
     }
   }

@@ -31,6 +31,13 @@ export function namesFlag(name: string): boolean {
   return wordsOf(name).some((word) => /^(?:flags?|bit)$/.test(word));
 }
 
+/** It turns a feature on or off. */
+export function namesSwitch(name: string): boolean {
+  return wordsOf(name).some((word) =>
+    /^(?:uses?|(?:en|dis)abled?|has|is|include|options?|supports?)$/.test(word),
+  );
+}
+
 export function namesFieldMask(name: string): boolean {
   return wordsOf(name).some((word) => /^(?:mask|bits)$/.test(word));
 }

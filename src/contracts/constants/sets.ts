@@ -8,6 +8,13 @@ import { ANY_OBJECT, keyOfConstant, type WordConstants, type WordEnd } from './u
 /** Stops the search for other words that share a flag. */
 const MOST_WORDS = 200;
 
+const worked = new WeakMap<KnownConstants, Map<WordEnd, Meaning[]>>();
+
+function meaningsOfEnd(known: KnownConstants, end: WordEnd): Meaning[] {
+  const own = worked.get(known) ?? worked.set(known, new Map()).get(known)!;
+  return own.get(end) ?? own.set(end, meaningsOn(known, end)).get(end)!;
+}
+
 function slotOf(meaning: Meaning): string {
   return `${bitsOf(meaning)} ${meaning.mask}`;
 }
@@ -15,6 +22,7 @@ function slotOf(meaning: Meaning): string {
 /** The meanings of one word's bits. The first name for each is kept. */
 class ConstantSet {
   private readonly slots = new Map<string, Meaning>();
+  private readonly names = new Set<string>();
 
   get meanings(): Meaning[] {
     return [...this.slots.values()];
@@ -22,10 +30,8 @@ class ConstantSet {
 
   add(meanings: readonly Meaning[]): void {
     for (const meaning of meanings) {
-      const isTaken =
-        this.slots.has(slotOf(meaning)) ||
-        this.meanings.some(({ constant }) => constant.name === meaning.constant.name);
-      if (!isTaken) this.slots.set(slotOf(meaning), meaning);
+      const [slot, { name }] = [slotOf(meaning), meaning.constant];
+      if (!this.slots.has(slot) && this.names.size < this.names.add(name).size) this.slots.set(slot, meaning);
     }
   }
 
@@ -36,7 +42,8 @@ class ConstantSet {
       for (const aliases of groupBy(meanings, slotOf)) {
         const names = aliases.map(({ constant }) => constant.name);
         const earlier = trial.get(slotOf(aliases[0])) ?? names;
-        if (!earlier.some((name) => names.some((other) => endAlike(name, other)))) return false;
+        if (!earlier.some((name) => names.some((other) => name === other || endAlike(name, other))))
+          return false;
         trial.set(slotOf(aliases[0]), earlier);
       }
     }
@@ -61,7 +68,7 @@ export function setOf(
 ): Meaning[] {
   const set = new ConstantSet();
   const meaningsIn = (ends: readonly WordEnd[]): Meaning[][] =>
-    ends.slice(0, MOST_WORDS).map((end) => meaningsOn(known, end));
+    ends.slice(0, MOST_WORDS).map((end) => meaningsOfEnd(known, end));
   set.add(meaningsOn(known, word));
   for (const home of word.homes.toSorted(
     (a, b) => Number(a.startsWith(ANY_OBJECT)) - Number(b.startsWith(ANY_OBJECT)),
@@ -83,7 +90,7 @@ export function setOf(
     for (const end of known.words(key)) {
       const shares = end.uses.some((use) => !use.shift && keyOfConstant(use) === key);
       if (shares && visited.size < MOST_WORDS && visited.size < visited.add(end).size)
-        set.addIfAgreed([meaningsOn(known, end).filter(isFlag)]);
+        set.addIfAgreed([meaningsOfEnd(known, end).filter(isFlag)]);
     }
   }
   const { meanings } = set;

@@ -1,11 +1,13 @@
+import { rangeBits } from '../../codec/bits';
 import type { Facts } from '../../infer/facts';
-import { copyChain } from '../../infer/graph';
+import { copyChain, isOwn } from '../../infer/graph';
 import { subjectOf } from '../../infer/masks';
 import { namedIn, usedWordsIn, type Meeting, type UsedWord } from '../../infer/namedConstants';
+import { unconverted } from '../../infer/provenance';
 import type { Term } from '../../run/terms';
 import type { Source } from '../../syntax/source';
 import type { Module } from '../../workspace/module';
-import type { Analysed, End } from '../contract';
+import type { Analysed, End, Place } from '../contract';
 import { plainName } from '../pairing';
 
 /** A named constant, and what the code does with it on one word. */
@@ -26,7 +28,16 @@ export interface WordConstants {
   readonly uses: readonly ConstantUse[];
 }
 
-export type WordEnd = End & WordConstants;
+/** Bits that the code shifts down and uses as a number. */
+export interface NumberField {
+  readonly bits: bigint;
+  readonly place: Place;
+}
+
+export interface WordEnd extends End, WordConstants {
+  /** Those of the word, in this routine or anywhere in its file that has the same member or global. */
+  readonly fields?: readonly NumberField[];
+}
 
 /** Starts the key of a script's member, of whose object nothing is known. */
 export const ANY_OBJECT = 'member of anything';
@@ -46,6 +57,8 @@ export function keyOfConstant({
 function homesOfCopy({ label, plain }: Term, { id, language }: Source): string[] {
   const { how, name, storage, fixed, slot } = label!;
   if (fixed || !name || (how !== 'read' && how !== 'write' && how !== 'part')) return [];
+  // A buffer that is read at an offset from some base holds words of many kinds.
+  if (storage?.index && unconverted(storage.index).op === 'add') return [];
   if (language !== 'script') {
     const lane =
       slot?.index === undefined || storage?.key.endsWith(`.${slot.index}`) ? undefined : `${slot.index}`;
@@ -92,7 +105,10 @@ export function usesOn({ meetings }: UsedWord): ConstantUse[] {
 export function describeWord(facts: Facts, word: UsedWord, source: Source): WordConstants {
   const copies = [...word.forms].flatMap((form) => copiesOf(facts, form));
   const homes = [...new Set(copies.flatMap((copy) => homesOfCopy(copy, source)))];
-  const named = copies.filter(({ label }) => label!.name && label!.how !== 'result');
+  const named = copies.filter(
+    ({ label }) =>
+      (label!.name?.length ?? 0) > Number(label!.slot?.index !== undefined) && label!.how !== 'result',
+  );
   const best = named.find((copy) => homesOfCopy(copy, source).length) ?? named.at(0);
   const subject = best?.label!.name ?? subjectOf([...word.forms][0]) ?? 'word';
   return { file: source.id, subject, homes, uses: usesOn(word) };
@@ -109,9 +125,26 @@ function* comparingRoutines(module: Module): Iterable<Facts | undefined> {
   }
 }
 
-export function* wordsIn({ module, traced, placeOf }: Analysed): Iterable<WordEnd | undefined> {
+/** Whole bytes are often moved with all the flags that they hold, and a field that meets flags is made of them. */
+function numberFieldsIn(
+  facts: Facts,
+  { module, placeOf }: Analysed,
+): (NumberField & { word: UsedWord; homes: readonly string[] })[] {
+  return facts.reads.flat().flatMap((read) => {
+    const { offset, width, position, open, term } = read;
+    const isNarrow = width > 1 && !position && !open && (offset % 8 !== 0 || width % 8 !== 0);
+    if (!isNarrow || !isOwn(term) || term.site.file !== module.source || term.value !== undefined) return [];
+    const word = usedWordsIn(facts).wordOf(read.word);
+    const isOfFlags = word.meetings.some(({ how, within }) => how === 'masks' && within === rangeBits(read));
+    const { homes } = describeWord(facts, word, module.source);
+    return isOfFlags ? [] : { bits: rangeBits(read), place: placeOf(term.site), word, homes };
+  });
+}
+
+export function* wordsIn(analysed: Analysed): Iterable<WordEnd | undefined> {
+  const { module, traced, placeOf } = analysed;
   const { source } = module;
-  const seen = new Set<string>();
+  const found = new Map<string, { end: WordEnd; words: UsedWord[] }>();
   for (const routines of [traced, comparingRoutines(module)]) {
     for (const facts of routines) {
       for (const word of facts ? usedWordsIn(facts).all : []) {
@@ -122,11 +155,24 @@ export function* wordsIn({ module, traced, placeOf }: Analysed): Iterable<WordEn
           ...keys,
           ...described.uses.map(({ how, shift, within }) => `${how} ${shift} ${within}`),
         ].join();
-        if (seen.size === seen.add(identity).size) continue;
         const { site } = facts!.trace.routine!;
-        yield { ...described, keys, place: placeOf(site.operator ?? site), language: source.language };
+        const end = { ...described, keys, place: placeOf(site.operator ?? site), language: source.language };
+        (found.get(identity) ?? found.set(identity, { end, words: [] }).get(identity)!).words.push(word);
       }
       yield undefined;
     }
+  }
+  const read: ReturnType<typeof numberFieldsIn> = [];
+  for (const facts of found.size ? traced : []) {
+    read.push(...numberFieldsIn(facts, analysed));
+    yield undefined;
+  }
+  for (const { end, words } of found.values()) {
+    const [home] = end.homes;
+    const fields = read.filter(
+      ({ word, homes }) =>
+        words.includes(word) || (home && !home.startsWith(ANY_OBJECT) && homes[0] === home),
+    );
+    yield fields.length ? { ...end, fields: fields.map(({ bits, place }) => ({ bits, place })) } : end;
   }
 }

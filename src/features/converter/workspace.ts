@@ -2,7 +2,7 @@ import type { Layout } from '../../codec/layout';
 import { parseLayout, printLayout, takeUniqueName } from '../../codec/layoutText';
 import { constantGroups, constantsIn, constantUses, withLabels } from '../../contracts/constants/contracts';
 import { labelledFrom } from '../../contracts/constants/fields';
-import { holdsFlags, valuesIn, type ConstantGroup } from '../../contracts/constants/groups';
+import { holdsFlags, isCounting, valuesIn, type ConstantGroup } from '../../contracts/constants/groups';
 import { useOf, type KnownConstants } from '../../contracts/constants/known';
 import { layoutOfSet } from '../../contracts/constants/labels';
 import { meaningsOn, type Meaning } from '../../contracts/constants/meanings';
@@ -37,13 +37,10 @@ function nearestFirst<Kind extends End>(file: string, ends: readonly Kind[]): Ki
 function declaredMeanings(known: KnownConstants, group: ConstantGroup): Meaning[] {
   const members = valuesIn(group);
   const how = holdsFlags(group) ? 'sets' : 'equals';
-  const values = new Set(members.map(({ value }) => value));
-  const counts =
-    members.length > 2 && members.every(({ value }) => values.has(value - 1n) || values.has(value + 1n));
   const isSet =
     how === 'sets' ||
     (group.kind === 'enum' && group.language !== 'script') ||
-    (group.kind !== 'loose' && counts);
+    (group.kind !== 'loose' && (group.isEnum || members.length > 2) && isCounting(group));
   const uses = members.filter(({ derived }) => !derived).map((member) => useOf(member, how));
   return isSet ? meaningsOn(known, { file: group.place.file, uses }) : [];
 }
@@ -54,7 +51,8 @@ function* setsIn(ends: Ends, known: KnownConstants, file: string): Iterable<Foun
   for (const end of nearestFirst(file, candidates)) {
     const isWord = 'uses' in end;
     const uses = isWord ? end.uses : valuesIn(end).map((member) => useOf(member, 'sets'));
-    if (uses.every((use) => seen.has(keyOfConstant(use)))) continue;
+    const fresh = uses.filter((use) => !seen.has(keyOfConstant(use)));
+    if (fresh.length * 2 <= uses.length) continue;
     const meanings = isWord ? setOf(known, end) : declaredMeanings(known, end);
     const keys = meanings.map(({ constant }) => keyOfConstant(constant));
     if (keys.length < 2 || keys.every((key) => seen.has(key))) continue;
@@ -84,7 +82,9 @@ function* layoutsIn(ends: Ends, known: KnownConstants, file: string): Iterable<F
 
 /** A name that already reads as a format, a value or a constructor keeps that meaning. */
 function isFree(name: string): boolean {
-  return [name, `${name}(0xff0080)`].every((text) => readPasted(text).error);
+  return [name, ...(/colou?r$/i.test(name) ? [`${name}(0xff0080)`] : [])].every(
+    (text) => readPasted(text).error,
+  );
 }
 
 /** The workspace's layouts and sets of constants, each under a name that nothing else has. `file` is the open file's id. */

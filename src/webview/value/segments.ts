@@ -50,7 +50,14 @@ function flagSegments({ labels, offset }: IntegerField, hue: string): Segment[] 
 function fieldSegments(layout: Layout, field: Field, index: number): Segment[] {
   const hue = fieldHue(layout, index);
   if (field.kind !== 'float')
-    return [{ ...field, label: field.name, className: hue }, ...flagSegments(field, hue)];
+    return [
+      {
+        ...field,
+        label: field.labels?.kind === 'flags' && field.width > 1 ? '' : field.name,
+        className: hue,
+      },
+      ...flagSegments(field, hue),
+    ];
   const alone = layout.fields.length === 1;
   return partsOfField(field).map(({ name: part, offset, width }) => {
     const name = alone ? part : `${field.name} ${part}`;

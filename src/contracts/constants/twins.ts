@@ -1,0 +1,218 @@
+import { groupBy } from '../../infer/graph';
+import { isShader } from '../../workspace/workspaceIndex';
+import { isRejected, isSameEnd, nearestTo, plainName, wordsOf } from '../pairing';
+import {
+  holdsFlags,
+  isCounting,
+  isWrittenInBits,
+  perGroup,
+  keyOfStem,
+  stemsOf,
+  unsigned,
+  type ConstantGroup,
+  type Member,
+} from './groups';
+import { useOf, type KnownConstants } from './known';
+import { namesFieldMask, namesFlag, namesPosition, namesQuantity, stemOf, tellingWords } from './names';
+import { ANY_OBJECT, keyOfConstant } from './uses';
+
+/** A member of one group, and its counterpart in another. */
+export type Match = readonly [own: Member, other: Member];
+
+export interface Twin {
+  readonly group: ConstantGroup;
+  readonly matches: readonly Match[];
+}
+
+interface Alignment extends Twin {
+  /** The words of each side's name and prefix that the members' stems leave out. */
+  readonly titles: readonly (readonly string[])[];
+}
+
+/** Shaders may each have modes of their own, so two are twins by name alone only if they share this much. */
+const COPIED = 0.9;
+
+export function agree([a, b]: Match): boolean {
+  return unsigned(a.value) === unsigned(b.value);
+}
+
+const withoutSizes = perGroup(({ members }): Member[] => members.filter(({ name }) => !namesQuantity(name)));
+
+function namesBits(name: string): boolean {
+  return namesFlag(name) || namesFieldMask(name) || wordsOf(name).includes('shift');
+}
+
+/** The members that are flags, masks, shifts or an enum's values. Sizes and limits often differ by design. */
+const comparable = perGroup((group): Member[] => {
+  const members = withoutSizes(group);
+  if (group.isEnum || holdsFlags(group) || isCounting(group)) return members;
+  const isOfBits = (member: Member): boolean => isWrittenInBits(member) || namesBits(member.name);
+  const hasBits = members.some(isOfBits);
+  return members.filter((member) => isOfBits(member) || (hasBits && namesPosition(member.name)));
+});
+
+/** For each length of prefix that is left out, the members by the rest of their names. */
+const spellingsOf = perGroup((group) => {
+  const kept = new Set(withoutSizes(group));
+  return stemsOf(group.members).map(
+    (stems) =>
+      new Map(
+        group.members.flatMap((member, index) => (kept.has(member) ? [[stems[index], member] as const] : [])),
+      ),
+  );
+});
+
+/** Matches members by name, leaving out as much of each side's prefix as matches the most. */
+function aligned(own: ConstantGroup, group: ConstantGroup): Alignment {
+  let best = { matches: [] as Match[], cuts: [0, 0] };
+  for (const [otherCut, theirs] of spellingsOf(group).entries()) {
+    for (const [ownCut, ours] of spellingsOf(own).entries()) {
+      const matches: Match[] = [];
+      for (const [stem, member] of ours) if (theirs.has(stem)) matches.push([member, theirs.get(stem)!]);
+      if (matches.length > best.matches.length) best = { matches, cuts: [ownCut, otherCut] };
+    }
+  }
+  const titles = [own, group].map(({ kind, name, members }, side) => [
+    ...(kind === 'enum' ? tellingWords(name) : []),
+    ...tellingWords(wordsOf(members[0].name).slice(0, best.cuts[side]).join('_')),
+  ]);
+  return { group, matches: best.matches, titles };
+}
+
+/** One title's words are all in the other, whole or cut short, as `MAT` is in `SurfaceMaterial`. */
+function areRelated([a, b]: Alignment['titles']): boolean {
+  const isIn = (some: readonly string[], all: readonly string[]): boolean =>
+    some.length > 0 &&
+    some.every(
+      (word) =>
+        all.some(
+          (other) =>
+            Math.min(word.length, other.length) > 2 && (word.startsWith(other) || other.startsWith(word)),
+        ) ||
+        (all.join('').includes(word) && word.length > 3),
+    );
+  return isIn(a, b) || isIn(b, a);
+}
+
+function hasSameName([a, b]: Match): boolean {
+  return stemOf(a.name, 0) === stemOf(b.name, 0);
+}
+
+/** The members and globals that a group's constants are used on. */
+function homesOf(known: KnownConstants, { members }: ConstantGroup): Set<string> {
+  const words = members.flatMap((member) => known.words(keyOfConstant(useOf(member, 'sets'))));
+  return new Set(words.flatMap(({ homes }) => homes.filter((home) => !home.startsWith(ANY_OBJECT))));
+}
+
+/** One side has a field's codes or its bits' numbers, and the other has them in place. */
+function differsByDesign(matches: readonly Match[]): boolean {
+  const inPlace = (low: (match: Match) => bigint, high: (match: Match) => bigint): boolean => {
+    const top = matches.find(low);
+    const factor = top && high(top) / low(top);
+    return (
+      matches.every((match) => low(match) < 64n && high(match) === 1n << low(match)) ||
+      (factor !== undefined &&
+        factor > 2n &&
+        !(factor & (factor - 1n)) &&
+        matches.every((match) => high(match) === low(match) * factor))
+    );
+  };
+  const [first, second] = [0, 1].map((side) => (match: Match) => unsigned(match[side].value));
+  const isSpelledAlike = matches.every(([a, b]) => plainName(a.name) === plainName(b.name));
+  return !isSpelledAlike && (inPlace(first, second) || inPlace(second, first));
+}
+
+/** Whether the names, and the words that they are used on, show two groups to be one set. */
+function areTwins(known: KnownConstants, own: ConstantGroup, { group, matches, titles }: Alignment): boolean {
+  const sizes = [own, group].map((each) => Math.max(comparable(each).length, matches.length));
+  const isOverHalfOf = (count: number): boolean => matches.length * 2 > count;
+  if (!isOverHalfOf(Math.min(...sizes)) || differsByDesign(matches)) return false;
+  const mostAgree = matches.filter(agree).length * 2 >= matches.length;
+  const isSpelledAlike = matches.every((match) => hasSameName(match) && wordsOf(match[0].name).length > 1);
+  const sharesWord = (): boolean => {
+    const homes = homesOf(known, own);
+    return [...homesOf(known, group)].some((home) => homes.has(home));
+  };
+  if (isShader(own) && isShader(group)) {
+    const isCopy =
+      isSpelledAlike &&
+      matches.length > 2 &&
+      sizes.every((size) => matches.length >= size * COPIED) &&
+      mostAgree;
+    return isCopy || (isSpelledAlike && sharesWord());
+  }
+  if (matches.length === 1) {
+    const [[{ name }]] = matches;
+    return (isSpelledAlike && namesBits(name) && tellingWords(name).length > 0) || sharesWord();
+  }
+  // One of several modes on one side may be a flag on the other.
+  const isMode = (each: ConstantGroup): boolean =>
+    isCounting(each) && !holdsFlags(each) && !each.members.some(isWrittenInBits);
+  if (!isSpelledAlike && ((holdsFlags(own) && isMode(group)) || (holdsFlags(group) && isMode(own))))
+    return false;
+  // A shader that gives a few of a large set's names values of its own means to.
+  if (matches.length * 2 < Math.max(...sizes) && !matches.some(agree)) return false;
+  if (isSpelledAlike || areRelated(titles) || sharesWord()) return true;
+  const isTelling = matches.every(([{ name }, other]) =>
+    tellingWords(name).some((word) => tellingWords(other.name).includes(word)),
+  );
+  if (!isTelling || !isOverHalfOf(Math.max(...sizes))) return false;
+  return titles.every(({ length }) => length)
+    ? matches.length > 2 && mostAgree
+    : matches.length > 2 || mostAgree;
+}
+
+/** Finds each group's twins. It keeps what it has worked out, since the twins of candidates matter too. */
+export class TwinFinder {
+  private readonly nearest = new Map<ConstantGroup, Twin[]>();
+
+  constructor(private readonly known: KnownConstants) {}
+
+  private candidatesOf(own: ConstantGroup): Twin[] {
+    const keys = new Set(spellingsOf(own).flatMap((members) => [...members.keys()].map(keyOfStem)));
+    const others = new Set([...keys].flatMap((key) => this.known.groups(key)));
+    return [...others]
+      .filter(
+        (other) => (isShader(own) || isShader(other)) && !isSameEnd(own, other) && !isRejected(own, other),
+      )
+      .map((other) => aligned(own, other))
+      .map(({ matches, ...rest }) => ({
+        ...rest,
+        matches: matches.filter((match) => {
+          const counts = [comparable(own).includes(match[0]), comparable(rest.group).includes(match[1])];
+          return hasSameName(match) ? counts.includes(true) : !counts.includes(false);
+        }),
+      }))
+      .filter((alignment) => alignment.matches.length && areTwins(this.known, own, alignment));
+  }
+
+  /** For each member, the candidates in the nearest folder. A shader that has a host's set answers to that alone. */
+  private nearestOf(own: ConstantGroup): Twin[] {
+    if (this.nearest.has(own)) return this.nearest.get(own)!;
+    const all = this.candidatesOf(own);
+    const hosts = all.filter(({ group }) => !isShader(group));
+    const candidates = hosts.length ? hosts : all;
+    const byMember = groupBy(
+      candidates.flatMap(({ group, matches }) => matches.map(([member]) => ({ ...group, member, group }))),
+      ({ member }) => member,
+    );
+    const kept = new Set(byMember.flatMap((rivals) => nearestTo(own, rivals).map(({ group }) => group)));
+    this.nearest.set(
+      own,
+      candidates.filter(({ group }) => kept.has(group)),
+    );
+    return this.nearest.get(own)!;
+  }
+
+  /** Each must be among the other's nearest, or a sample with one end would pair with another sample's. */
+  twinsOf(own: ConstantGroup, declared: readonly ConstantGroup[]): Twin[] {
+    const found = this.nearestOf(own).filter(({ group }) =>
+      this.nearestOf(group).some((twin) => isSameEnd(twin.group, own)),
+    );
+    const all = [...declared.map((group) => aligned(own, group)), ...found];
+    return all.filter(
+      ({ group, matches }, index) =>
+        matches.length && all.findIndex((other) => isSameEnd(other.group, group)) === index,
+    );
+  }
+}
