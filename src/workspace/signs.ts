@@ -9,7 +9,7 @@ const OTHER_NAMES = [
   'ArrayBuffer SharedArrayBuffer DataView buffer setFloat16 f16round Float16Array bitAnd bitOr bitXor shiftLeft shiftRight FLT_MAX DBL_MAX numeric_limits',
 ];
 const SIGN_IN_TEXT =
-  /0[xX]|<<|>>|[^&]&[^&]|[^|]\|[^|]|pack(?:[\dUSHFDI_])|[bB]it(?:s|cast|field)|as(?:float|uint|double|_type)|f16|F16|\d{5}|127|25[56]|511|1023|2047|4095|8191|0\.00|\/ ?0|\b(?:struct|uniform|buffer)\s+\w+\s*\{|\bvar<[us]|@vertex\b/;
+  /0[xX]|<<|>>|[^&]&[^&]|[^|]\|[^|]|pack(?:[\dUSHFDI_])|[bB]it(?:s|cast|field)|as(?:float|uint|double|_type)|f16|F16|\d{5}|127|25[56]|511|1023|2047|4095|8191|0\.00|\/ ?0|\b(?:struct|uniform|buffer)\s+\w+\s*\{|\bvar<[us]|@vertex\b|(?:\bconst|#define)\s+(?:u?int\s+)?[A-Z][A-Z\d]*_\w+[\s:=]+(?:[iu]32\s*=\s*)?\d+u?\s*[;\n]/;
 /** The least number that can be a scale or a place value where no bit operator is near. */
 const LEAST_SCALE = 127;
 /** Above this, a number may be a place value, or too large for a half. */

@@ -8,8 +8,6 @@ const STILL_FAILING = [
   'decal.cpp',
   'widen.c',
   'stamp.js',
-  'surface.h',
-  'sprite_flags.h',
   'fog.h',
   'ripple.ts',
   'ribbon.cpp',
