@@ -173,7 +173,7 @@ function vertexAt(module: Module, offset: number): RecordFinding | undefined {
 
 /** The struct or block whose name is at an offset, or the member whose name is. */
 export function recordAt(module: Module, offset: number, ends: () => Ends): RecordFinding | undefined {
-  for (const written of recordsOf(module)?.writtenIn(module.unitAt(offset)) ?? []) {
+  for (const written of recordsOf(module)?.writtenAround(offset) ?? []) {
     const finding = module.withinLimits(() => findingIn(module, written, offset, ends));
     if (finding) return finding;
   }

@@ -141,10 +141,18 @@ export function firstDifference(
 ): Difference | undefined {
   const matched = matchNames(namesOf(host), namesOf(shader));
   const byName = new Map(host.members.map((member) => [member.name, member]));
+  const taken = new Set(matched.values());
+  // One name may mean two things: then they differ in size, and each lies where the other side has another name.
+  const isCoincidence = (written: Member, read: Member): boolean =>
+    dataBytes(written.shape) !== dataBytes(read.shape) &&
+    host.members.some(({ name, offset }) => offset === read.offset && !taken.has(name) && !isPadding(name)) &&
+    shader.members.some(
+      ({ name, offset }) => offset === written.offset && !matched.has(name) && !isPadding(name),
+    );
   let unnamed: Difference | undefined;
   for (const [index, read] of shader.members.entries()) {
     const written = byName.get(matched.get(read.name) ?? '');
-    if (!written) {
+    if (!written || isCoincidence(written, read)) {
       if (!isPadding(read.name) && !unread.includes(read.name)) unnamed ??= byPlace(host, read);
       continue;
     }

@@ -1,4 +1,5 @@
 import type { RecordShape } from '../codec/record';
+import { groupBy } from '../infer/graph';
 import { namedMembers, structsWithin, type DeclaredMember, type DeclaredStruct } from '../records/declared';
 import { recordsOf } from '../records/inModule';
 import { withLayouts } from '../records/packed';
@@ -31,12 +32,11 @@ export interface RecordEnd extends End, NamedEnd, Ruled {
 
 const HEADER = /\.(?:h|hh|hpp|hxx|inl|inc|hlsli|glsli|slangh|fxh|cginc|ush|wesl)$/;
 
-/** The members that a shader which no other file includes never names again. */
-function unreadMembers({ source: { id, text }, options }: Module, declared: DeclaredStruct): string[] {
-  if (options.view || HEADER.test(id)) return [];
-  return dataNames({ declared }).filter(
-    (name) => text.split(new RegExp(`\\b${name.replaceAll('$', '\\$')}\\b`), 3).length < 3,
-  );
+/** The names that stand only once in a shader which no other file includes. A member of such a name is never read. */
+function loneNames({ source: { id, text }, options }: Module): Set<string> {
+  if (options.view || HEADER.test(id)) return new Set();
+  const words = groupBy(text.match(/[\w$]+/g) ?? [], (word) => word);
+  return new Set(words.flatMap((same) => (same.length === 1 ? same : [])));
 }
 
 function separatorAt({ text }: Source, start: number): string {
@@ -74,10 +74,10 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
   const records = recordsOf(module);
   const host = isHost(source);
   const around = folderKeys(source);
+  let lone: Set<string> | undefined;
   for (const unit of records ? module.outline.units : []) {
-    const written = records!.mayHoldData(unit) ? records!.writtenIn(unit) : [];
+    const written = records!.dataIn(unit);
     for (const { declared, span, isInterface } of written) {
-      if (declared.hostOnly) continue;
       const named = { name: declared.name, place: placeOf(span) };
       const own = namedMembers(declared).filter((member) => member.span && member.file === source.id);
       const last = declared.members.at(-1)!;
@@ -93,7 +93,7 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
           ...around.splice(0),
         ],
         isInterface,
-        unread: host ? [] : unreadMembers(module, declared),
+        unread: host ? [] : dataNames({ declared }).filter((name) => (lone ??= loneNames(module)).has(name)),
         members: new Map(
           own.map((member) => {
             const before = declared.members.includes(member) ? insertionBefore(source, member) : undefined;

@@ -21,9 +21,20 @@ function pathWords(file: string): string[] {
   return file.split(/[\\/]/).map((part) => part.replace(/\..*|[^a-z\d]/gi, '').toLowerCase());
 }
 
+/** The words of each path below the folders that they share, and how many of those both have. */
+export function comparePaths(a: string, b: string): { depth: number; own: string[]; shared: number } {
+  const depth = Math.min(nearness(a, b), a.length);
+  const [own, theirs] = [a, b].map((id) => pathWords(id).slice(depth));
+  return { depth, own, shared: new Set(own.filter((word) => theirs.includes(word))).size };
+}
+
+const SURELY_HOST = /\b(?:glm|std|DirectX)::|\bXM[A-Z]{3}|#\s*include\s*<|\b(?:namespace|class|uint32_t)\b/;
+
 /** One end of a file carries these, to show which folders have host code and which have shaders. */
 export function folderKeys(source: Source): string[] {
   const host = isHost(source);
+  // A shader's header that nothing is seen to include is read as C++.
+  if (host && source.id.endsWith('.h') && !SURELY_HOST.test(source.text)) return [];
   return [
     ...foldersOf(source.id).map((folder) => `${host} in ${folder}`),
     ...pathWords(source.id).map((word) => `${host} under ${word}`),
@@ -47,10 +58,8 @@ export function byCloseness<Kind extends End>(end: End, candidates: readonly Kin
   const { file } = end.place;
   const ranked = groupBy(candidates, ({ place }) => place.file).flatMap((others) => {
     const other = others[0].place.file;
-    const depth = Math.min(nearness(file, other), file.length);
+    const { depth, own, shared } = comparePaths(file, other);
     if (areInOwnProjects(end, others[0], depth, find)) return [];
-    const [own, theirs] = [file, other].map((id) => pathWords(id).slice(depth));
-    const shared = new Set(own.filter((word) => theirs.includes(word))).size;
     const isBeside = (word: string): boolean =>
       find(`${!isHost(end)} under ${word}`).some(({ place }) => nearness(place.file, other) > depth);
     return !shared && others.length < candidates.length && own.some(isBeside)

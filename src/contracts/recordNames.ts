@@ -21,7 +21,8 @@ export function matchNames(host: readonly string[], shader: readonly string[]): 
   const matched = new Map<string, string>();
   const plain = (names: readonly string[]): string[] => names.map(plainName);
   const exact = (names: readonly string[]): string[] => [...names];
-  for (const spell of [exact, plain, distinctNames]) {
+  // Two names that share a word, as `InstanceCount` and `InstanceOffset` do, show no prefix.
+  for (const spell of own.length > 2 && other.length > 2 ? [exact, plain, distinctNames] : [exact, plain]) {
     const taken = new Set(matched.values());
     const free = new Map(
       spell(other).flatMap((spelt, index) =>

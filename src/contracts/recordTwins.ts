@@ -4,7 +4,7 @@ import type { Contract, Ends } from './contract';
 import { declaredPartners, isRejected, isSameEnd } from './pairing';
 import { firstDifference, matchCount, strideDifference, type Difference } from './recordDifferences';
 import type { RecordEnd } from './recordEnds';
-import { byCloseness, isHost, type Find } from './recordFolders';
+import { byCloseness, comparePaths, isHost, type Find } from './recordFolders';
 import { dataNames, matchNames, memberKeys, nameKey } from './recordNames';
 import { buffersHolding, candidatesOf } from './recordUses';
 
@@ -111,9 +111,11 @@ export class TwinFinder {
     if (!isCalledAlike && (named < 2 || named * 2 < most)) return undefined;
     const twins = this.paired(host, shader);
     if (!twins) return undefined;
+    // Two common names are too little to say that one side is wrong, unless the shader has no others.
+    if (!isCalledAlike && named === 2 && read.length > 2 && twins.comparison.difference) return undefined;
     const matches = Math.max(named, twins.matches);
     // A shader may declare only the first members of a block.
-    const isPrefix = !twins.comparison.difference && matches === read.length;
+    const isPrefix = !twins.comparison.difference && named === read.length;
     return matches * 2 > most || isPrefix ? twins : undefined;
   }
 
@@ -160,8 +162,17 @@ export class TwinFinder {
       Number(sharesName(host, shader)) + matches / Math.max(dataNames(host).length, dataNames(shader).length);
     const agreeing = mutual.filter(({ comparison }) => !comparison.difference);
     const likeliest = best(agreeing.length ? agreeing : mutual, likeness);
+    if (agreeing.length) return likeliest;
     // Of several that are equally likely, nothing shows which one is wrong.
-    return agreeing.length || likeliest.length === 1 ? likeliest : [];
+    if (likeliest.length !== 1) return [];
+    // A struct that is as near, more alike and in agreement outweighs what the folders only suggest.
+    const chosen = comparePaths(shader.place.file, likeliest[0].host.place.file);
+    const isBetter = (rival: RecordEnd): boolean => {
+      const { depth, shared } = comparePaths(shader.place.file, rival.place.file);
+      const twins = depth >= chosen.depth && shared >= chosen.shared && this.resembling(shader, rival);
+      return Boolean(twins && !twins.comparison.difference && likeness(twins) >= likeness(likeliest[0]));
+    };
+    return this.namesakes(shader).some(isBetter) ? [] : likeliest;
   }
 
   /** From the strongest evidence down: a comment, one text that both sides read, and then names. */

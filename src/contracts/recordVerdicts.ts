@@ -1,5 +1,5 @@
 import { groupBy } from '../infer/graph';
-import { structsWithin, withoutArrays, type DeclaredStruct } from '../records/declared';
+import { typesWithin, type DeclaredStruct } from '../records/declared';
 import type { Breach, Link, Place, Verdict } from './contract';
 import { fileNameOf } from './fileNames';
 import { isSameEnd } from './pairing';
@@ -56,10 +56,7 @@ function messageFor(end: RecordEnd, { host, shader, comparison }: Twins, differe
 
 /** One of its types has no definition in sight, and libraries differ on it. */
 function restsOnGuess(declared: DeclaredStruct): boolean {
-  const types = structsWithin(declared).flatMap(({ members }) =>
-    members.map(({ type }) => withoutArrays(type)),
-  );
-  return types.some((type) => 'assumed' in type && type.assumed);
+  return typesWithin(declared).some((type) => 'assumed' in type && type.assumed);
 }
 
 function sideOf(end: RecordEnd, difference: Difference): Side {
@@ -100,10 +97,9 @@ function linksOf(end: RecordEnd, all: readonly Twins[]): Link[] {
   const shown = apart.find(({ comparison }) => comparison.difference) ?? apart[0];
   const other = otherOf(end, shown);
   const { difference } = shown.comparison;
-  const count = shown.comparison.shader.shape.members.length;
   const outcome = difference
     ? `differs at ${sideOf(end, difference).path.join('.') || 'its end'}`
-    : `${shown.matches} of ${count} ${count > 1 ? 'members' : 'member'} agree`;
+    : `${shown.matches} ${shown.matches === 1 ? 'member agrees' : 'members agree'}`;
   const more = apart.length > 1 ? ` and ${apart.length - 1} more` : '';
   const targets = [shown, ...apart.filter((twins) => twins !== shown)].map(
     (twins) => otherOf(end, twins).place,

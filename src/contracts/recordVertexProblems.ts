@@ -87,7 +87,8 @@ function ownProblem(
   };
 }
 
-function memberConflict(attribute: Known, member: Member): string | undefined {
+/** `taken` is how many lanes the shader takes, if that is known. */
+function memberConflict(attribute: Known, member: Member, taken: number = 4): string | undefined {
   const { format, offset } = attribute;
   const { shape, typeName, name } = member;
   const [first] = scalarsWithin(shape, member.offset, offset, endOf(attribute));
@@ -105,14 +106,19 @@ function memberConflict(attribute: Known, member: Member): string | undefined {
     return `starts at byte ${offset}, inside ${name} (bytes ${member.offset}–${member.offset + shape.size - 1})`;
   // Three lanes of four are often all that is wanted, and several scalars may make one attribute.
   const size = dataBytes(shape);
-  const isShort = format.shape.size < size && !(size === 4 * held.size && format.lanes === 3);
+  const isShort =
+    format.shape.size < size && format.lanes < taken && !(size === 4 * held.size && format.lanes === 3);
   const isLong = shape.kind !== 'scalar' && format.shape.size > shape.size;
   return isShort || isLong
     ? `${reads} is ${/^[aeio]/i.test(typeName) ? 'an' : 'a'} ${typeName} of ${size} bytes`
     : undefined;
 }
 
-function structProblem(attribute: Known, descriptor: Descriptor<Place>): VertexProblem | undefined {
+function structProblem(
+  attribute: Known,
+  descriptor: Descriptor<Place>,
+  inputs: readonly Input<Place>[],
+): VertexProblem | undefined {
   const struct = attribute.member?.struct ?? descriptor.struct;
   const placed = struct && place(struct, RULES.itanium);
   if (!placed || placed.obstacle) return undefined;
@@ -131,17 +137,21 @@ function structProblem(attribute: Known, descriptor: Descriptor<Place>): VertexP
     ({ offset, shape }) => offset <= attribute.offset && attribute.offset < offset + shape.size,
   );
   if (!under.length) return problem(`starts at byte ${attribute.offset}, where ${record.name} has no member`);
-  const conflicts = under.map((member) => memberConflict(attribute, member));
+  const taken = inputs.find((input) => input.inputs.includes(attribute.input!))?.lanes;
+  const conflicts = under.map((member) => memberConflict(attribute, member, taken));
   return conflicts.every(Boolean) ? problem(conflicts[0]!, under[0].name) : undefined;
 }
 
 /** One fault often moves several attributes, so only the first is reported. */
-export function descriptorProblem(descriptor: Descriptor<Place>): VertexProblem | undefined {
+export function descriptorProblem(
+  descriptor: Descriptor<Place>,
+  inputs: readonly Input<Place>[] = [],
+): VertexProblem | undefined {
   const all = descriptor.attributes.filter(
     (each): each is Known => each.format !== undefined && each.offset !== undefined,
   );
   const own = all.map((attribute) => ownProblem(attribute, all, descriptor)).find(Boolean);
-  return own ?? all.map((attribute) => structProblem(attribute, descriptor)).find(Boolean);
+  return own ?? all.map((attribute) => structProblem(attribute, descriptor, inputs)).find(Boolean);
 }
 
 const TAKES = { float: 'floats', uint: 'unsigned integers', sint: 'signed integers' };

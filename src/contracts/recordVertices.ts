@@ -102,8 +102,8 @@ export const vertexDescriptors: Contract<DescriptorEnd> = {
     }
   },
   check(descriptor, ends) {
-    const own = descriptorProblem(descriptor);
     const verdict = judged(descriptor, ends);
+    const own = descriptorProblem(descriptor, verdict?.stage.inputs);
     const struct = own?.member && ends.find(records, own.member.struct).at(0);
     const other = own?.other ?? (struct && memberPlace(struct, own));
     const breaches = [
@@ -201,7 +201,9 @@ export const vertexStructs: Contract<RecordEnd> = {
     for (const struct of records.gather(analysed)) yield struct && { ...struct, keys: [] };
   },
   check(struct, ends) {
-    const problems = ends.find(vertexDescriptors, struct.declared.id).map(descriptorProblem);
+    const problems = ends
+      .find(vertexDescriptors, struct.declared.id)
+      .map((descriptor) => descriptorProblem(descriptor, judged(descriptor, ends)?.stage.inputs));
     return {
       breaches: problems.flatMap((problem) =>
         problem?.member?.struct === struct.declared.id ? echoAt(memberPlace(struct, problem), problem) : [],

@@ -1,5 +1,6 @@
 import type { Language } from '../syntax/language';
 import type { HlslTarget, Settings } from '../workspace/settings';
+import { typesWithin, variationOf, type DeclaredStruct } from './declared';
 import { RULES, variantOf, type Rule, type RuleId } from './rules';
 import type { Usage } from './uses';
 
@@ -15,6 +16,7 @@ export interface Candidate {
 }
 
 export interface RuleEvidence extends Pick<Settings, 'cppAbi' | 'hlslTarget'> {
+  readonly declared: DeclaredStruct;
   readonly language: Language;
   readonly usages: readonly Usage[];
   shows(sign: TargetSign): boolean;
@@ -68,12 +70,11 @@ function hlslCandidates(evidence: RuleEvidence, usage: Usage): Candidate[] {
         rule: RULES[TARGETS[isSlang && target === 'vulkan' ? 'vulkan-gl-layout' : target][column]],
         evidenced,
       }));
-  const ordered = evidence.shows('rowMajor')
-    ? under(plain, 'rowMajor', 'likely')
-    : isSlang
-      ? under(plain, 'rowMajor', 'possible')
-      : plain;
-  if (isSlang) return ordered;
+  const types = typesWithin(evidence.declared);
+  const order = evidence.shows('rowMajor') ? 'likely' : isSlang && 'possible';
+  const ordered =
+    order && types.some(({ kind }) => kind === 'matrix') ? under(plain, 'rowMajor', order) : plain;
+  if (!types.some(variationOf)) return ordered;
   return under(
     ordered,
     'narrowTypes',

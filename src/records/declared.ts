@@ -119,6 +119,15 @@ export function structsWithin(type: DeclaredType): DeclaredStruct[] {
   return [...found].filter((each) => each.kind === 'struct');
 }
 
+/** The types of a struct's members at any depth, without their arrays. */
+export function typesWithin(struct: DeclaredStruct): Exclude<DeclaredType, DeclaredArray>[] {
+  return structsWithin(struct).flatMap(({ members }) => members.map(({ type }) => withoutArrays(type)));
+}
+
+export function variationOf(type: DeclaredType): DeclaredScalar['varies'] {
+  return type.kind === 'scalar' ? type.varies : 'element' in type ? variationOf(type.element) : undefined;
+}
+
 /** Its members by name, with those of its bases and anonymous structs. */
 export function namedMembers({ members }: DeclaredStruct): DeclaredMember[] {
   return members.flatMap((member) =>

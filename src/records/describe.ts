@@ -1,7 +1,6 @@
 import { flattened } from '../program/cfamily/alternatives';
 import { anonymousIn, isStatic, packingOf } from '../program/cfamily/members';
 import type { Scope, Struct } from '../program/cfamily/scope';
-import { coreOf } from '../program/cfamily/typeNodes';
 import type {
   Attribute,
   Condition,
@@ -24,6 +23,15 @@ import {
 } from './declared';
 import { defaultsAt, librariesOf } from './dialect';
 import type { Libraries } from './hostTypes';
+import {
+  isUnlikeC,
+  isVirtual,
+  looksHostOnly,
+  matrixOrder,
+  packOffset,
+  unwrapped,
+  writtenType,
+} from './spelling';
 import { place } from './place';
 import { RULES } from './rules';
 import { asTypeNode, declaredType, isResource, signatureOf, typeNameOf, type TypeContext } from './types';
@@ -39,51 +47,10 @@ export function spanIn({ site: home }: StructNode, site: Site): Span | undefined
   return file === outer.file ? { start, end } : undefined;
 }
 
-/** `__declspec(align(16))` is read as `align(16)`. */
-function unwrapped(attributes: readonly Attribute[]): Attribute[] {
-  return attributes.flatMap((attribute) =>
-    attribute.name !== '__declspec'
-      ? [attribute]
-      : attribute.args.flatMap((arg) =>
-          arg.kind === 'call' && arg.callee.kind === 'name'
-            ? [{ ...attribute, name: arg.callee.name, args: arg.args }]
-            : [],
-        ),
-  );
-}
-
-export function matrixOrder(words: readonly string[]): boolean | undefined {
-  const word = words.findLast((each) => each === 'row_major' || each === 'column_major');
-  return word === undefined ? undefined : word === 'row_major';
-}
-
-/** `c3.y` is 52. */
-function packOffset(node: Expression | undefined): number | undefined {
-  const bare = node?.kind === 'macro' ? node.value : node;
-  const register = bare?.kind === 'member' ? bare.object : bare;
-  const row = register?.kind === 'name' ? /^c(\d+)$/i.exec(register.name)?.[1] : undefined;
-  const lane = bare?.kind === 'member' ? 'xyzwrgba'.indexOf(bare.member.name) % 4 : 0;
-  return row === undefined || lane < 0 ? undefined : 16 * Number(row) + 4 * lane;
-}
-
 function sameData(a: DeclaredMember, b: DeclaredMember): boolean {
   const said = ({ name, type, alignment, size, offset, bits, rowMajor }: DeclaredMember): string =>
     JSON.stringify([name, signatureOf(type), alignment, size, offset, bits, rowMajor]);
   return said(a) === said(b);
-}
-
-/** C++ lays out such a class with no regard for C, and so fills its tail padding. */
-function isUnlikeC({ bases, keyword, members, site }: StructNode): boolean {
-  return (
-    bases.length > 0 ||
-    /\b(?:private|protected)\s*:/.test(textOf(site)) ||
-    (keyword === 'class' && !/\{\s*public\s*:/.test(textOf(site))) ||
-    members.some((each) =>
-      each.kind === 'function'
-        ? each.body && (each.form === 'constructor' || each.name?.name.startsWith('~'))
-        : each.kind === 'variable' && each.value && !isStatic(each),
-    )
-  );
 }
 
 /** Describes the structs of one module and of all that it includes. Each is described once. */
@@ -117,10 +84,9 @@ export class Describer implements TypeContext {
   private describe(struct: Struct, assumed: readonly Condition[]): DeclaredStruct {
     const { node, scope, type } = struct;
     const all = flattened(node.members).map((each) => each.node);
-    const isVirtual = all.some((each) => each.kind === 'function' && each.specifiers.includes('virtual'));
     const attributes = unwrapped(node.attributes);
     const alignment = node.keyword === 'block' ? undefined : this.alignmentOf(scope, attributes);
-    const hindrance = isVirtual
+    const hindrance = all.some(isVirtual)
       ? unknown(`${type.name} has virtual functions`)
       : typeof alignment === 'object' && alignment;
     const members = [
@@ -128,13 +94,6 @@ export class Describer implements TypeContext {
       ...node.bases.flatMap((base) => this.base(scope, base)),
       ...this.members(struct, scope.under(assumed), node.members),
     ];
-    const isForeign = (each: Statement): boolean => {
-      if (each.kind !== 'variable' || isStatic(each) || !each.type) return false;
-      const core = coreOf(each.type);
-      const name = core.kind === 'namedType' ? core.name : undefined;
-      const isStandard = name?.qualifiers.at(0)?.name === 'std' && !/^(?:array|byte|\w+_t)$/.test(name.name);
-      return isStandard || each.type.kind === 'pointerType' || each.type.kind === 'referenceType';
-    };
     const holdsHostOnly = members.some((each) => (withoutArrays(each.type) as DeclaredStruct).hostOnly);
     const { file } = node.site.expansion ?? node.site;
     const first = members.find(({ name }) => name)?.name;
@@ -151,7 +110,7 @@ export class Describer implements TypeContext {
       unordered: all.some(
         (each) => each.kind === 'variable' && each.attributes.some(({ name }) => name === 'packoffset'),
       ),
-      hostOnly: scope.rules.language === 'cpp' && (isVirtual || holdsHostOnly || all.some(isForeign)),
+      hostOnly: scope.rules.language === 'cpp' && (holdsHostOnly || looksHostOnly(node)),
     };
   }
 
@@ -248,7 +207,8 @@ export class Describer implements TypeContext {
   private member({ node: owner }: Struct, scope: Scope, node: Declarator): DeclaredMember {
     const { language, likeHlsl } = scope.rules;
     const attributes = unwrapped(node.attributes);
-    const written = node.type ? declaredType(this, scope, node.type) : unknown('a member has no type');
+    const typed = writtenType(node);
+    const written = typed ? declaredType(this, scope, typed) : unknown('a member has no type');
     let hindrance: Unknown | undefined;
     const number = (expression: Expression | undefined, value: number | undefined): number | undefined => {
       if (expression && (value === undefined || value < 0))
@@ -286,7 +246,7 @@ export class Describer implements TypeContext {
     return {
       name: node.name?.name ?? '',
       type,
-      typeName: node.type ? typeNameOf(node.type, written) : '',
+      typeName: typed ? typeNameOf(typed, written) : '',
       span: spanIn(owner, at),
       file: (at.expansion ?? at).file.id,
       declaration: spanIn(owner, node.site),

@@ -33,6 +33,10 @@ function matrix(
 }
 
 const SCALARS: Readonly<Record<string, string>> = {
+  __int8: 'char',
+  __int16: 'short',
+  __int32: 'int',
+  __int64: 'long',
   BOOL: 'int',
   LONG: 'int',
   ULONG: 'uint',

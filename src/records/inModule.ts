@@ -11,6 +11,8 @@ import { covers } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import { namedMembers, type DeclaredStruct } from './declared';
 import { Describer, spanIn } from './describe';
+import { looksHostOnly } from './spelling';
+import { unityBlocks } from './unity';
 import { UseFinder, type Use } from './uses';
 
 /** A struct or a block that a module's own text declares. */
@@ -46,6 +48,8 @@ export class ModuleRecords {
   readonly describer: Describer;
   readonly finder: UseFinder;
   private readonly written = new Map<Unit, readonly Written[]>();
+  private readonly data = new Map<Unit, readonly Written[]>();
+  private unity: readonly Struct[] | undefined;
   private allUses: readonly Use[] | undefined;
 
   constructor(
@@ -60,43 +64,67 @@ export class ModuleRecords {
     return pattern.test(this.module.source.text.slice(unit.start, unit.end));
   }
 
-  /** False for host code whose only records are classes that hold what no GPU can. It needs no parse. */
-  mayHoldData(unit: Unit): boolean {
-    return (
-      this.module.source.language !== 'cpp' ||
-      this.matches(unit, HOST_STRUCT) ||
-      !this.matches(unit, HOST_ONLY)
-    );
+  /** Those that may be copied to a GPU. Host code's other classes are passed over before their types are looked up. */
+  dataIn(unit: Unit): readonly Written[] {
+    if (this.module.source.language !== 'cpp') return this.writtenIn(unit);
+    if (!this.data.has(unit)) {
+      const mayHold =
+        this.matches(unit, HOST_STRUCT) ||
+        (this.matches(unit, HOST_DECLARES) && !this.matches(unit, HOST_ONLY));
+      const found = mayHold
+        ? this.module.withinLimits(() => this.read(unit, ({ node }) => !looksHostOnly(node)))
+        : [];
+      this.data.set(unit, found?.filter(({ declared }) => !declared.hostOnly) ?? []);
+    }
+    return this.data.get(unit)!;
   }
 
   writtenIn(unit: Unit): readonly Written[] {
     if (!this.written.has(unit)) {
       const pattern = this.module.source.language === 'cpp' ? HOST_DECLARES : DECLARES;
-      this.written.set(
-        unit,
-        (this.matches(unit, pattern) && this.module.withinLimits(() => this.read(unit))) || [],
+      const own = this.matches(unit, pattern) && this.module.withinLimits(() => this.read(unit));
+      const opened = this.unityBlocks().filter(({ node }) => covers(unit, node.name!.site.start));
+      const blocks = this.module.withinLimits(() =>
+        opened.flatMap((block) => this.present(unit, block) ?? []),
       );
+      this.written.set(unit, [...(own || []), ...(blocks ?? [])]);
     }
     return this.written.get(unit)!;
+  }
+
+  /** Those that may hold an offset. */
+  writtenAround(offset: number): readonly Written[] {
+    const block = this.unityBlocks().find(({ node }) => covers(node.site, offset));
+    return this.writtenIn(this.module.unitAt(block?.node.name!.site.start ?? offset));
+  }
+
+  private unityBlocks(): readonly Struct[] {
+    return (this.unity ??= this.module.withinLimits(() => unityBlocks(this.module, this.program)) ?? []);
   }
 
   uses(): readonly Use[] {
     const { module, program } = this;
     const usesIn = (unit: Unit): Use[] =>
       program.topsIn(unit).flatMap((top) => this.finder.usesIn(program.lowering.host.scopeOf(top), top.node));
-    return (this.allUses ??= (module.source.language === 'cpp' ? [] : module.outline.units)
-      .filter((unit) => this.matches(unit, USES))
-      .flatMap((unit) => module.withinLimits(() => usesIn(unit)) ?? []));
+    const units = module.source.language === 'cpp' ? [] : module.outline.units;
+    return (this.allUses ??= [
+      ...units.flatMap((unit) => (this.matches(unit, USES) && module.withinLimits(() => usesIn(unit))) || []),
+      ...this.unityBlocks().flatMap(
+        ({ scope, node }) => module.withinLimits(() => this.finder.usesIn(scope.parent!, node)) ?? [],
+      ),
+    ]);
   }
 
-  private read(unit: Unit): Written[] {
+  private read(unit: Unit, wanted: (struct: Struct) => boolean = () => true): Written[] {
     const structs = [...new Map(this.program.structsIn(unit).map((each) => [each.node, each])).values()];
     const inner = new Set(structs.flatMap(({ node }) => anonymousIn(node)));
     const holdsData = ({ node }: Struct): boolean =>
       !inner.has(node) &&
       !node.specifiers.some((word) => /^(?:incomplete|interface|extension)$/.test(word)) &&
       (node.keyword !== 'block' || this.finder.blockUsage(node) !== undefined);
-    return structs.filter(holdsData).flatMap((struct) => this.present(unit, struct) ?? []);
+    return structs
+      .filter((struct) => holdsData(struct) && wanted(struct))
+      .flatMap((struct) => this.present(unit, struct) ?? []);
   }
 
   /** The variables and aliases that are declared along with a struct. */

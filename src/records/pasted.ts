@@ -69,7 +69,7 @@ export function readRecords(
       .uses()
       .flatMap(({ structs: ids, usage }) => (ids.includes(declared.id) ? [usage] : []));
     const candidates = candidatesFor(
-      { ...settings, language, usages, shows: () => false },
+      { ...settings, declared, language, usages, shows: () => false },
       found.finder.signs,
     );
     const [first, ...others] = distinctPlacements(declared, candidates);

@@ -6,6 +6,7 @@ import { UNKNOWN } from '../program/types';
 import { intType } from '../syntax/scalarType';
 import {
   unknown,
+  variationOf,
   withoutArrays,
   type DeclaredArray,
   type DeclaredMatrix,
@@ -164,8 +165,7 @@ function laneSize(shape: Shape | Unknown): number | undefined {
 }
 
 function isMinimum({ type }: DeclaredMember): boolean {
-  const core = withoutArrays(type);
-  return (core.kind === 'scalar' ? core : 'element' in core ? core.element : undefined)?.varies === 'minimum';
+  return variationOf(type) === 'minimum';
 }
 
 function slotOf(

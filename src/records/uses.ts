@@ -6,9 +6,10 @@ import { namedTypeOf } from '../syntax/cfamily/types';
 import { textOf, type Site } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import { structsWithin, withoutArrays, type DeclaredType } from './declared';
-import { matrixOrder, type Describer } from './describe';
+import type { Describer } from './describe';
 import { defaultsAt } from './dialect';
 import type { RuleId } from './rules';
+import { matrixOrder } from './spelling';
 import { asTypeNode, declaredType } from './types';
 
 // The places where code puts a type in a GPU buffer.

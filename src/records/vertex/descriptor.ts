@@ -27,6 +27,8 @@ export interface Descriptor<At = Span> {
   /** The struct whose `sizeof` its stride is. */
   readonly struct?: DeclaredStruct;
   readonly attributes: readonly Attribute<At>[];
+  /** Other code adds attributes to the same list. */
+  readonly isPiece?: boolean;
   /** The inputs of all the buffers of its pipeline, if all are known. */
   readonly allInputs?: readonly string[];
   readonly shaders: readonly ShaderSource[];
@@ -45,7 +47,7 @@ export function attributeName({ input, member }: Attribute<unknown>): string {
   );
 }
 
-export function recordOfVertex({ api, name, stride, attributes }: Descriptor<unknown>): RecordShape {
+export function recordOfVertex({ api, name, stride, attributes, isPiece }: Descriptor<unknown>): RecordShape {
   const members = attributes
     .flatMap((attribute) => {
       const { offset, format } = attribute;
@@ -57,7 +59,9 @@ export function recordOfVertex({ api, name, stride, attributes }: Descriptor<unk
   const end = members.reduce((most, { offset, shape }) => Math.max(most, offset + shape.size), 0);
   const size = Math.max(end, stride || roundUp(end, 4));
   const incomplete =
-    members.length < attributes.length ? "an attribute's format or offset is not constant" : undefined;
+    members.length < attributes.length
+      ? "an attribute's format or offset is not constant"
+      : isPiece && 'its attributes are given in several places';
   return {
     kind: 'record',
     name,

@@ -12,6 +12,7 @@ export interface Input<At = Site> {
   /** Its location as a number, and its semantic with its index, as far as it has them. */
   readonly inputs: readonly string[];
   readonly takes: VertexFormat['gives'];
+  readonly lanes: number;
   readonly at: At;
 }
 
@@ -46,7 +47,15 @@ function inputsOf(records: ModuleRecords, scope: Scope, node: Declarator, depth:
   const type = declaredType(records.describer, scope, node.type);
   const element = type.kind === 'vector' ? type.element : type;
   if (!inputs.length || element.kind !== 'scalar' || element.scalar === 'bool') return [];
-  return [{ name: node.name.name, inputs, takes: element.scalar, at: node.name.site }];
+  return [
+    {
+      name: node.name.name,
+      inputs,
+      takes: element.scalar,
+      lanes: type.kind === 'vector' ? type.length : 1,
+      at: node.name.site,
+    },
+  ];
 }
 
 /** HLSL marks no stage, but only a vertex shader gives a position without being given one. */

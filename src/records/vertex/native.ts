@@ -180,7 +180,10 @@ export function nativeDescriptors(module: Module): Descriptor[] {
           : 'Vulkan';
       const inputs = entries.map((entry) => inputOf(values, entry));
       const nearby = shadersNamedIn(textOf(node.site));
-      return slots.map((own, index): Descriptor => {
+      const isPiece =
+        isPartial &&
+        groupsOf(holder, 'attributes').some((other) => other !== group && other.name === group.name);
+      const descriptors = slots.map((own, index): Descriptor => {
         const slot = slotOf(values, own[0])!;
         const attributes = attributesOf(values, own, isPartial);
         const whole = spanOf(group.site);
@@ -191,10 +194,12 @@ export function nativeDescriptors(module: Module): Descriptor[] {
           at: index ? attributes[0].at : group.name ? whole : { ...whole, end: whole.start + 1 },
           ...strideOf(holders, holder, group, slot),
           attributes,
+          isPiece,
           allInputs: isPartial || inputs.includes(undefined) ? undefined : (inputs as string[]),
           shaders: nearby.length ? nearby : shadersNamedIn(text),
         };
       });
+      return descriptors.filter(({ attributes }) => attributes.some(({ offset }) => offset !== undefined));
     }),
   );
 }

@@ -38,8 +38,8 @@ describe('a host struct and its twin', () => {
     assert.deepEqual(
       await linksIn({ ...shifted, 'light.h': host('glm::vec4 position; glm::vec4 colour;') }),
       [
-        'light.h: read as Light in light.frag · 2 of 2 members agree',
-        'light.frag: written as Light in light.h · 2 of 2 members agree',
+        'light.h: read as Light in light.frag · 2 members agree',
+        'light.frag: written as Light in light.h · 2 members agree',
       ],
     );
   });
@@ -126,6 +126,12 @@ describe('a host struct and its twin', () => {
     });
 
   const sound: [string, string, string][] = [
+    [
+      'one name for two things',
+      host('glm::vec4 view; float a, b, c, scale;'),
+      block('vec2 scale; vec2 bias; float a, b, c, zoom;'),
+    ],
+    ["MSVC's sized integers", host('unsigned __int64 start; float a, b;'), block('uvec2 start; float a, b;')],
     [
       'a shader that declares only the first members',
       host('glm::mat4 view; glm::vec4 a, b, c;'),
@@ -254,7 +260,11 @@ describe('finding a twin', () => {
     assert.equal((await warningsIn({ ...files, 'two/a.h': one.h })).length, 2);
     // Neither has its own twin, and each has other code of both kinds.
     assert.deepEqual(
-      await warningsIn({ ...files, 'one/a.frag': block('int x;', 'X'), 'two/a.h': host('int y;', 'Y') }),
+      await warningsIn({
+        ...files,
+        'one/a.frag': block('int x;', 'X'),
+        'two/a.h': host('glm::vec2 y;', 'Y'),
+      }),
       [],
     );
   });
@@ -271,6 +281,17 @@ describe('finding a twin', () => {
       (await warningsIn({ ...files, 'src/two/a.h': one.h })).map((each) => each.split(':')[0]),
       ['src/two/a.h', 'shaders/two/b.frag'],
     );
+  });
+
+  it('takes no stale copy for the twin of a record that has one which agrees', async () => {
+    const files = {
+      'assets/a.frag': one.frag,
+      'assets/tool.cpp': host('glm::vec4 x;', 'X'),
+      'renderer/a.cpp': one.h,
+      'renderer/vendored/b.frag': block('int y;', 'Y'),
+      'tests/old.cpp': two.h,
+    };
+    assert.deepEqual(await warningsIn(files), []);
   });
 
   it('needs more than a name', async () => {

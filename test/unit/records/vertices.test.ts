@@ -202,6 +202,11 @@ describe('vertex attributes', () => {
     assert.deepEqual(await warningsIn({ 'a.cpp': vulkan('R8G8B8A8_UNORM', 'offsetof(Vertex, colour)') }), []);
   });
 
+  it('may read part of a member if the shader takes no more', async () => {
+    const shader = 'layout(location = 0) in vec3 at;\nlayout(location = 1) in float u;';
+    assert.deepEqual(await warningsIn({ 'a.cpp': vulkan('R32_SFLOAT'), 'shaders/mesh.vert': shader }), []);
+  });
+
   it('are moved to where there is room', async () => {
     const files = {
       'a.ts': webGpu([
