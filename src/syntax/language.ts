@@ -48,7 +48,7 @@ const HLSL =
 const GLSL = /#version\s|\blayout\s*\((?:location|binding|set|std\d)|\bgl_[A-Z]/m;
 const HOST_ONLY = /\bstd::|\bglm\b|#include\s*<(?:std\w+\.h|windows\.h|d3d|vector|string)/;
 const GRAPHICS =
-  /\b(?:[iuIUD]?[vV]ec(?:tor)?[234]f?|(?:float|half|uint)[234]|glm|gl[A-Z]\w+|GL(?:u?int|float|u?short|ubyte|enum)|(?:GL|VK|DXGI)_\w+|Vk[A-Z]\w+|I?D3D\w+|(?:MTL|WGPU)\w+)\b|[sS]hader|[tT]exel|[tT]exture|[pP]ixel|[vV]ertex|[cC]olou?r|COLOU?R|rgb|RGB|[uUsS]norm|ackHalf|@bits|include\s*[<"](?:vulkan|GL|d3d|webgpu|Metal|glad)/;
+  /\b(?:[iuIUD]?[vV]ec(?:tor)?[234]f?|(?:float|half|uint)[234]|glm|gl[A-Z]\w+|GL(?:u?int|float|u?short|ubyte|enum)|(?:GL|VK|DXGI)_\w+|Vk[A-Z]\w+|I?D3D\w+|(?:MTL|WGPU|XMFLOAT|XMMATRIX|simd_float)\w*)\b|[sS]hader|[tT]exel|[tT]exture|[pP]ixel|[vV]ertex|[cC]olou?r|COLOU?R|rgb|RGB|[uUsS]norm|ackHalf|@bits|include\s*[<"](?:vulkan|GL|d3d|webgpu|Metal|glad)/;
 
 /** What a C or C++ file really is, as shaders often live in `.h` files. Undefined if it is not graphics. */
 export function languageOfHeader(text: string): Language | undefined {
