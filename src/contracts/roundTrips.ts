@@ -2,10 +2,10 @@ import { groupBy } from '../infer/graph';
 import type { Breach, Contract, Ends, Link } from './contract';
 import { fileNameOf } from './fileNames';
 import { heldToBuiltin } from './trips/builtinSides';
-import { exampleOf, messageFor } from './trips/examples';
+import { messageFor } from './trips/examples';
 import { fixesFor } from './trips/fixes';
 import { gatherFunctions, keyOfFile, type FunctionEnd } from './trips/functionEnds';
-import { judge, type Witness } from './trips/judge';
+import { outcomeOf } from './trips/outcomes';
 import { otherEnd, Partners, type Pair } from './trips/partners';
 import type { Wiring } from './trips/wiring';
 
@@ -27,39 +27,34 @@ function isReportedElsewhere({ writer, reader }: Pair, ends: Ends): boolean {
     callees.flatMap((key) => ends.find(roundTrips, key));
   const readers = calleesOf(reader);
   const fails = (callee: FunctionEnd): boolean =>
-    pairsOf(callee, ends).some((pair) => readers.includes(pair.reader) && pair.outcome().witness);
+    pairsOf(callee, ends).some((pair) => readers.includes(pair.reader) && pair.outcome().example);
   return (
     [writer, reader, ...readers, ...calleesOf(writer)].some(({ explained }) => explained) ||
     calleesOf(writer).some(fails)
   );
 }
 
-function breachAt(
-  end: FunctionEnd,
-  wiring: Wiring,
-  witness: Witness,
-  otherName: string,
-  where: string,
-): Breach {
+function breachAt(end: FunctionEnd, wiring: Wiring, otherName: string, where: string): Breach {
+  const { example, witness } = outcomeOf(wiring);
   const side = end.side!;
   return {
     kind: 'round-trip',
     place: end.place,
-    message: messageFor(exampleOf(witness), side === wiring.writer, where),
+    message: messageFor(example!, side === wiring.writer, where),
     related: [],
     // Finding one takes many runs, so it waits until the user asks.
     get fixes() {
-      return fixesFor(wiring, side, witness, otherName);
+      return witness ? fixesFor(wiring, side, witness, otherName) : [];
     },
   };
 }
 
-function pairBreach(end: FunctionEnd, pair: Pair, witness: Witness): Breach {
+function pairBreach(end: FunctionEnd, pair: Pair): Breach {
   const other = otherEnd(pair, end);
   const where =
     other.place.file === end.place.file ? `by \`${other.name}\`` : `in \`${fileNameOf(other.place.file)}\``;
   const message = `${other.name} ${other === pair.reader ? 'reads' : 'writes'} it here.`;
-  return Object.assign(breachAt(end, pair.wiring, witness, other.name, where), {
+  return Object.assign(breachAt(end, pair.wiring, other.name, where), {
     related: [{ place: other.place, message }],
   });
 }
@@ -67,21 +62,14 @@ function pairBreach(end: FunctionEnd, pair: Pair, witness: Witness): Breach {
 function builtinBreach(end: FunctionEnd): Breach | undefined {
   const held =
     end.side && !end.explained && !end.place.unpairs && heldToBuiltin(end.name, end.side, end.language);
-  const witness = held && judge(held.wiring).witness;
-  if (!witness) return undefined;
+  if (!held || !outcomeOf(held.wiring).example) return undefined;
   const { name } = held.builtin;
-  return breachAt(
-    end,
-    held.wiring,
-    witness,
-    `the built-in ${name}`,
-    `by the inverse of the built-in \`${name}\``,
-  );
+  return breachAt(end, held.wiring, `the built-in ${name}`, `by the inverse of the built-in \`${name}\``);
 }
 
 function verdictOn(pair: Pair): string {
-  const { agreed, witness } = pair.outcome();
-  return witness
+  const { agreed, example } = pair.outcome();
+  return example
     ? 'they disagree'
     : agreed
       ? `agreed on ${agreed} input${agreed > 1 ? 's' : ''}`
@@ -98,22 +86,29 @@ function linkTo(end: FunctionEnd, pairs: readonly Pair[]): Link {
   return { place: end.place, title, targets: others.map((other) => other.place) };
 }
 
+/** A comment that pairs nothing would otherwise turn the check off without a word. */
+function unansweredLinks({ place }: FunctionEnd, pairs: readonly Pair[]): Link[] {
+  const names = place.pairs?.map(({ name }) => name).join(' or ');
+  return names && !pairs.length
+    ? [{ place, title: `No function called ${names} fits this one`, targets: [place] }]
+    : [];
+}
+
 /** What a function writes, its inverse must read back. */
 export const roundTrips: Contract<FunctionEnd> = {
   gather: gatherFunctions,
   check(end, ends) {
     const pairs = pairsOf(end, ends);
-    const breaches = pairs.flatMap((pair) => {
-      const { witness } = pair.outcome();
-      return witness && !isReportedElsewhere(pair, ends) ? pairBreach(end, pair, witness) : [];
-    });
+    const breaches = pairs
+      .filter((pair) => pair.outcome().example && !isReportedElsewhere(pair, ends))
+      .map((pair) => pairBreach(end, pair));
     const byVerdict = groupBy(
       pairs,
-      (pair) => Math.sign(pair.outcome().agreed) + (pair.outcome().witness ? 2 : 0),
+      (pair) => Math.sign(pair.outcome().agreed) + (pair.outcome().example ? 2 : 0),
     );
     return {
       breaches: breaches.length ? breaches : [builtinBreach(end) ?? []].flat(),
-      links: byVerdict.map((same) => linkTo(end, same)),
+      links: [...byVerdict.map((same) => linkTo(end, same)), ...unansweredLinks(end, pairs)],
     };
   },
 };

@@ -29,7 +29,7 @@ function areInOnePair(write: WordUse, read: WordUse, ends: Ends): boolean {
   const [writer, reader] = [write, read].map(({ place }) => functionAt(ends, place.file, place.start));
   return (
     writer !== undefined &&
-    pairsOf(writer, ends).some((pair) => pair.reader === reader && pair.outcome().witness)
+    pairsOf(writer, ends).some((pair) => pair.reader === reader && pair.outcome().example)
   );
 }
 

@@ -105,6 +105,19 @@ function leavesOf(
   return roots.flatMap(([root, ...part]) => walk(root, [], part));
 }
 
+/** A script's library vectors are filled by `target.set(x, y, z)`, which cannot be followed. */
+function lanesSet({ terms }: Interpreter): Leaf[] {
+  const passed = terms.filter(
+    ({ label, guard }) => label?.how === 'passed' && /(?:^|\.)set$/.test(label.name ?? '') && !guard,
+  );
+  const isOneCall = passed.every(
+    ({ site }) => site.start === passed[0].site.start && site.file.language === 'script',
+  );
+  return passed.length > 1 && isOneCall
+    ? passed.map((term, lane) => ({ root: 'result', path: [lane], term }))
+    : [];
+}
+
 function argumentFor(machine: Interpreter, parameter: Parameter, index: number, isZero: boolean): Value {
   const { type, site } = parameter.variable;
   if (isZero)
@@ -147,5 +160,5 @@ export function signatureOf(routine: Routine, globals: Globals, zeros: ReadonlyS
     ({ root, term }) =>
       (root === 'result' || (term.plain.op !== 'input' && !seen.has(term))) && seen.add(term),
   );
-  return { trace: traceOf(machine, routine), taken, given };
+  return { trace: traceOf(machine, routine), taken, given: given.length ? given : lanesSet(machine) };
 }

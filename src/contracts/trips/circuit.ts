@@ -105,16 +105,29 @@ export class Cutter {
   }
 }
 
-/** Runs a circuit by the interpreter's own primitives. `set` gives the inputs, and may force any other gate. */
-export function runCircuit(circuit: Circuit, set: ReadonlyMap<Gate, Scalar>): Run {
-  const values: (Scalar | undefined)[] = [];
-  const valueOf = ({ index }: Gate): Scalar | undefined => values[index];
-  for (const gate of circuit) {
-    const given = set.get(gate);
-    if (given !== undefined) values.push(asType(given, gate.type));
-    else values.push(gate.args.length ? resultOf(gate, gate.args.map(valueOf)) : gate.value);
+/** Runs a circuit by the interpreter's own primitives. Most runs change few inputs, so it reuses its last one. */
+export class Runner {
+  private last: Run | undefined;
+  private lastSet: readonly (Scalar | undefined)[] = [];
+
+  constructor(private readonly circuit: Circuit) {}
+
+  /** `set` gives the inputs by their indexes, and may force any other gate. */
+  run(set: readonly (Scalar | undefined)[]): Run {
+    const { last, lastSet } = this;
+    const values: (Scalar | undefined)[] = [];
+    const valueOf = ({ index }: Gate): Scalar | undefined => values[index];
+    const hasChanged = ({ index }: Gate): boolean => !Object.is(values[index], last![index]);
+    for (const gate of this.circuit) {
+      const { index, args } = gate;
+      const given = set[index];
+      if (last && Object.is(given, lastSet[index]) && !args.some(hasChanged)) values.push(last[index]);
+      else if (given !== undefined) values.push(asType(given, gate.type));
+      else values.push(args.length ? resultOf(gate, args.map(valueOf)) : gate.value);
+    }
+    [this.last, this.lastSet] = [values, set];
+    return values;
   }
-  return values;
 }
 
 export function varying({ args }: Gate): Gate[] {

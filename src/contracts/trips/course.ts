@@ -1,8 +1,10 @@
 import { fullScaleWidth } from '../../codec/bits';
 import { groupBy } from '../../infer/graph';
 import type { Scalar } from '../../program/operations';
-import { coneOf, runCircuit, varying, type Gate, type Run } from './circuit';
+import { coneOf, Runner, varying, type Gate, type Run } from './circuit';
 import { isCurve, isWhole, joins } from './gates';
+import type { Role } from './inverses';
+import type { Side } from './sides';
 import type { Port } from './ports';
 import type { Wiring } from './wiring';
 
@@ -57,6 +59,15 @@ export function valuesOf({ lanes }: Group, sample: Sample): number[] {
   return lanes.map(({ at }) => sample[at]);
 }
 
+function withForced(
+  set: (Scalar | undefined)[],
+  { circuit }: Side,
+  forced: Forced | undefined,
+): (Scalar | undefined)[] {
+  if (forced && circuit[forced[0].index] === forced[0]) set[forced[0].index] = forced[1];
+  return set;
+}
+
 /** A writer that is wired to a reader, so that samples can be sent through both. */
 export class Course {
   readonly groups: readonly Group[];
@@ -65,20 +76,39 @@ export class Course {
   /** What each output is multiplied by, where the writer takes a code and the reader gives its fraction. */
   private readonly factors: number[] = [];
   private readonly lanes: readonly (Lane | undefined)[];
-  private readonly fixed: Map<Gate, Scalar>;
+  private readonly runners: Readonly<Record<Role, Runner>>;
+  /** The values of the inputs that are neither data nor words, by their gates' indexes. */
+  private readonly fixed: Readonly<Record<Role, (Scalar | undefined)[]>>;
+  /** Each place in a sample, with the index of a gate that takes it. */
+  private readonly entrances: (readonly [number, number])[] = [];
+  /** The choices between a whole word and a constant, such as one that stands for none. */
+  private readonly exits: readonly Gate[];
   private readonly sources: (readonly (number | Gate)[])[] = [];
 
   constructor(readonly wiring: Wiring) {
-    const { writer, data, lanes, settings } = wiring;
-    this.fixed = new Map(settings);
+    const { writer, reader, data, lanes, settings } = wiring;
+    const settingsOf = ({ circuit }: Side): (Scalar | undefined)[] =>
+      circuit.map((gate) => settings.get(gate));
+    this.fixed = { writer: settingsOf(writer), reader: settingsOf(reader) };
+    this.runners = { writer: new Runner(writer.circuit), reader: new Runner(reader.circuit) };
     for (const gate of writer.circuit) {
-      const at = data.findIndex(({ gates }) => gates.includes(gate));
       const isFree = gate.op === 'input' && !settings.has(gate);
-      if (isFree) this.fixed.set(gate, Number(gate.type.kind === 'float' && writer.language !== 'script'));
+      const at = isFree ? data.findIndex(({ gates }) => gates.includes(gate)) : -1;
+      if (at >= 0) this.entrances.push([at, gate.index]);
+      // What is not known may be a divisor, or the rest of a word that is being changed.
+      else if (isFree)
+        this.fixed.writer[gate.index] = Number(gate.type.kind === 'float' && writer.language !== 'script');
       this.sources.push(
         isFree ? [at < 0 ? gate : at] : [...new Set(gate.args.flatMap(({ index }) => this.sources[index]))],
       );
     }
+    const isWord = (gate: Gate): boolean =>
+      this.sources[gate.index].length > 1 &&
+      (joins(gate) || (gate.args.length === 1 && isWord(gate.args[0])));
+    this.exits = writer.circuit.filter(
+      ({ op, args: [, ...sides] }) =>
+        op === 'select' && sides.some(({ value }) => value !== undefined) && sides.some(isWord),
+    );
     this.outputs = data.map((port) => lanes.find(([input]) => input === port)?.[1]);
     const moved = this.influences();
     this.matchByInfluence(moved);
@@ -87,11 +117,9 @@ export class Course {
   }
 
   write(sample: Sample, forced?: Forced): Run {
-    const set = new Map(this.fixed);
-    this.wiring.data.forEach(({ gates }, at) => {
-      for (const gate of gates) if (!this.wiring.settings.has(gate)) set.set(gate, sample[at]);
-    });
-    return runCircuit(this.wiring.writer.circuit, forced ? set.set(...forced) : set);
+    const set = [...this.fixed.writer];
+    for (const [at, index] of this.entrances) set[index] = sample[at];
+    return this.runners.writer.run(withForced(set, this.wiring.writer, forced));
   }
 
   wordsIn(written: Run): Trip['words'] {
@@ -99,12 +127,13 @@ export class Course {
   }
 
   private readAll(words: Trip['words'], forced?: Forced): (port: Port | undefined) => number {
-    const { reader, settings, words: links } = this.wiring;
-    const set = new Map(settings);
-    words.forEach((word, index) => {
-      for (const gate of word === undefined ? [] : links[index][1].gates) set.set(gate, word!);
+    const { reader, divisor, words: links } = this.wiring;
+    const set = [...this.fixed.reader];
+    words.forEach((word, at) => {
+      for (const { index } of links[at][1].gates)
+        set[index] = divisor > 1 && word !== undefined ? Number(word) / divisor : word;
     });
-    const run = runCircuit(reader.circuit, forced ? set.set(...forced) : set);
+    const run = this.runners.reader.run(withForced(set, reader, forced));
     return (port) => Number((port && run[port.gates[0].index]) ?? NaN);
   }
 
@@ -120,7 +149,18 @@ export class Course {
       const gate = gates.find((each) => each.type === type);
       return gate ? Number(written[gate.index]) : sample[at];
     });
-    return { sent, written, words, back: this.read(words, forced) };
+    // A word that has been replaced by a constant holds only the lanes that decided so.
+    const taken = this.exits.filter(
+      ({ args: [test, ...sides] }) => sides[written[test.index] ? 0 : 1].value !== undefined,
+    );
+    const isHeld = (at: number): boolean =>
+      taken.every(({ args: [test] }) => this.sources[test.index].includes(at));
+    return {
+      sent,
+      written,
+      words,
+      back: this.read(words, forced).map((value, at) => (isHeld(at) ? value : NaN)),
+    };
   }
 
   /** For each of the reader's results, the inputs that small changes show to move it. */
@@ -164,7 +204,11 @@ export class Course {
       for (const member of family) families.set(member, family);
     };
     for (const gate of writer.circuit)
-      if (!joins(gate) && gate.args.filter(({ index }) => this.sources[index].length).length > 1)
+      if (
+        !joins(gate) &&
+        !this.exits.includes(gate) &&
+        gate.args.filter(({ index }) => this.sources[index].length).length > 1
+      )
         couple(this.sources[gate.index]);
     const readsWord = (gate: Gate): boolean =>
       [...coneOf([gate])].some((each) => each.op === 'input' && !settings.has(each));

@@ -1,5 +1,6 @@
 import { lowBits } from '../../codec/bits';
 import type { Scalar } from '../../program/operations';
+import { rounded } from '../../rules/text';
 import { valuesOf, type Course, type Group, type Lane } from './course';
 import { isWhole } from './gates';
 import { vectorsOf } from './ports';
@@ -33,11 +34,12 @@ export class Draws {
 
   private family({ lanes }: Group, draw: (lane: Lane) => number): number[][] {
     const length = lanes.length > 1 ? PER_FAMILY.coupled : PER_FAMILY.lone;
-    return Array.from({ length }, () => lanes.map(draw));
+    return Array.from({ length }, () => lanes.map((lane) => (lane.whole ? draw(lane) : rounded(draw(lane)))));
   }
 
   private word(course: Course, index: number): Scalar {
     const [{ gates, cuts }] = course.wiring.words[index];
+    if (course.wiring.divisor > 1) return BigInt(Math.round(this.next() * course.wiring.divisor));
     if (!isWhole(gates[0]) && !cuts.length) return this.next();
     const [high, low] = [this.next(), this.next()].map((share) => BigInt(share * 2 ** 32));
     const { kind, width } = gates[0].type;

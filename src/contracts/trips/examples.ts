@@ -25,7 +25,8 @@ export function roundedApart(values: readonly number[], meant: readonly number[]
 
 export function printWord(word: Scalar | undefined): string {
   if (word === undefined) return 'undefined';
-  if (typeof word === 'number' && (!Number.isInteger(word) || Math.abs(word) < 2)) return `${rounded(word)}`;
+  if (typeof word === 'number' && (!Number.isInteger(word) || Math.abs(word) < 2))
+    return `${Math.abs(word) < 2 ? rounded(word) : shortest(word)}`;
   const bits = BigInt(word);
   const width = bits >= 2n ** 32n || bits < -(2n ** 31n) ? 64 : 32;
   return hex(BigInt.asUintN(width, bits), width);

@@ -9,7 +9,7 @@ import type { Analysed, Contract } from '../contract';
 import { commentKeys, type NamedEnd } from '../pairing';
 import { isWhole, worksOnBits } from './gates';
 import { conversionKey, namingOf, PACKING_VERB, SHADER_VERB, type Role } from './inverses';
-import { cutSide, type Side } from './sides';
+import { cutSide, isHostLanguage, type Side } from './sides';
 
 /** A function that may write or read a packed word. */
 export interface FunctionEnd extends NamedEnd {
@@ -43,10 +43,6 @@ export function keyOfFile(file: string): string {
 
 function keyOfRoutine({ site }: Routine): string {
   return keyAt(site.file.id, (site.operator ?? site).start + (site.file.offset ?? 0));
-}
-
-export function isHostLanguage(language: Language): boolean {
-  return language === 'cpp' || language === 'script';
 }
 
 /** Its name alone says that it may pack. */
@@ -85,6 +81,7 @@ function ownerOf({ site }: Routine): string {
 /** A writer gives fewer values than it takes, or makes integers of fractions. */
 function roleByTypes({ inputs, outputs }: Side): Role | undefined {
   const taken = inputs.filter(({ gates, root }) => gates.length && root === 'parameter');
+  if (!outputs.length) return undefined;
   const givesWholes = outputs.every(({ gates }) => isWhole(gates[0]));
   const takesWholes = taken.every(
     ({ type, cuts }) => type.kind !== 'float' || (type.width === 64 && cuts.length),
@@ -131,7 +128,10 @@ function endFor(analysed: Analysed, routine: Routine, facts: Facts | undefined):
     (naming !== undefined || conversionKey(name) !== undefined) && module.unitAt(nameSpan.start).mayPack;
   if (!isMeant && !isLikely && !showsPacking(facts)) return undefined;
   const { side, callees = [] } = module.withinLimits(() => cutSide(module, routine)) ?? {};
-  if (!side && (!isMeant || kind === 'macro')) return undefined;
+  const isIdle =
+    !side?.inputs.some(({ gates, cuts }) => gates.length > 0 || cuts.length > 0) &&
+    !side?.outputs.some(({ cuts }) => cuts.length);
+  if (isIdle && (!isMeant || kind === 'macro')) return undefined;
   const handlesWords = side?.circuit.some(worksOnBits) === true || (side && roleByTypes(side)) !== undefined;
   const scope = naming?.local ? ` ${ownerOf(routine) || module.source.id}` : '';
   const namings = [

@@ -13,10 +13,12 @@ export interface Witness extends Pick<Trip, 'sent' | 'words' | 'back'> {
   readonly shown: readonly Lane[];
 }
 
-export interface Outcome {
+export interface Judgement {
   /** How many different inputs came back. With none and no witness, the pair could not be run. */
   readonly agreed: number;
   readonly witness?: Witness;
+  /** Every input of the writer could be tried. */
+  readonly complete?: boolean;
 }
 
 const MIXED_SAMPLES = 48;
@@ -82,9 +84,14 @@ function* mixedTrips(
   if (sound.length < 2 && !rest.some((_, at) => isIgnored(at))) return;
   // A word that is a float has too few digits for large values in every lane at once.
   const isFloat = travelsAsFloat(course);
-  const pools = sound.map(({ group, passed }) => {
-    const values = passed.map(({ sent }) => valuesOf(group, sent)).sort((a, b) => largest(a) - largest(b));
-    return values.filter((each, index) => !isFloat || !index || largest(each) <= LARGEST_IN_FLOAT);
+  const pools = sound.map(({ group, passed, range }) => {
+    // A negative value that nothing provides for may come back by itself, and still borrow from its neighbour.
+    const isMeant = (each: readonly number[]): boolean =>
+      range !== undefined || each.length > 1 || each[0] >= 0;
+    const values = passed
+      .map(({ sent }) => valuesOf(group, sent))
+      .filter((each) => isMeant(each) && (!isFloat || largest(each) <= LARGEST_IN_FLOAT));
+    return values.length ? values.sort((a, b) => largest(a) - largest(b)) : [valuesOf(group, passed[0].sent)];
   });
   for (let round = 1; round <= MIXED_SAMPLES; round++) {
     const base = rest.map((value, at) => (isIgnored(at) ? Math.round(draws.next()) : value));
@@ -100,6 +107,13 @@ function* mixedTrips(
   }
 }
 
+/** The group's values have come back just as they did with the other lanes at rest. */
+function isAsAlone({ lanes }: Group, passed: readonly Trip[], { sent, back }: Trip): boolean {
+  return passed.some((alone) =>
+    lanes.every(({ at }) => alone.sent[at] === sent[at] && alone.back[at] === back[at]),
+  );
+}
+
 /** Sets as many other lanes to rest as can be without the fault going away. */
 function simplified(course: Course, group: Group, trip: Trip, rest: Sample): Trip {
   return course.groups.reduce((simplest, other) => {
@@ -109,12 +123,12 @@ function simplified(course: Course, group: Group, trip: Trip, rest: Sample): Tri
 }
 
 /** Runs a writer and its reader on many inputs. */
-export function judge(wiring: Wiring): Outcome {
+export function judge(wiring: Wiring): Judgement {
   const course = new Course(wiring);
   const draws = new Draws();
   const rest = restOf(course, draws);
   const trials = course.groups.map((group) => new GroupTrial(course, group, rest, draws));
-  const failed = (trip: Trip, { lanes }: Group): Outcome => ({
+  const failed = (trip: Trip, { lanes }: Group): Judgement => ({
     agreed: 0,
     witness: witnessOf(course, trip, lanes, rest),
   });
@@ -136,11 +150,15 @@ export function judge(wiring: Wiring): Outcome {
       ({ group, passed }) =>
         passed.length &&
         largest(errorsOf(group, trip)) > lastDigit &&
+        !isAsAlone(group, passed, trip) &&
         isDefined(group, trip) &&
         !isNear(course, group, trip),
     );
     if (spoilt) return failed(simplified(course, spoilt.group, trip, rest), spoilt.group);
     if (course.groups.every((group) => isDefined(group, trip))) agreed.add(trip.sent.join());
   }
-  return { agreed: agreed.size };
+  return {
+    agreed: agreed.size,
+    complete: agreed.size > 0 && course.groups.flatMap(({ lanes }) => lanes).length === wiring.data.length,
+  };
 }

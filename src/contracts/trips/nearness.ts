@@ -1,6 +1,6 @@
 import { rangeBits } from '../../codec/bits';
 import type { Scalar } from '../../program/operations';
-import { varying, type Gate } from './circuit';
+import { varying, type Gate, type Run } from './circuit';
 import { valuesOf, type Course, type Group, type Lane, type Sample, type Trip } from './course';
 import { rounds } from './gates';
 
@@ -16,22 +16,26 @@ export function largest(values: readonly number[]): number {
   return Math.max(...values.map(Math.abs));
 }
 
+function codeIn({ wiring }: Course, written: Run): string {
+  return wiring.writer.outputs.map(({ gates }) => written[gates[0].index]).join();
+}
+
 export function codeOf(course: Course, sample: Sample): string {
-  const written = course.write(sample);
-  return course.wiring.writer.outputs.map(({ gates }) => written[gates[0].index]).join();
+  return codeIn(course, course.write(sample));
 }
 
 /** The error that is no fault, however fine the steps are. */
 export function slackOf({ lanes, curved, noise }: Group, size: number): number {
   if (lanes.every(({ whole }) => whole) && !curved) return 0;
   const share = curved ? APPROXIMATION.curve : lanes.length > 1 ? APPROXIMATION.mixture : 0;
-  return Math.max(noise * Math.max(size, 1), share * Math.max(size, 0.2));
+  return Math.max(noise * Math.max(size, 1), share * Math.max(size, 0.5));
 }
 
 /** A lone lane is near if the writer has at most one boundary between the two values. */
-function isWithinStep(course: Course, { at, whole }: Lane, { sent, back }: Trip): boolean {
+function isWithinStep(course: Course, { at, whole }: Lane, { sent, written, back }: Trip): boolean {
   const [from, to] = [sent[at], back[at]];
-  const codeAt = (value: number): string => codeOf(course, sent.with(at, value));
+  const codeAt = (value: number): string =>
+    value === from ? codeIn(course, written) : codeOf(course, sent.with(at, value));
   const points = BETWEEN.map((share) => from + (to - from) * share);
   const codes = points.map((point) => codeAt(whole ? Math.round(point) : point));
   const changes = codes.filter((code, index) => index > 0 && code !== codes[index - 1]).length;

@@ -1,9 +1,9 @@
 import { groupBy } from '../../infer/graph';
 import type { Contract, Ends } from '../contract';
 import { declaredPartners, isRejected, isSameEnd, nearestTo, nearness } from '../pairing';
-import { isHostLanguage, keyAt, type FunctionEnd } from './functionEnds';
-import { judge, type Outcome } from './judge';
-import type { Side } from './sides';
+import { keyAt, type FunctionEnd } from './functionEnds';
+import { outcomeOf, type Outcome } from './outcomes';
+import { isHostLanguage, type Side } from './sides';
 import { sharePlaced, wire, type Wiring } from './wiring';
 
 /** A writer and a reader whose types fit. */
@@ -26,7 +26,10 @@ function pairOf(writer: FunctionEnd, reader: FunctionEnd): Pair | undefined {
   if (!known.has(reader.side)) {
     const wiring = wire(writer.side, reader.side);
     let outcome: Outcome | undefined;
-    known.set(reader.side, wiring && { writer, reader, wiring, outcome: () => (outcome ??= judge(wiring)) });
+    known.set(
+      reader.side,
+      wiring && { writer, reader, wiring, outcome: () => (outcome ??= outcomeOf(wiring)) },
+    );
   }
   return known.get(reader.side);
 }
@@ -154,13 +157,14 @@ export class Partners {
         this.named(end).every((other) => {
           const rival = otherEnd(other, end);
           const isFree = !this.isSettled(rival);
-          if (other === pair || !other.outcome().witness) return true;
+          if (other === pair || !other.outcome().example) return true;
           return lonely.length === 1
             ? !isFree || isHost(rival) !== isHost(otherEnd(pair, end))
             : !isFree || fitOf(other) <= fitOf(pair);
         }),
       ) &&
-      (lonely.length === 2 || !isInOneFile(pair))
+      (!isInOneFile(pair) ||
+        ![writer, reader].some((end) => this.named(end).some((own) => isInOneFile(own) && agrees(own))))
     );
   }
 
@@ -177,7 +181,7 @@ export class Partners {
   /** The pairs that an end is in. Those that rest on names alone have been run, and agree or disagree. */
   of(end: FunctionEnd): Pair[] {
     const named = this.named(end).filter(
-      (pair) => agrees(pair) || (pair.outcome().witness && this.isMeant(pair)),
+      (pair) => agrees(pair) || (pair.outcome().example && this.isMeant(pair)),
     );
     return [...new Set([...this.declared(end), ...named])];
   }

@@ -41,7 +41,10 @@ type Naming = Pick<Port, 'label' | 'name' | 'lane' | 'vector' | 'root' | 'holder
 const COLOUR_CHANNEL = /^(?:[rgba]|red|green|blue|alpha)$/;
 
 function labelOf(path: Path): string {
-  return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('');
+  return path
+    .map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key))
+    .join('')
+    .replace(/^\./, '');
 }
 
 /** The plain name of the last member on a path, with the indexes after it. `out` says nothing of a value. */

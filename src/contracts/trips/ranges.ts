@@ -17,8 +17,8 @@ export interface Range {
 const HUGE = { fraction: [1.2345e9, 3.3333e9], whole: [1234567891, 2111111113] };
 const SMALLEST = 2 ** -16;
 const HALVINGS = 22;
-const CLAMPS = /^(?:min|max|select|encode|less|greater|lessOrEqual|greaterOrEqual)$/;
-const MASKS = /^(?:and|insert|remainder|encode)$/;
+const CLAMPS = /^(?:min|max|select|encode)$/;
+const MASKS = /^(?:and|extract|insert|remainder|encode)$/;
 
 function isFloatFormat({ coding }: Gate): boolean {
   return coding?.layout.fields.some(({ kind }) => kind === 'float') === true;
@@ -55,7 +55,7 @@ class Prober {
       (value, index) => sign * Math.min(value, top - 1 + index),
     );
     const lost = sign < 0 && !input.type.signed ? [] : this.absorbersOf(near, far);
-    const clamps = lost.filter(({ op }) => CLAMPS.test(op));
+    const clamps = lost.filter(({ op, type }) => CLAMPS.test(op) || type.kind === 'bool');
     if (!clamps.length || clamps.length < lost.length) return undefined;
     const held = this.codeAt(far);
     const valueAt = (step: number): number =>

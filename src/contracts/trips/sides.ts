@@ -31,6 +31,10 @@ export interface Cutting {
 const MOST_GATES = 1500;
 const MOST_PORTS = 48;
 
+export function isHostLanguage(language: Language): boolean {
+  return language === 'cpp' || language === 'script';
+}
+
 function reachedFrom(leaves: readonly Leaf[]): Set<Term> {
   const reached = new Set(leaves.map(({ term }) => term));
   for (const { args } of reached) for (const arg of args) reached.add(arg);
@@ -78,10 +82,10 @@ function literalIn(within: Site, { site, frame }: Term): Literal | undefined {
   return { start: site.start + offset, end: site.end + offset, text: textOf(site) };
 }
 
-/** Undefined for a function that gives nothing, or that is too large to run many times. */
+/** Undefined for a function that is too large to run many times. */
 export function cutSide(module: Module, routine: Routine): Cutting | undefined {
   const { trace, taken, given } = withIndexesAtZero(module, routine);
-  if (given.length > MOST_PORTS || given.every(({ term }) => term.value !== undefined)) return undefined;
+  if (given.length > MOST_PORTS) return undefined;
   const cutter = new Cutter((term) => literalIn(routine.site, term));
   const results = given.map(({ term }) => cutter.cut(term));
   const isFilled = ({ path }: Leaf): boolean =>

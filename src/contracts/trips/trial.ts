@@ -1,3 +1,4 @@
+import { fullScaleWidth } from '../../codec/bits';
 import { valuesOf, withLanes, type Course, type Group, type Sample, type Trip } from './course';
 import type { Draws, Family } from './draws';
 import { isClamping } from './gates';
@@ -25,8 +26,10 @@ export class GroupTrial {
   /** The inputs that have come back, and those that have not, which may be outside the writer's range. */
   readonly passed: Trip[] = [];
   readonly failed: Trip[] = [];
-  /** Unit vectors that have not come back from a reader that gives only such. */
-  readonly failedDirections: Trip[] = [];
+  /** Those that failed among the inputs which any such writer is likely to take: fractions, or unit vectors. */
+  readonly failedLikely: Trip[] = [];
+  /** For a lone lane that the writer masks or clamps. */
+  range: Range | undefined;
   private readonly known = new Map<string, { readonly trip: Trip; readonly near: boolean }>();
 
   constructor(
@@ -41,15 +44,16 @@ export class GroupTrial {
     if (!this.known.has(key)) {
       const trip = this.course.send(withLanes(this.rest, this.group.lanes, values));
       const near = isNear(this.course, this.group, trip);
-      this.known.set(key, { trip, near });
+      this.known.set(key, { trip, near }).set(valuesOf(this.group, trip.sent).join(), { trip, near });
     }
     return this.known.get(key)!.trip;
   }
 
   passes({ sent }: Trip): boolean {
     const values = valuesOf(this.group, sent);
-    this.send(values);
-    return this.known.get(values.join())!.near;
+    const key = values.join();
+    if (!this.known.has(key)) this.send(values);
+    return this.known.get(key)!.near;
   }
 
   fails(trip: Trip): boolean {
@@ -113,7 +117,7 @@ export class GroupTrial {
     const all = this.sendAll(this.draws.directions(group).filter(isUnit)).filter(
       (trip) => !this.isClamped(trip),
     );
-    this.failedDirections.push(...all.filter((trip) => this.fails(trip)));
+    this.failedLikely.push(...all.filter((trip) => this.fails(trip)));
     const trips = all.filter(({ sent }) => valuesOf(group, sent).every(isReached));
     const wrong = trips.filter((trip) => this.fails(trip));
     return isCommon(wrong, trips) ? wrong[0] : undefined;
@@ -169,8 +173,8 @@ export class GroupTrial {
     );
   }
 
-  private inScale(range: Range | undefined): Trip | undefined {
-    const { group } = this;
+  private inScale(): Trip | undefined {
+    const { group, range } = this;
     if (group.lanes.length > 1 || group.curved || group.lanes[0].whole) return undefined;
     // If nothing bounds the value, a scale of 255.999 would drift at sizes that it was never meant for.
     const isBounded =
@@ -193,8 +197,11 @@ export class GroupTrial {
 
   private isEverSound(families: readonly (readonly Trip[])[]): boolean {
     const isWhole = this.group.lanes.length === 1 && this.group.lanes[0].whole;
+    // A value within the slack of 0 comes back even from a reader that gives only 0.
+    const isTelling = ({ sent }: Trip): boolean =>
+      largest(valuesOf(this.group, sent)) >= 4 * slackOf(this.group, 0);
     const sound = (trips: readonly Trip[]): number =>
-      trips.filter((trip) => this.passed.includes(trip)).length;
+      trips.filter((trip) => this.passed.includes(trip) && isTelling(trip)).length;
     return families.some((trips) => sound(trips) > (isWhole ? 0 : Math.max(1, trips.length * CHANCE)));
   }
 
@@ -202,13 +209,17 @@ export class GroupTrial {
     const { course, group, draws } = this;
     const decoded = draws.decoded(course, group);
     const isLone = group.lanes.length === 1;
-    const range = isLone ? rangeOf(course, group, this.rest, decoded.flat()) : undefined;
+    const range = (this.range = isLone ? rangeOf(course, group, this.rest, decoded.flat()) : undefined);
     const inside = range ? this.inRange(range) : this.inDirections(decoded);
     if (inside) return this.tidied(inside);
     const sure = [...this.passed, ...this.failed];
     const families = [...draws.usual(group), ...(isLone ? [] : [draws.directions(group)]), decoded].map(
       (family) => this.sendAll(family),
     );
+    if (isLone && !group.lanes[0].whole && !group.curved)
+      this.failedLikely.push(
+        ...families[0].filter((trip) => this.fails(trip) && trip.sent[group.lanes[0].at] < 1),
+      );
     // What is right from 0 to 1 need not be accurate beyond, as a scale of 255.999 is not.
     const suitsFractions =
       !group.lanes.some(({ whole }) => whole) && families[0].every((trip) => this.passes(trip));
@@ -216,9 +227,15 @@ export class GroupTrial {
       const second = this.inSecondTrips(trips, suitsFractions);
       if (second) return this.tidied(second);
     }
+    // A writer that scales by a largest code, such as 255, takes every fraction.
+    const isNormalised = group.gates.some(
+      ({ op, args }) => op === 'multiply' && args.some(({ value }) => fullScaleWidth(Number(value)) > 2),
+    );
+    if (isLone && !range && isNormalised && isCommon(this.failedLikely, families[0]))
+      return this.tidied(this.failedLikely[0]);
     const never = this.isEverSound([sure, ...families])
       ? undefined
       : this.likeliest(this.failed.filter((trip) => this.isTame(trip)));
-    return never ? this.tidied(never) : this.inScale(range);
+    return never ? this.tidied(never) : this.inScale();
   }
 }

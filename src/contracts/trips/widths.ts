@@ -45,7 +45,7 @@ export function findCutBits(course: Course, trial: GroupTrial): Trip | undefined
       );
     };
     const dropped = [
-      ...setting(trial.failedDirections, () => true),
+      ...setting(trial.failedLikely, () => true),
       ...setting(trial.failed, ({ top }) => top !== 'none' && group.lanes.length > 1),
     ];
     // The bits must be this group's own: what was read is written again without them.

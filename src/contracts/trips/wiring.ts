@@ -3,7 +3,7 @@ import type { Scalar } from '../../program/operations';
 import { coneOf, type Gate } from './circuit';
 import { isWhole } from './gates';
 import { vectorsOf, type Cut, type Port } from './ports';
-import type { Side } from './sides';
+import { isHostLanguage, type Side } from './sides';
 
 /** A port of the writer, and the reader's port that belongs to it. */
 export type Link = readonly [Port, Port];
@@ -14,6 +14,8 @@ export interface Wiring {
   readonly reader: Side;
   /** The writer's outputs, and the reader's inputs that they go to. */
   readonly words: readonly Link[];
+  /** 255 if the words are bytes that a texture or an attribute turns into fractions on the way, and otherwise 1. */
+  readonly divisor: number;
   /** The value of each input that is neither data nor a word, such as a range that both are given. */
   readonly settings: ReadonlyMap<Gate, Scalar>;
   /** The writer's inputs that are data, and the reader's outputs that can be computed. */
@@ -39,15 +41,31 @@ function byLane(written: readonly Port[], read: readonly Port[]): Link[] {
   );
 }
 
-/** A script's numbers have no type. Between languages, whole numbers may become fractions in a texture. */
-function carries(writer: Side, reader: Side, [given, taken]: Link, count: number): boolean {
-  const whole = isWhole(given.gates[0]);
-  if (reader.language === 'script') return whole || writer.language === 'script' || !taken.cuts.length;
-  if (taken.type.kind === 'float')
-    return writer.language === 'script' ? !whole || count === 1 : given.type.kind === 'float';
+/** A script's numbers have no type, so only how they are made shows whether they are integers. */
+function carries(writer: Side, reader: Side, [given, taken]: Link): boolean {
+  if (reader.language === 'script')
+    return isWhole(given.gates[0]) || writer.language === 'script' || !taken.cuts.length;
+  if (taken.type.kind === 'float') return writer.language === 'script' || given.type.kind === 'float';
   if (writer.language === 'script')
     return given.type.kind === 'int' || [...coneOf(given.gates)].some(isWhole);
   return given.type.kind !== 'float';
+}
+
+/** A host's several integers reach a shader's floats as a texel or an attribute, which may be normalised. */
+function mayBeTexel(writer: Side, reader: Side, words: readonly Link[]): boolean {
+  const crosses = isHostLanguage(writer.language) && !isHostLanguage(reader.language);
+  return (
+    crosses &&
+    words.length > 1 &&
+    words.every(([given, taken]) => isWhole(given.gates[0]) && taken.type.kind === 'float')
+  );
+}
+
+/** Only a reader that multiplies by 255 shows which it is. */
+function expectsFractions({ circuit }: Side): boolean {
+  const isByteScale = ({ op, args }: Gate): boolean =>
+    op === 'multiply' && args.some(({ value }) => Math.round(Number(value)) % 255 === 0 && Number(value) > 1);
+  return circuit.some(isByteScale);
 }
 
 /** The word goes to the reader's inputs of the same name, or else to its first that the writer does not take too. */
@@ -61,9 +79,13 @@ function wordsOf(writer: Side, reader: Side): Link[] | undefined {
   const fresh = parameters.filter(([{ name }]) => !writer.inputs.some((own) => own.name === name));
   const [first, ...others] = fresh.length ? fresh : parameters;
   const given = vectorsOf(writer.outputs);
-  if (!parameters.length) return undefined;
+  if (!parameters.length || !given.length) return undefined;
   const fitsLanes =
-    reader.language === 'script' ? first.at(-1)!.lane! < given[0].length : first.length === given[0].length;
+    reader.language === 'script'
+      ? first.at(-1)!.lane! < given[0].length
+      : first.length >= given[0].length &&
+        first.slice(given[0].length).every(({ gates }) => !gates.length) &&
+        (first.length === 1) === (given[0].length === 1);
   if (given.length === 1 && fitsLanes) return byLane(given[0], first);
   const [sent, received] = [given.flat(), [first, ...others].flat()];
   const isScalars = first[0].lane === undefined || given.length > 1;
@@ -141,7 +163,10 @@ function lanesOf(
 /** Undefined if their types do not fit. */
 export function wire(writer: Side, reader: Side): Wiring | undefined {
   const words = wordsOf(writer, reader);
-  if (!words?.length || !words.every((word) => carries(writer, reader, word, words.length))) return undefined;
+  if (!words?.some(([{ gates }]) => gates[0].value === undefined)) return undefined;
+  const isTexel = mayBeTexel(writer, reader, words);
+  if (isTexel ? !expectsFractions(reader) : !words.every((word) => carries(writer, reader, word)))
+    return undefined;
   const others = reader.inputs.filter((port) => !words.some(([, taken]) => taken === port));
   const settings = new Map<Gate, Scalar>();
   const set = ({ gates }: Port, value: Scalar): void => gates.forEach((gate) => settings.set(gate, value));
@@ -175,13 +200,13 @@ export function wire(writer: Side, reader: Side): Wiring | undefined {
       gate.op !== 'input' || settings.has(gate) || writer.inputs.some(({ gates }) => gates.includes(gate)),
   );
   const { lanes, named } = lanesOf(data, outputs, isComplete);
-  if (!results.length || !data.length) return undefined;
   for (const port of data)
     if (port.fallback !== undefined && !lanes.some(([own]) => own === port)) set(port, port.fallback);
   return {
     writer,
     reader,
     words,
+    divisor: isTexel ? 255 : 1,
     settings,
     data,
     results,

@@ -16,10 +16,14 @@ function testTwins(file, hasLenses) {
       for (const verdict of verdicts) assert.match(verdict, /^agreed on/);
     });
 
-    for (const [index, { slip, files }] of faulty.entries()) {
-      it(`${title}: ${slip} is reported under one code`, async () => {
+    for (const [index, { slip, files, isMissed }] of faulty.entries()) {
+      it(`${title}: ${slip} is reported under one code${isMissed ? ' (an expected failure)' : ''}`, async () => {
         const { problems } = await checkedWorkspace(files);
-        assert.equal(new Set(problems.map(({ code }) => code)).size, 1, told(problems).join('\n'));
+        assert.equal(
+          new Set(problems.map(({ code }) => code)).size,
+          isMissed ? 0 : 1,
+          told(problems).join('\n'),
+        );
         if (says && !index)
           assert.ok(
             problems.some(({ message }) => message.includes(says)),

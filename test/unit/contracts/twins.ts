@@ -21,7 +21,11 @@ export function twinsIn(name: string) {
         filesOf(body.replace(CHOICE, (_, options, index) => (index === at ? slip : options.split('¦')[0])));
       const faulty = [...body.matchAll(CHOICE)].flatMap(({ 1: options, index }) => {
         const [right, ...slips] = options.split('¦');
-        return slips.map((slip) => ({ slip: `"${slip}" for "${right}"`, files: chosen(index, slip) }));
+        return slips.map((slip) => ({
+          slip: `"${slip}" for "${right}"`,
+          files: chosen(index, slip.replace('✗', '')),
+          isMissed: slip.endsWith('✗'),
+        }));
       });
       return { title, sound: chosen(-1), faulty, says: /^=> (.*)/m.exec(each)?.[1] };
     });
