@@ -2,7 +2,7 @@ import { overlaps } from '../../codec/bits';
 import { exampleOf, type Example } from './examples';
 import { areAlike, fieldFault, type Fields } from './fieldTrips';
 import { judge, type Judgement } from './judge';
-import type { Port } from './ports';
+import type { Cut, Port } from './ports';
 import type { Side } from './sides';
 import type { Wiring } from './wiring';
 
@@ -39,9 +39,11 @@ function fingerprintOf({ language, circuit, inputs, outputs, conditions }: Side)
   return [language, gates.join(';'), ...ports, ...conditions.keys()].join('\n');
 }
 
-/** Undefined if they overlap, as the fields of a word with several forms do. */
-function fieldsOf({ cuts, type }: Port): Fields | undefined {
-  if (cuts.length < 2 || cuts.some((a) => cuts.some((b) => a !== b && overlaps(a, b)))) return undefined;
+function haveOverlap(cuts: readonly Cut[]): boolean {
+  return cuts.some((a) => cuts.some((b) => a !== b && overlaps(a, b)));
+}
+
+function fieldsOf({ cuts, type }: Port): Fields {
   const fields = cuts.map(({ offset, width, top }) => ({
     field: { name: 'field', offset, width, kind: 'uint' as const },
     note: { assumedWidth: top === 'none' },
@@ -55,13 +57,23 @@ function inFields({ words }: Wiring): Example | undefined {
   return words
     .map((ports) => {
       const [written, read] = ports.map(fieldsOf);
-      return written && read && areAlike(written, read) ? fieldFault(written, read) : undefined;
+      const [given, taken] = ports.map(({ cuts }) => cuts);
+      // A word of several forms has more cuts than it has room for.
+      const isOneForm =
+        given.length > 1 &&
+        taken.length > 1 &&
+        !haveOverlap(given) &&
+        (taken.length === given.length || !haveOverlap(taken));
+      return isOneForm && areAlike(written, read) ? fieldFault(written, read) : undefined;
     })
     .find(Boolean);
 }
 
 function compared(wiring: Wiring): Outcome {
-  const judgement = judge(wiring);
+  const first = judge(wiring);
+  const second =
+    !first.agreed && wiring.otherSettings ? judge({ ...wiring, settings: wiring.otherSettings }) : undefined;
+  const judgement = second && (second.agreed > 0 || !first.witness) ? second : first;
   if (judgement.witness) return { ...judgement, example: exampleOf(judgement.witness) };
   const example = judgement.complete ? undefined : inFields(wiring);
   return example ? { agreed: 0, example } : judgement;

@@ -54,7 +54,11 @@ class Prober {
     const [near, far] = HUGE[whole ? 'whole' : 'fraction'].map(
       (value, index) => sign * Math.min(value, top - 1 + index),
     );
-    const lost = sign < 0 && !input.type.signed ? [] : this.absorbersOf(near, far);
+    // Taking a float's sign from its bits loses the rest of them, and says nothing of its range.
+    const takesSign = ({ op, args }: Gate): boolean =>
+      (op === 'shiftRight' || op === 'and') && args.some((arg) => arg.op === 'encode');
+    const lost =
+      sign < 0 && !input.type.signed ? [] : this.absorbersOf(near, far).filter((gate) => !takesSign(gate));
     const clamps = lost.filter(({ op, type }) => CLAMPS.test(op) || type.kind === 'bool');
     if (!clamps.length || clamps.length < lost.length) return undefined;
     const held = this.codeAt(far);

@@ -18,6 +18,8 @@ export interface Wiring {
   readonly divisor: number;
   /** The value of each input that is neither data nor a word, such as a range that both are given. */
   readonly settings: ReadonlyMap<Gate, Scalar>;
+  /** Other values for them, all different, if any were guessed. A pair need agree only with one set. */
+  readonly otherSettings?: ReadonlyMap<Gate, Scalar>;
   /** The writer's inputs that are data, and the reader's outputs that can be computed. */
   readonly data: readonly Port[];
   readonly results: readonly Port[];
@@ -171,9 +173,12 @@ export function wire(writer: Side, reader: Side): Wiring | undefined {
   const settings = new Map<Gate, Scalar>();
   const set = ({ gates }: Port, value: Scalar): void => gates.forEach((gate) => settings.set(gate, value));
   const shared = new Set<Port>();
+  const guessed: Gate[][] = [];
   for (const port of others) {
     const own = writer.inputs.find((each) => isSamePort(each, port));
     if (own) shared.add(own);
+    if (own && own.fallback === undefined && own.type.kind !== 'bool')
+      guessed.push([...own.gates, ...port.gates]);
     const value = own ? settingFor(own, others) : port.fallback;
     for (const each of value === undefined ? [] : own ? [own, port] : [port]) set(each, value!);
   }
@@ -208,6 +213,14 @@ export function wire(writer: Side, reader: Side): Wiring | undefined {
     words,
     divisor: isTexel ? 255 : 1,
     settings,
+    ...(guessed.length > 0 && {
+      otherSettings: new Map([
+        ...settings,
+        ...guessed.flatMap((gates, index) =>
+          gates.map((gate) => [gate, index + 1 + Number(gate.type.kind === 'int')] as const),
+        ),
+      ]),
+    }),
     data,
     results,
     lanes: lanes.filter(([, port]) => results.includes(port)),

@@ -60,7 +60,7 @@ describe('what a round trip reports', () => {
     const pack = (size) => Math.round(Math.min(Math.max(Math.log2(size) * 16 + 128, 0), 255));
     const unpack = (code) => 2 ** ((code - 127) / 15);
     const { problems } = await checkedWorkspace({
-      'a.js': `const packSize = ${pack};\nconst unpackSize = ${unpack};`,
+      'a.js': `const packSize = ${pack.toString()};\nconst unpackSize = ${unpack.toString()};`,
     });
     const [, written, read] = /^(\S+) is written here and read as (\S+)/.exec(problems[0].message);
     assert.equal(Number(read), Number(unpack(pack(Number(written))).toPrecision(4)));
