@@ -65,7 +65,7 @@ function isBitOperator({ text, start, end, code, script }: Scanner): boolean {
       // `>>` also closes two template lists.
       return doubled && !matchesAt(/\s*[);,{=>]/y, text, end);
     case Char.Ampersand:
-      return !doubled && !matchesAt(/(?<=[(,] ?)&|&\s*[,)>]/y, text, start);
+      return !doubled && !matchesAt(/(?<=(?:[(,=[{?]|\breturn) ?)&|&\s*[,)>]/y, text, start);
     case Char.Bar:
       return !doubled && !(script && matchesAt(/\s*(?:null|undefined|['"])/y, text, end));
     case Char.Caret:
@@ -73,6 +73,7 @@ function isBitOperator({ text, start, end, code, script }: Scanner): boolean {
     case Char.Colon:
       return (
         !script &&
+        !doubled &&
         matchesAt(/\s*\w+\s*[;,]/y, text, end) &&
         !/[?)][^\n;]*$/.test(text.slice(Math.max(0, start - 60), start)) &&
         !matchesAt(/\s*(?:SV_|[A-Z]+\d?\s*[;,]|[a-z])/y, text, end)
