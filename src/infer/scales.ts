@@ -1,8 +1,8 @@
 import { endOf, fullScaleWidth } from '../codec/bits';
 import type { Term } from '../run/terms';
 import { remembered, type Facts } from './facts';
-import { isOwn, type Graph } from './graph';
-import { linearStep, scaleOf } from './linear';
+import { groupBy, isOwn, type Graph } from './graph';
+import { linearStep, scaleOf, writtenValue } from './linear';
 import type { Stage } from './meaning';
 import { isCompared, isMixed } from './mixing';
 import { chainFrom, type FieldRead } from './reads';
@@ -39,12 +39,23 @@ export function fittingWidth({ read, stage }: ScaledRead): number {
   return read.width - Number(stage.signed);
 }
 
+/** n if a constant is 1 / (2ⁿ − 1) to the last of its three or more digits, and is not 1 / 2ⁿ as well. */
+function reciprocalWidth({ form, factor }: Stage): number {
+  const written = factor ? Math.abs(writtenValue(factor)) : 0;
+  if (!written || Math.abs(Math.abs(scaleOf(form)) / written - 1) > 1e-6) return 0;
+  const [digits, exponent] = written.toExponential().replace('.', '').split('e');
+  const lastDigit = Math.max(10 ** (Number(exponent) - digits.length + 1), written * 1e-7);
+  const width = Math.round(Math.log2(1 / written + 1));
+  const [toLargest, toPower] = [2 ** width - 1, 2 ** width].map((scale) => Math.abs(written - 1 / scale));
+  return digits.length > 2 && toLargest < lastDigit && toLargest < toPower / 2 ? width : 0;
+}
+
 function scaledRead(facts: Facts, read: FieldRead): ScaledRead | undefined {
   // A whole word is often random, and a constant has no other values to go wrong on.
   if (read.position !== 0 || read.width >= 32 || read.word.value !== undefined) return undefined;
   const stages = facts.meaningOf(read)?.stages ?? [];
   const stage = stages.find(({ form }) => Math.abs(scaleOf(form)) !== 1);
-  const scaleWidth = stage ? fullScaleWidth(1 / Math.abs(scaleOf(stage.form))) : 0;
+  const scaleWidth = stage ? fullScaleWidth(1 / Math.abs(scaleOf(stage.form))) || reciprocalWidth(stage) : 0;
   return stage && scaleWidth > 1 ? { read, stage, stages, scaleWidth } : undefined;
 }
 
@@ -80,13 +91,15 @@ function isAdjusted(
   );
 }
 
-/** A routine that calls the one with the field goes on to bias it. */
+/** A routine that uses the function or macro with the field goes on to bias it. */
 export function isAdjustedByCaller({ stage }: ScaledRead, { trace }: Facts, caller: Facts): boolean {
   const { graph } = caller;
-  return (
-    caller.trace.calls.some(({ callee }) => callee === trace.routine) &&
-    graph.operations.some((term) => term.site === stage.term.site && isMovedLater(graph, term))
-  );
+  const { file, start, end } = stage.term.site;
+  const isSame = ({ site, op }: Term): boolean =>
+    op === stage.term.op && site.file === file && site.start === start && site.end === end;
+  const uses =
+    trace.routine?.kind === 'macro' || caller.trace.calls.some(({ callee }) => callee === trace.routine);
+  return uses && graph.operations.some((term) => isSame(term) && isMovedLater(graph, term));
 }
 
 /** With no fellow to go by, the scale must be near the field's own, or far off in a way that slips are. */
@@ -107,6 +120,25 @@ function isEvident(
     (offset > 0 && scaleWidth >= 10 && width <= 4) ||
     (width === 16 && scaleWidth === 8 && others.some((other) => other.width === 16))
   );
+}
+
+/** A small type often holds fewer bits than it has, but a byte's scale is no use on 16 bits, nor the reverse. */
+function isWrongForType(graph: Graph, scaled: ScaledRead): boolean {
+  const { read, scaleWidth, stages } = scaled;
+  const isSummed = graph.usersOf(stages[stages.length - 1].term).some(({ op }) => op === 'add');
+  return (
+    Math.abs(scaleWidth - fittingWidth(scaled)) === 8 &&
+    read.width <= 16 &&
+    !isSummed &&
+    !read.chain.some((term) => isCompared(graph, term))
+  );
+}
+
+/** The struct that a read is a bit-field of. */
+function structOf(graph: Graph, { chain }: FieldRead): object | undefined {
+  const labels = chain.slice(0, 2).flatMap((term) => graph.labelsOn(term));
+  return labels.find(({ label }) => label!.how === 'read' && label!.holder?.bits)?.label!.storage?.declared
+    ?.struct;
 }
 
 function misfitOf(
@@ -141,15 +173,14 @@ function misfitOf(
     (fellow) => !fellow.stage.signed && fellow.scaleWidth === fellow.read.width,
   );
   // A shift of a word of unknown type may extend the sign.
-  if (!stage.signed && scaleWidth === width - 1 && width >= 4 && !amongUnsigned)
+  // A bit-field is declared unsigned, and only a wide one among others like it is taken for a signed lane.
+  const isDeclared =
+    structOf(graph, read) !== undefined && [scaled, ...fellows].some((each) => each.read.width < 8);
+  if (!stage.signed && scaleWidth === width - 1 && width >= 4 && !amongUnsigned && !isDeclared)
     return open && word.plain.guessed && word.type.kind === 'int' ? undefined : { ...misfit, kind: 'sign' };
-  if (
-    !read.operations.length ||
-    term.op === 'decode' ||
-    (stage.signed && scaleWidth === width) ||
-    (open && scaleWidth < width)
-  )
-    return undefined;
+  if ((stage.signed && scaleWidth === width) || (open && scaleWidth < width)) return undefined;
+  if (!read.operations.length || term.op === 'decode')
+    return isWrongForType(graph, scaled) ? { ...misfit, kind: 'width' } : undefined;
   return isEvident(scaled, others, fellows) ? { ...misfit, kind: 'width' } : undefined;
 }
 
@@ -181,29 +212,43 @@ function misfitsIn(facts: Facts, all: readonly FieldRead[]): Misfit[] {
 /** The methods of a `DataView` and a `Buffer` that pick a small unsigned field out of bytes of no type. */
 const UNSIGNED_ACCESSOR = /^(?:get|read)U[Ii]nt(?:8|16)/;
 
-/** Each is a field that fills a word of its own. */
-function accessorReads({ graph, trace }: Facts): FieldRead[][] {
-  return trace.terms
-    .filter(
-      ({ label, plain }) =>
-        label?.how === 'result' && plain.op === 'input' && UNSIGNED_ACCESSOR.test(label.name ?? ''),
-    )
-    .map((term) => [
-      {
-        word: term,
-        term,
-        window: wholeWord(term),
-        operations: [],
-        offset: 0,
-        width: term.type.width,
-        position: 0,
-        open: false,
-        chain: chainFrom(graph, term.plain),
-      },
-    ]);
+function isAccessed({ label, plain, type }: Term): boolean {
+  if (plain.op !== 'input' || type.kind !== 'int' || type.width > 16) return false;
+  return label?.how === 'read'
+    ? label.cast === true
+    : label?.how === 'result' && UNSIGNED_ACCESSOR.test(label.name ?? '');
 }
+
+/** Each is a field that fills a word of its own, which an accessor or a pointer cast picks out. */
+function accessorReads({ graph, trace, reads }: Facts): FieldRead[][] {
+  const cutUp = new Set(reads.map(([{ word }]) => word.plain));
+  const words = trace.terms.filter((term) => isAccessed(term) && !cutUp.has(term.plain));
+  return groupBy(words, ({ plain }) => plain).map(([term]) => [
+    {
+      word: term,
+      term,
+      window: wholeWord(term),
+      operations: [],
+      offset: 0,
+      width: term.type.width,
+      position: 0,
+      open: false,
+      chain: chainFrom(graph, term.plain),
+    },
+  ]);
+}
+
+/** The reads of each word. The bit-fields of one struct count as those of one word. */
+export const fieldsByWord = remembered((facts): readonly (readonly FieldRead[])[] => {
+  const { graph, reads } = facts;
+  const members = reads.flat().filter((read) => structOf(graph, read));
+  const others = members.length ? reads.map((all) => all.filter((read) => !members.includes(read))) : reads;
+  return [...others, ...groupBy(members, (read) => structOf(graph, read)), ...accessorReads(facts)].filter(
+    ({ length }) => length,
+  );
+});
 
 /** Each has one kind, so that the rules which share them agree on the cause. */
 export const misfitsOf = remembered((facts): readonly Misfit[] =>
-  [...facts.reads, ...accessorReads(facts)].flatMap((reads) => misfitsIn(facts, reads)),
+  fieldsByWord(facts).flatMap((reads) => misfitsIn(facts, reads)),
 );

@@ -1,5 +1,6 @@
 import type { Facts } from '../infer/facts';
 import { groupBy } from '../infer/graph';
+import { runAt } from '../infer/precision';
 import type { Scalar } from '../program/operations';
 import { replay } from '../run/compute';
 import { sameNumber } from '../run/primitives';
@@ -149,11 +150,15 @@ function isMeant(value: Scalar | undefined, meant: Scalar, { type }: Term): bool
 export function isConfirmed({ edits, examples }: Repair, before: Facts, after: Facts): boolean {
   if (!examples.length) return false;
   const counterparts = new Counterparts(edits, before, after);
-  return examples.every(({ inputs, observed, meant }) => {
+  return examples.every(({ inputs, observed, meant, arithmetic }) => {
     const moved = [...inputs].flatMap(([term, value]) =>
       counterparts.given(term).map((each) => [each, value] as const),
     );
     const result = counterparts.observed(observed);
-    return result !== undefined && isMeant(replay(result, new Map(moved)), meant, result);
+    if (!result) return false;
+    const value = arithmetic
+      ? runAt(after, arithmetic, new Map(moved)).valueOf(result)
+      : replay(result, new Map(moved));
+    return isMeant(value, meant, result);
   });
 }

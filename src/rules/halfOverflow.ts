@@ -1,20 +1,22 @@
 import { decodeField } from '../codec/decode';
-import { F16, largestValue } from '../codec/floats';
 import { shortest } from '../codec/print';
+import { carriersOf } from '../infer/carriers';
 import type { Facts } from '../infer/facts';
 import { isOwn } from '../infer/graph';
-import { writtenValue } from '../infer/linear';
+import { halfLanesOf, LARGEST_HALF } from '../infer/halves';
+import { IDENTITY, linearStep, scaleOf, writtenValue } from '../infer/linear';
+import { runOnWord } from '../infer/meaning';
+import { isCompared } from '../infer/mixing';
 import { comesFromCaller, unconverted } from '../infer/provenance';
+import { mayBeFields } from '../infer/scales';
 import { completed, isAvoided, tryOut, type Inputs } from '../infer/witness';
 import type { Scalar } from '../program/operations';
 import { replay } from '../run/compute';
 import { repeated, type Term } from '../run/terms';
-import { HALF } from '../syntax/scalarType';
 import { onEveryPass } from './everyPass';
 import type { Check, Repair, Report } from './rule';
 import { reportAt, rewriteNumber } from './text';
 
-const LARGEST_HALF = largestValue(F16);
 /** Anything smaller rounds to the largest half. */
 const LEAST_OVERFLOW = 65520;
 /** A bound near the largest f32 is there to keep out infinity, and says nothing of the range. */
@@ -102,31 +104,42 @@ function repairsOf(facts: Facts, term: Term): Repair[] {
   return [{ title, edits, examples }];
 }
 
-/** The operands that are rounded to a half. */
-function lanesOf({ op, type, args, coding }: Term): number[] {
-  if (op === 'convert') return type === HALF && args[0].type !== HALF ? [0] : [];
-  if (op !== 'encode' || coding!.layout.step) return [];
-  return coding!.layout.fields.flatMap((field, lane) =>
-    field.kind === 'float' &&
-    field.width === 16 &&
-    args[lane].type.width > 16 &&
-    largestValue(field.float) === LARGEST_HALF
-      ? [lane]
-      : [],
+function outcomeOf(term: Term, lane: number, value: number): string {
+  const stored = storedBy(term, lane, value);
+  if (stored !== undefined)
+    return `it is stored as ${Number.isFinite(stored) ? stored : `${stored < 0 ? '-' : ''}infinity`}`;
+  return term.edge === 'rejected' ? 'the shader does not compile' : 'the result is indeterminate';
+}
+
+/** An integer field whose mask or scale shows that it uses all its bits. */
+function checkField(facts: Facts, term: Term, lane: number): Report | undefined {
+  const integer = unconverted(term.args[lane]);
+  const reads =
+    integer.type.kind === 'int'
+      ? facts.reads.find((each) => each.some((read) => read.term === integer))
+      : undefined;
+  const read = reads?.find((each) => each.term === integer);
+  if (!read || !isOwn(term) || !mayBeFields(reads!) || read.word.value !== undefined) return undefined;
+  const code = 2 ** read.width - 1;
+  const scaled = carriersOf(facts.graph, term)
+    .flatMap((form) => facts.graph.usersOf(form))
+    .some((user) => Math.abs(scaleOf(linearStep(user) ?? IDENTITY) * code - 1) < 1e-3);
+  if ((read.open && !scaled) || read.chain.some((each) => isCompared(facts.graph, each))) return undefined;
+  const value = runOnWord(read, BigInt(code) << BigInt(read.offset))(term.args[lane]);
+  if (!(value >= LEAST_OVERFLOW) || facts.graph.boundsOf(integer).max < value) return undefined;
+  return reportAt(
+    term,
+    `This ${read.width}-bit field can be ${value}, which is beyond the largest half, ${LARGEST_HALF}, so ${outcomeOf(term, lane, value)}.`,
   );
 }
 
 function check(facts: Facts, term: Term): Report | undefined {
-  for (const lane of lanesOf(term)) {
+  for (const lane of halfLanesOf(term)) {
     const constant = overflowsOf(facts, term, lane).at(0)?.constant;
+    const wide = constant ? undefined : checkField(facts, term, lane);
+    if (wide) return wide;
     if (!constant) continue;
-    const stored = storedBy(term, lane, Number(constant.value));
-    const outcome =
-      stored !== undefined
-        ? `it is stored as ${Number.isFinite(stored) ? stored : `${stored < 0 ? '-' : ''}infinity`}`
-        : term.edge === 'rejected'
-          ? 'the shader does not compile'
-          : 'the result is indeterminate';
+    const outcome = outcomeOf(term, lane, Number(constant.value));
     const number = shortest(writtenValue(constant));
     const what = term.args[lane].value === undefined ? `This can be ${number}, which` : number;
     return reportAt(term, `${what} is beyond the largest half, ${LARGEST_HALF}, so ${outcome}.`, () =>
@@ -139,6 +152,6 @@ function check(facts: Facts, term: Term): Report | undefined {
 export const halfOverflow: Check = (facts) =>
   onEveryPass(
     facts.graph,
-    (term) => lanesOf(term).length > 0,
+    (term) => halfLanesOf(term).length > 0,
     (term) => check(facts, term),
   );

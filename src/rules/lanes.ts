@@ -22,6 +22,11 @@ export function nameOf(name: string | undefined, value: Term): string {
   return name && name !== 'field' && /^[\p{L}_$][\p{L}\d_$]*$/u.test(name) ? name : quoted(ownSite(value));
 }
 
+/** "A 5-bit field", to begin a sentence with. */
+export function aField(width: number): string {
+  return `${[8, 11, 18].includes(width) ? 'An' : 'A'} ${width}-bit field`;
+}
+
 /** A mask as a literal that suits the type of its operand. */
 export function maskText(mask: bigint, { type, site }: Term): string {
   const suffix =
@@ -64,12 +69,17 @@ function scaleLiteral({ stage: { factor } }: ScaledRead): Term | undefined {
 export function rescaling(facts: Facts, misfit: Misfit): Repair[] {
   const literal = scaleLiteral(misfit);
   const fitting = fittingWidth(misfit);
-  if (Number(literal?.value) !== 2 ** misfit.scaleWidth - 1) return [];
+  const isReciprocal = Number(literal?.value) < 1;
+  if (!isReciprocal && Number(literal?.value) !== 2 ** misfit.scaleWidth - 1) return [];
   const sharing = misfitsOf(facts).filter(
     (other) => scaleLiteral(other)?.site === literal!.site && fittingWidth(other) === fitting,
   );
   const largest = 2 ** fitting - 1;
-  const change = rewriteNumber(literal!, largest, facts.trace.routine?.site);
+  const change = rewriteNumber(
+    literal!,
+    isReciprocal ? Number((1 / largest).toPrecision(9)) : largest,
+    facts.trace.routine?.site,
+  );
   const examples = sharing.map((each) => readExample(each, largest, 1));
   return change &&
     servesOnly(

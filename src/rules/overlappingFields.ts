@@ -1,16 +1,21 @@
-import { endOf, overlaps } from '../codec/bits';
+import { endOf, overlaps, rangeBits } from '../codec/bits';
 import { printBitRange } from '../codec/print';
 import { clashesOf, wordWith, type Clash } from '../infer/clashes';
 import type { Facts } from '../infer/facts';
-import { callOf, groupBy } from '../infer/graph';
+import { callOf, groupBy, ownSite } from '../infer/graph';
 import { runOnWord } from '../infer/meaning';
+import type { PackedWord } from '../infer/packed';
 import type { FieldRead } from '../infer/reads';
 import { mayBeFields, misfitsOf } from '../infer/scales';
+import { flagOf, namesOfFlag, strayReads, strayWrites, type Stray } from '../infer/strays';
 import { familyOf } from '../infer/unpacked';
+import { tryOut } from '../infer/witness';
 import type { FieldWrite } from '../infer/writes';
+import type { Scalar } from '../program/operations';
+import type { Term } from '../run/terms';
 import { nameOf, reportFor } from './lanes';
 import type { Check, Report } from './rule';
-import { hexWord, isReachable } from './text';
+import { hexWord, isReachable, listBits, quoted } from './text';
 
 function checkWrites(clash: Clash): Report[] {
   if (clash.kind !== 'overlap' && clash.kind !== 'duplicate') return [];
@@ -56,16 +61,71 @@ function checkSiblings(siblings: readonly FieldRead[]): Report[] {
   return [reportFor(upper.term, message)];
 }
 
+function checkStrayRead({ inner, outer }: Stray<FieldRead>): Report[] {
+  const word = 1n << BigInt(inner.offset);
+  const [one, other] = [outer, inner].map((read) => runOnWord(read, word)(read.term));
+  if (!one || !other) return [];
+  const place =
+    inner.width === outer.width
+      ? 'which a sibling reads too'
+      : `inside the field at bits ${printBitRange(outer)}`;
+  const message = `This field is read from ${listBits(rangeBits(inner))}, ${place}: ${hexWord(word, endOf(outer) > 32 ? 64 : 32)} reads as ${other} here and as ${one} there.`;
+  return [reportFor(inner.term, message)];
+}
+
+function checkStrayWrite(word: PackedWord, { inner, outer }: Stray<FieldWrite>): Report[] {
+  const switched = (write: FieldWrite, on: boolean): (readonly [Term, bigint])[] => {
+    const flag = flagOf(write);
+    return flag
+      ? [[flag.test, BigInt(flag.when === on)]]
+      : [[write.word.plain, on ? 1n << BigInt(inner.offset + write.shift) : 0n]];
+  };
+  const wordFrom = (set: FieldWrite | undefined): Scalar | undefined =>
+    tryOut(
+      word.term,
+      word.writes.flatMap((write) => switched(write, write === set)),
+    );
+  const [byInner, byOuter, empty] = [inner, outer, undefined].map(wordFrom);
+  const lost = inner.join?.op === 'insert';
+  if (byInner === undefined || byInner === empty || byOuter !== (lost ? empty : byInner)) return [];
+  const [name, outerName] = [inner, outer].map((write) =>
+    flagOf(write) && !write.flag
+      ? quoted(
+          ownSite(
+            flagOf(write)!.constant && namesOfFlag(write).length
+              ? flagOf(write)!.constant!
+              : flagOf(write)!.test,
+          ),
+        )
+      : nameOf(write.name, write.word),
+  );
+  const value = 2 ** (inner.offset + outer.shift);
+  const same = hexWord(BigInt(byInner), word.width);
+  const message = flagOf(outer)
+    ? `${name} and ${outerName} both set bit ${inner.offset}, so either gives the same word, ${same}.`
+    : `${name} (${listBits(rangeBits(inner))}) lies inside ${outerName} (bits ${printBitRange(outer)}): ${lost ? `it overwrites them, so ${outerName} = ${value} is lost` : `${flagOf(inner) ? 'setting it' : `${name} = 1`} and ${outerName} = ${value} give the same word, ${same}`}.`;
+  return [reportFor(inner.operand ?? inner.join!, message)];
+}
+
 function checkReads(facts: Facts, reads: readonly FieldRead[]): Report[] {
   if (reads.length < 2 || !mayBeFields(reads) || misfitsOf(facts).some(({ read }) => reads.includes(read)))
     return [];
   const held = reads.filter((read) => isReachable(read.term) && !read.decoded && familyOf(facts.graph, read));
-  return groupBy(held, (read) => familyOf(facts.graph, read))
+  const crossing = groupBy(held, (read) => familyOf(facts.graph, read))
     .flatMap((family) => groupBy(family, ({ term }) => term.guard))
     .flatMap(checkSiblings);
+  const live = reads.filter(
+    (read) => isReachable(read.term) && !read.decoded && read.word.value === undefined,
+  );
+  return crossing.length ? crossing : strayReads(facts, live).flatMap(checkStrayRead);
 }
 
 export const overlappingFields: Check = (facts) => [
-  ...clashesOf(facts).flatMap(checkWrites),
+  ...facts.packed.flatMap((word) => {
+    const clashes = clashesOf(facts).filter((clash) => clash.word === word);
+    return clashes.length
+      ? clashes.flatMap(checkWrites)
+      : strayWrites(facts, word).flatMap((stray) => checkStrayWrite(word, stray));
+  }),
   ...facts.reads.flatMap((reads) => checkReads(facts, reads)),
 ];

@@ -1,4 +1,5 @@
 import type { Facts } from '../infer/facts';
+import type { Arithmetic } from '../infer/precision';
 import type { Routine, Scalar } from '../program/operations';
 import type { Term } from '../run/terms';
 import type { Span } from '../syntax/language';
@@ -12,6 +13,8 @@ export interface Example {
   readonly inputs: ReadonlyMap<Term, Scalar>;
   readonly observed: Term;
   readonly meant: Scalar;
+  /** How it is run, if its types alone don't say. */
+  readonly arithmetic?: Arithmetic;
 }
 
 /** A change that is offered only if the changed code, when it is run, gives the meant value on each example. */

@@ -1,15 +1,18 @@
-import { endOf, lowBits, overlaps } from '../codec/bits';
+import { endOf, fullScaleWidth, lowBits, overlaps } from '../codec/bits';
 import { printBitRange } from '../codec/print';
 import { clashesOf, codeAtOne, reachesOne } from '../infer/clashes';
 import type { Facts } from '../infer/facts';
 import { isOwn } from '../infer/graph';
 import { scaleOf } from '../infer/linear';
+import { isCompared } from '../infer/mixing';
+import { namesColourChannel } from '../infer/names';
+import { rangeOfType } from '../infer/ranges';
 import { fittingWidth, misfitsOf, type Misfit } from '../infer/scales';
 import { wordAndMask } from '../infer/windows';
 import { nameBehind, quantisingOf, type Quantising } from '../infer/writes';
 import type { Term } from '../run/terms';
 import { textOf } from '../syntax/source';
-import { maskText, nameOf, readExample, reportFor, rescaling, servesOnly, valueAt } from './lanes';
+import { aField, maskText, nameOf, readExample, reportFor, rescaling, servesOnly, valueAt } from './lanes';
 import type { Check, Repair, Report } from './rule';
 import {
   bracketed,
@@ -23,6 +26,7 @@ import {
   rounded,
   spelled,
 } from './text';
+import { checkNarrowing, checkRescales } from './wrongRescale';
 
 /** Gives a field the mask that its scale implies. */
 function remasking(facts: Facts, misfit: Misfit): Repair[] {
@@ -43,6 +47,8 @@ function remasking(facts: Facts, misfit: Misfit): Repair[] {
 /** The neighbours tell which of the mask and the scale is wrong, if they fit only one of them. */
 function refitting(facts: Facts, misfit: Misfit): Repair[] {
   const { read, others, scaleWidth } = misfit;
+  // A bit-field has no mask to change.
+  if (read.term.site.implicit) return rescaling(facts, misfit);
   const implied = { offset: read.offset, width: scaleWidth };
   const above = others.filter(({ offset }) => offset > read.offset);
   if (above.some(({ offset }) => offset === endOf(implied))) return remasking(facts, misfit);
@@ -62,7 +68,7 @@ function checkRead(facts: Facts, misfit: Misfit): Report[] {
   const actual = rounded(valueAt(misfit, code) - valueAt(misfit, 0));
   if (Number.isNaN(actual)) return [];
   if (!above) {
-    const message = `${[8, 11, 18].includes(width) ? 'An' : 'A'} ${width}-bit field is divided by ${2 ** scaleWidth - 1}, so its largest code gives ${Math.abs(actual)} where 1 was meant.`;
+    const message = `${aField(width)} is divided by ${2 ** scaleWidth - 1}, so its largest code gives ${Math.abs(actual)} where 1 was meant.`;
     return [reportFor(term, message, () => refitting(facts, misfit))];
   }
   const message = `This lane has no mask, so it also holds the field at bits ${printBitRange(above)}: ${hexWord(1n << BigInt(above.offset), above.offset < 32 ? 32 : 64)} gives ${actual} where 0 was meant.`;
@@ -86,12 +92,13 @@ interface Lane {
   readonly integer: Term;
   readonly quantising: Quantising;
   readonly room: number;
+  readonly signed?: boolean;
 }
 
 /** `fellows` are the other lanes of its word that a smaller scale would not suit. */
 function reportScale(
   facts: Facts,
-  { integer, quantising, room }: Lane,
+  { integer, quantising, room, signed }: Lane,
   at: Term,
   name: string | undefined,
   fellows: readonly Quantising[],
@@ -99,7 +106,7 @@ function reportScale(
   const { min } = facts.graph.boundsOf(integer);
   const { form, factor, input } = quantising;
   const top = codeAtOne(integer, quantising);
-  const largest = 2 ** (min < 0 && min >= -top ? room - 1 : room) - 1;
+  const largest = 2 ** ((signed ?? (min < 0 && min >= -top)) ? room - 1 : room) - 1;
   const roundsUp = scaleOf(form) + form.bias === largest;
   const cause = roundsUp
     ? `The scale is right, but the float has too few digits to hold ${largest} and the half that is added.`
@@ -157,8 +164,46 @@ function checkCast(facts: Facts, cast: Term): Report[] {
   return [reportScale(facts, { integer, quantising, room }, cast, nameBehind(quantising.path), [])];
 }
 
+/** A scaled value that is stored in a bit-field, which keeps its low bits. */
+function checkBitField(facts: Facts, cut: Term): Report[] {
+  const { graph } = facts;
+  if (
+    cut.op !== 'extract' ||
+    !cut.site.implicit ||
+    cut.value !== undefined ||
+    !isOwn(cut) ||
+    !isReachable(cut)
+  )
+    return [];
+  const label = graph
+    .labelsOn(cut)
+    .find((each) => each.label!.how !== 'read' && each.label!.holder?.bits)?.label;
+  if (!label) return [];
+  const [integer] = cut.args;
+  const room = label.holder!.bits!.width;
+  const quantising = quantisingOf(integer);
+  const { form, rounding, path } = quantising;
+  const { min, max } = graph.boundsOf(integer);
+  const fitting = room - Number(cut.type.signed);
+  if (max < 2 ** fitting || path.some((term) => isCompared(graph, term))) return [];
+  if (!rounding || scaleOf(form) < 2) return checkNarrowing(integer, fitting, integer);
+  const top = codeAtOne(integer, quantising);
+  const name = nameBehind(path);
+  // The scale of a wider field shows its own range. A power of two is also how a fraction is scaled.
+  const reached =
+    max >= rangeOfType(integer.type).max
+      ? fullScaleWidth(top) > fitting ||
+        (top === 2 ** fitting && [name, label.name].some((each) => namesColourChannel(each ?? '')))
+      : reachesOne(graph, integer, quantising) && (top === 2 ** fitting || fullScaleWidth(top) > fitting);
+  if (!reached || (cut.type.signed && min >= 0 && top < 2 ** room)) return [];
+  return [
+    reportScale(facts, { integer, quantising, room, signed: cut.type.signed }, spelled(integer), name, []),
+  ];
+}
+
 export const scaleMismatch: Check = (facts) => [
   ...misfitsOf(facts).flatMap((misfit) => checkRead(facts, misfit)),
   ...checkWrites(facts),
-  ...facts.graph.operations.flatMap((term) => checkCast(facts, term)),
+  ...checkRescales(facts),
+  ...facts.graph.operations.flatMap((term) => [...checkCast(facts, term), ...checkBitField(facts, term)]),
 ];

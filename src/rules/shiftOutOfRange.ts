@@ -4,6 +4,7 @@ import { completed } from '../infer/witness';
 import { resultOf } from '../run/compute';
 import type { Term } from '../run/terms';
 import { textOf } from '../syntax/source';
+import { checkBitSets } from './bitSetIndex';
 import { onEveryPass } from './everyPass';
 import type { Check, Example, Repair, Report } from './rule';
 import { bracketed, operandText, operatorText, replacing, reportAt, spelled } from './text';
@@ -89,5 +90,7 @@ function concerns(term: Term): boolean {
   return (op === 'shiftLeft' || op === 'shiftRight') && !type.abstract && !site.implicit && isOwn(term);
 }
 
-export const shiftOutOfRange: Check = ({ graph }) =>
-  onEveryPass(graph, concerns, (term, lanes) => check(graph, term, lanes));
+export const shiftOutOfRange: Check = (facts) => [
+  ...onEveryPass(facts.graph, concerns, (term, lanes) => check(facts.graph, term, lanes)),
+  ...checkBitSets(facts),
+];

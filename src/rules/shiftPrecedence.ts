@@ -8,32 +8,13 @@ import type { Scalar } from '../program/operations';
 import { asType, replay } from '../run/compute';
 import type { Term } from '../run/terms';
 import { onEveryPass } from './everyPass';
+import { bare, integerOf, type Reading } from './grouping';
+import { addThenMask, maskThenAdd } from './maskPrecedence';
 import type { Check, Report } from './rule';
 import { bracketed, hexWord, operatorText, quoted, reportAt, spelled, wrapping } from './text';
 
 /** No field that is worth shifting past is narrower, unless a mask shows its width. */
 const NARROWEST_FIELD = 8n;
-
-/** The operand, if it is an operation that is written in place with this operator and no brackets. */
-function bare(operand: Term, operator: RegExp): Term | undefined {
-  const term = spelled(operand);
-  const inPlace = term.plain === term && term.args.length === 2 && isOwn(term) && !term.site.brackets;
-  return inPlace && operator.test(operatorText(term.site) ?? '') ? term : undefined;
-}
-
-function integerOf(operand: Term): bigint | undefined {
-  const { value } = spelled(operand);
-  return value !== undefined && Number.isInteger(Number(value)) ? BigInt(value) : undefined;
-}
-
-/** How the code was meant to be grouped, and one run that shows the difference. */
-interface Reading {
-  readonly inputs: readonly (readonly [Term, bigint])[];
-  readonly meant: bigint;
-  readonly message: (given: string) => string;
-  /** The first and last operands that belong in brackets. Absent if one pair would not be the whole repair. */
-  readonly group?: readonly [Term, Term];
-}
 
 function report(term: Term, { inputs: set, meant, message, group }: Reading): Report | undefined {
   const inputs = completed(
@@ -41,7 +22,7 @@ function report(term: Term, { inputs: set, meant, message, group }: Reading): Re
     set.map(([operand, value]): [Term, Scalar] => [spelled(operand).plain, value]),
   );
   const given = replay(term, inputs);
-  if (given === meant) return undefined;
+  if (Number(given) === Number(meant)) return undefined;
   return reportAt(term, message(`${given ?? 'no defined result'}`), () => {
     if (!group) return [];
     const [first, last] = group.map((operand) => bracketed(spelled(operand).site));
@@ -156,6 +137,8 @@ function concerns(term: Term): boolean {
 export const shiftPrecedence: Check = (facts) =>
   onEveryPass(facts.graph, concerns, (term) => {
     const reading =
-      term.op === 'and' ? maskThenShift(term) : (addThenShift(term) ?? shiftThenAdd(facts, term));
+      term.op === 'and'
+        ? (maskThenShift(term) ?? addThenMask(facts, term) ?? maskThenAdd(term))
+        : (addThenShift(term) ?? shiftThenAdd(facts, term));
     return reading && report(term, reading);
   });

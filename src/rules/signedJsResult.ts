@@ -1,125 +1,50 @@
-import { bitLength, fullScaleWidth, stretchesOf } from '../codec/bits';
+import { fullScaleWidth } from '../codec/bits';
 import type { Facts } from '../infer/facts';
-import { isOwn } from '../infer/graph';
+import { ancestorsOf, copyChain, isOwn } from '../infer/graph';
+import { initialKeys, keyUseOf, lastName, rootOf } from '../infer/keys';
 import { linearStep, scaleOf } from '../infer/linear';
 import { isMixed } from '../infer/mixing';
-import { consumersOf, isCutFromNumber } from '../infer/provenance';
-import { completed, inputsGiving, isAvoided, type Inputs } from '../infer/witness';
+import { consumersOf, isCutFromNumber, unconverted } from '../infer/provenance';
 import { replay } from '../run/compute';
 import type { Term } from '../run/terms';
-import { I32, U32 } from '../syntax/scalarType';
-import type { Check, Repair, Report } from './rule';
+import { BIGINT, I32, U32 } from '../syntax/scalarType';
+import type { Check, Report, Surroundings } from './rule';
 import {
-  bracketed,
-  hexWord,
-  isReachable,
-  operandText,
-  operatorText,
-  quoted,
-  replacing,
-  reportAt,
-  rounded,
-  spelled,
-} from './text';
+  comesOut,
+  fieldInPlace,
+  report,
+  setsTopBit,
+  SIGN_BIT,
+  signedFieldWidth,
+  type Use,
+} from './signedWords';
+import { hexWord, isReachable, quoted, rounded, spelled } from './text';
 
-const SIGN_BIT = 1n << 31n;
-/** Words that are tried for a negative result. Their bytes differ, so that an example is easy to follow. */
-const SAMPLES = [
-  0xc81e3cffn,
-  0xff000000n,
-  0x9e3779b9n,
-  0x2545f491n,
-  0x7f4a7c15n,
-  0xd6e8feb8n,
-  0x6659fd93n,
-  1n,
-];
 const BIT_OPERATORS = new Set<Term['op']>(['and', 'or', 'xor', 'not', 'shiftLeft', 'shiftRight', 'multiply']);
 const RELATIONS = new Set<Term['op']>(['less', 'lessOrEqual', 'greater', 'greaterOrEqual']);
+const LENGTHS = /^(?:length|byteLength|size)$/;
 
-/** A signed result, and the operation that takes it for unsigned. */
-interface Use {
-  readonly facts: Facts;
-  readonly user: Term;
-  /** The result as the user is given it, and as the source spells it. */
-  readonly operand: Term;
-  readonly value: Term;
-}
-
-/** A run on which the result is negative. */
-interface Run {
-  readonly inputs: Inputs;
-  readonly signed: bigint;
-  readonly unsigned: bigint;
-}
-
-/** The width of the top field that `>>` brings down with its sign, or 0. */
-function signedFieldWidth({ facts, value }: Use): number {
-  const { term, data, sign, shift } = facts.windowOf(value);
-  return term?.op === 'shiftRight' && sign < 0n && shift > 0 && data & 1n ? bitLength(data) : 0;
-}
-
-/** The lowest bit of a field that is masked at the top of its word and left there, or 0. */
-function fieldInPlace({ facts, value }: Use): number {
-  const { term, data, shift } = facts.windowOf(value);
-  return term?.op === 'and' && shift === 0 && data & SIGN_BIT ? stretchesOf(data)[0].offset : 0;
-}
-
-/** The code itself puts something in bit 31, as opposed to passing on a value that may well be small. */
-function setsTopBit(use: Use): boolean {
-  const { facts, value } = use;
-  if (facts.graph.boundsOf(value).bits!.ones < 0n) return value.plain.op !== 'not';
-  if (signedFieldWidth(use) === 8 || fieldInPlace(use) >= 16) return true;
-  const pieces = facts.shapeOf(value)?.pieces ?? [];
-  return pieces.some(({ data, proven }) => data & SIGN_BIT && (proven || stretchesOf(data)[0].offset >= 24));
-}
-
-function negativeRun(use: Use, wanted: readonly bigint[] = []): Run | undefined {
-  const { facts, user, value } = use;
-  for (const sample of [...wanted, ...SAMPLES]) {
-    const inputs = isMixed(value) ? completed(value, [], sample) : inputsGiving(facts, value, sample);
-    const signed = replay(value, inputs);
-    if (typeof signed === 'bigint' && signed < 0n && !isAvoided(user, inputs))
-      return { inputs, signed, unsigned: BigInt.asUintN(signedFieldWidth(use) || 32, signed) };
-  }
-  return undefined;
-}
-
-function repairsOf(use: Use, { inputs: given, unsigned }: Run): Repair[] {
-  const { user, operand, value } = use;
-  const { site, plain } = value;
-  const observed = user.op === 'use' ? value : user;
-  const inputs = completed(observed, given);
-  // An operand that is compared as it is has no type that could hold the unsigned value.
-  const meant =
-    user.op === 'use'
-      ? unsigned
-      : operand.type === I32
-        ? 1n
-        : replay(user, new Map([...inputs, [operand, unsigned]]));
-  if (meant === undefined) return [];
-  const examples = [{ inputs, observed, meant }];
-  if (plain === value && operatorText(site) === '>>')
-    return [{ title: 'Shift with >>>', edits: [replacing(site.operator!, '>>>')], examples }];
-  if (signedFieldWidth(use)) return [];
-  const edit = replacing(bracketed(site), `(${operandText(site)} >>> 0)`);
-  return [{ title: 'Make it unsigned with >>> 0', edits: [edit], examples }];
-}
-
-function report(use: Use, consequence: (run: Run) => string, wanted?: readonly bigint[]): Report | undefined {
-  const run = negativeRun(use, wanted);
-  return (
-    run &&
-    reportAt(
-      use.value,
-      `Bit operators give a signed result, so ${quoted(use.value.site)} is negative when bit 31 is set: ${consequence(run)}.`,
-      () => repairsOf(use, run),
-    )
+/** The code compares it with 0 or less somewhere, and so expects it to be negative. */
+function isKnownSigned({ facts, value }: Use): boolean {
+  return consumersOf(facts.graph, value).some(
+    ({ op, args }) =>
+      op === 'abs' ||
+      ((RELATIONS.has(op) || op === 'max') &&
+        args.some((arg) => unconverted(arg) !== unconverted(value) && Number(arg.value) <= 0)),
   );
 }
 
-function comesOut({ signed, unsigned }: Run): string {
-  return `${hexWord(unsigned)} comes out as ${signed}`;
+/** A word is tested for being large, as a length or a number of bytes is. A negative one is never large. */
+function checkSize(use: Use, other: Term): Report | undefined {
+  const limit = Number(other.value);
+  const isLimit = limit > 1 || (other.value === undefined && LENGTHS.test(other.label?.name ?? ''));
+  // A constant may be negative because it is a small negative number.
+  const isPacked =
+    use.value.value === undefined ||
+    ancestorsOf(use.value).some(({ op, value }) => op === 'shiftLeft' || Number(value) >= 2 ** 31);
+  if (!isLimit || !isPacked || !setsTopBit(use) || signedFieldWidth(use) || isKnownSigned(use))
+    return undefined;
+  return report(use, (run) => `${comesOut(run)}, which is below ${limit || quoted(other.site)}`);
 }
 
 function checkComparison(use: Use): Report | undefined {
@@ -140,9 +65,9 @@ function checkComparison(use: Use): Report | undefined {
   if (equality && other.type === U32 && facts.graph.boundsOf(other).max >= 2 ** 31 && setsTopBit(use))
     return report(use, (run) => `${comesOut(run)}, and the unsigned side holds ${run.unsigned}`);
   const aboveZero = known === 0 && user.op === (user.args[0] === operand ? 'greater' : 'less');
-  return aboveZero && fieldInPlace(use) >= 16
-    ? report(use, (run) => `${comesOut(run)}, which is not above 0`, [SIGN_BIT])
-    : undefined;
+  if (aboveZero && fieldInPlace(use) >= 16)
+    return report(use, (run) => `${comesOut(run)}, which is not above 0`, [SIGN_BIT]);
+  return equality ? undefined : checkSize(use, other);
 }
 
 function checkQuotient(use: Use): Report | undefined {
@@ -167,9 +92,63 @@ function checkQuotient(use: Use): Report | undefined {
   });
 }
 
-function checkPassed(use: Use): Report | undefined {
+/** It is the low word of a wider number, from which it takes 2³² when it is negative. */
+function checkLowWord(use: Use): Report | undefined {
+  const { user, operand } = use;
+  const high = unconverted(user.args[user.args[0] === operand ? 1 : 0]);
+  const isHighWord =
+    high.op === 'shiftLeft'
+      ? high.type === BIGINT && high.args[1].value === 32n
+      : high.op === 'multiply' && high.args.some(({ value }) => Number(value) === 2 ** 32);
+  if (!isHighWord || signedFieldWidth(use) || isKnownSigned(use)) return undefined;
+  return report(use, ({ inputs, unsigned }) => {
+    const joined = new Map([...inputs, [high, 1n << 32n]]);
+    return `with a high word of 1, ${hexWord(unsigned)} gives ${replay(user, joined)} where ${unsigned + (1n << 32n)} was meant`;
+  });
+}
+
+/** A key that a routine gives a collection, and that is 2³¹ or more at times. */
+function unsignedKeyIn(facts: Facts, collection: string): number | undefined {
+  const isLarge = (key: number): boolean => key >= 2 ** 31 && key < 2 ** 32;
+  const used = facts.trace.terms.flatMap((term) => {
+    const found = keyUseOf(term);
+    const key = found?.collection === collection && isReachable(term) ? spelled(found.key) : undefined;
+    return !key
+      ? []
+      : Number(
+          key.value ?? (key.type === U32 && facts.graph.boundsOf(key).max >= 2 ** 31 ? 0xc81e3cff : NaN),
+        );
+  });
+  return [...initialKeys(facts, collection), ...used].find(isLarge);
+}
+
+/** A signed key does no harm unless the same collection is also given unsigned ones. */
+function checkKey(use: Use, surroundings: Surroundings): Report | undefined {
+  const { collection } = keyUseOf(use.user) ?? {};
+  const routine = use.user.frame?.callee ?? use.facts.trace.routine!;
+  if (!collection || !setsTopBit(use) || signedFieldWidth(use)) return undefined;
+  const root = rootOf(routine, collection);
+  const sharing = surroundings
+    .mentioning(lastName(collection))
+    .filter((other) => (rootOf(other, collection) ?? root) === root);
+  for (const other of new Set([routine, ...sharing])) {
+    const facts = surroundings.factsOf(other);
+    const key = facts && unsignedKeyIn(facts, collection);
+    if (key)
+      return report(
+        use,
+        (run) =>
+          `${comesOut(run)}, but ${collection} is also given unsigned keys, and there it is ${run.unsigned}`,
+        [BigInt(key)],
+      );
+  }
+  return undefined;
+}
+
+function checkPassed(use: Use, surroundings: Surroundings): Report | undefined {
   const { facts, user, value } = use;
   const { name = '', fellows } = user.label!;
+  if (keyUseOf(user)) return checkKey(use, surroundings);
   if (!setsTopBit(use)) return undefined;
   const radix = Number(fellows?.at(0)?.value);
   if (name === 'toString' && (radix === 16 || radix === 2))
@@ -195,23 +174,34 @@ function checkPassed(use: Use): Report | undefined {
       );
 }
 
-function checkerOf({ op, label, type }: Term): ((use: Use) => Report | undefined) | undefined {
-  if (op === 'use') return label!.how === 'passed' ? checkPassed : undefined;
+function checkerOf({
+  op,
+  label,
+  type,
+}: Term): ((use: Use, surroundings: Surroundings) => Report | undefined) | undefined {
+  if (op === 'use')
+    return label!.how === 'passed' ? checkPassed : label!.how === 'index' ? checkKey : undefined;
   if (op === 'divide' || op === 'multiply') return type.kind === 'float' ? checkQuotient : undefined;
+  if (op === 'add' || op === 'or') return type.kind === 'float' || type === BIGINT ? checkLowWord : undefined;
   return op === 'equal' || op === 'notEqual' || RELATIONS.has(op) ? checkComparison : undefined;
 }
 
-export const signedJsResult: Check = (facts) =>
+/** The operand without the conversions that the language adds, or that `BigInt` does. */
+function numberIn(operand: Term): Term {
+  const term = spelled(operand);
+  return term.type === BIGINT && term.plain.op === 'convert' ? spelled(term.plain.args[0]) : term;
+}
+
+export const signedJsResult: Check = (facts, surroundings) =>
   facts.trace.terms.flatMap((user) => {
     const check = checkerOf(user);
-    if (!check || !isOwn(user) || !isReachable(user)) return [];
+    if (!check || !isReachable(user)) return [];
     return user.args.flatMap((operand) => {
-      const value = spelled(operand);
-      const signed =
-        value.type === I32 &&
-        BIT_OPERATORS.has(value.plain.op) &&
-        facts.graph.boundsOf(value).min < 0 &&
-        isCutFromNumber(value);
-      return (signed && check({ facts, user, operand, value })) || [];
+      const value = check === checkLowWord ? numberIn(operand) : spelled(operand);
+      if (value.type !== I32 || !BIT_OPERATORS.has(value.plain.op)) return [];
+      // What a callee does with a word of its own is checked in the callee.
+      const shown = isOwn(user) ? value : copyChain(value).find(isOwn);
+      const signed = shown && facts.graph.boundsOf(value).min < 0 && isCutFromNumber(value);
+      return (signed && check({ facts, user, operand, value, shown }, surroundings)) || [];
     });
   });

@@ -85,7 +85,7 @@ export function literalBehind(term: Term): Term | undefined {
   return plain.op === 'constant' && !plain.site.implicit ? plain : undefined;
 }
 
-/** Gives a literal another whole value, in the same radix and with the same suffix. */
+/** Gives a literal another value, in the same radix and with the same suffix. */
 export function respelled(literal: Site, to: number | bigint): TextEdit | undefined {
   const text = textOf(literal);
   const [, prefix, digits, suffix] = /^(0x)([\da-f_']+)([ulin]*)$/i.exec(text) ?? [];
@@ -93,6 +93,7 @@ export function respelled(literal: Site, to: number | bigint): TextEdit | undefi
     const written = to.toString(16);
     return replacing(literal, prefix + (/[a-f]/.test(digits) ? written : written.toUpperCase()) + suffix);
   }
+  if (!Number.isInteger(Number(to))) return replacing(literal, `${to}${/[a-z]*$/i.exec(text)![0]}`);
   const decimal = /^[1-9][\d_']*((?:\.0*)?)(e\+?\d+)?([a-z]*)$/i.exec(text);
   // With its exponent gone, a float needs a point to stay one.
   return decimal

@@ -2,7 +2,7 @@ import { bitLength, endOf, lowBits, stretchesOf } from '../codec/bits';
 import type { Facts } from '../infer/facts';
 import { ancestorsOf, callOf, isOwn, type Graph } from '../infer/graph';
 import { isMixed } from '../infer/mixing';
-import { halfNamed, namesColourChannel } from '../infer/names';
+import { halfNamed, namesColourChannel, pairOf } from '../infer/names';
 import { isAdrift, sourceOf } from '../infer/packed';
 import { consumersOf, restsOnGuess, unconverted } from '../infer/provenance';
 import type { FieldRead } from '../infer/reads';
@@ -77,6 +77,15 @@ function storesFloatsAsBytes({ all }: Surroundings): boolean {
     return origin?.parameter !== undefined && !origin.owner && bytes.size === 4;
   };
   return all.some(({ reads }) => reads.some(spreads));
+}
+
+/** A function that is named as a decoder returns the float, so it is what the bytes stand for. */
+function isDecoded({ trace, graph }: Facts, float: Term): boolean {
+  const name = float.frame ? float.frame.callee?.name : trace.routine?.name;
+  const isResult = graph
+    .labelsOn(float)
+    .some(({ label }) => label!.how === 'returned' || label!.name === name);
+  return isResult && pairOf(name ?? '')?.unpacks === true;
 }
 
 function hasFourFields({ writes, made }: Packed): boolean {
@@ -155,5 +164,6 @@ export const wordInFloat: Check = (facts, surroundings) =>
       return [];
     const report = (casts ? checkBitCast : checkConversion)(facts, term, packed);
     if (!report || (isOwn(term) && isComputedWithByCaller(surroundings, term))) return [];
-    return casts && hasFourFields(packed) && storesFloatsAsBytes(surroundings) ? [] : report;
+    const mayBeOwnBytes = casts && hasFourFields(packed);
+    return mayBeOwnBytes && (isDecoded(facts, term) || storesFloatsAsBytes(surroundings)) ? [] : report;
   });
