@@ -3,10 +3,10 @@ import type { BitRange } from '../codec/layout';
 import type { Term } from '../run/terms';
 import type { Facts } from './facts';
 import { hasMeaning } from './fields';
-import { callOf, copyChain, groupBy, isOwn } from './graph';
+import { callOf, groupBy, isOwn } from './graph';
 import { scaleOf } from './linear';
 import { isCompared, isMixed, mixes, usersOfForms } from './mixing';
-import { namesMask, relationOf } from './names';
+import { namesOneNumber, namesSeparateField } from './names';
 import { isAdrift, sourceOf, type PackedWord } from './packed';
 import { unconverted } from './provenance';
 import type { FieldRead } from './reads';
@@ -36,8 +36,7 @@ function vacancyFor(
 ): Vacancy | undefined {
   const taken = others.reduce((bits, other) => bits | rangeBits(other), 0n);
   const gaps = stretchesOf(~taken & rangeBits({ offset: 0, width }));
-  const fillsHalf = (gap: BitRange): boolean => endOf(gap) === width && gap.offset + inner.width === 16;
-  if (gaps.some((gap) => gap.width === inner.width || (others.length > 1 && fillsHalf(gap)))) return 'exact';
+  if (gaps.some((gap) => gap.width === inner.width)) return 'exact';
   const [gap, ...more] = gaps;
   const isBeside = gap && (gap.offset === endOf(outer) || endOf(gap) === outer.offset);
   return isBeside && !more.length && gap.width > inner.width ? 'beside' : undefined;
@@ -73,20 +72,24 @@ function isMisplaced(
   inOneValue: boolean,
 ): boolean {
   const [name, outerName] = [inner, outer].map((read) => givenName(graph, read, false));
-  const relation = name && outerName && relationOf(name, outerName);
-  if (relation === 'part') return false;
-  const namedApart = relation === 'apart';
+  const namedApart = name !== undefined && outerName !== undefined && namesSeparateField(name, outerName);
+  // A struct or a function may offer one field both whole and in part. The lanes of a vector are on a par.
+  const areLanes = inOneValue && !name && !outerName;
   // Masks that grow from one bit give prefixes, and the top or bottom bit of a field is its sign or its parity.
   if (others === 1)
     return (
-      inOneValue && inner.offset > outer.offset && (namedApart || (vacancy === 'exact' && inner.width > 1))
+      inOneValue &&
+      inner.offset > outer.offset &&
+      (namedApart || (areLanes && vacancy === 'exact' && inner.width > 1))
     );
   if (vacancy === 'exact' || namedApart) return true;
-  // A vector may repeat a lane.
-  if (inner.width === outer.width) return false;
+  // A vector may repeat a lane, but two members don't hold one flag in the same way.
+  const [steps, outerSteps] = [inner, outer].map(({ chain }) => chain.map(({ op }) => op).join());
+  if (inner.width === outer.width)
+    return inOneValue && !areLanes && inner.width === 1 && steps === outerSteps;
   const field = meaningOf(outer)?.field;
   const isEndBit = inner.width === 1 && (inner.offset === outer.offset || endOf(inner) === endOf(outer));
-  return (inOneValue && (!isEndBit || others > 2)) || (field !== undefined && hasMeaning(field));
+  return (areLanes && (!isEndBit || others > 2)) || (field !== undefined && hasMeaning(field));
 }
 
 function strayAmong(facts: Facts, reads: readonly FieldRead[], inOneValue: boolean): Stray<FieldRead>[] {
@@ -141,20 +144,15 @@ export function namesOfFlag(write: FieldWrite): string[] {
     term;
     term = term.op === 'convert' || term.op === 'copy' ? term.args[0] : undefined
   )
-    if (term.label?.name) names.push(term.label.name);
+    if (term.label?.name && term.label.fixed) names.push(term.label.name);
   return names;
 }
 
-/** A mask, a clamp or a built-in shows that a write fills its bits with one number, and not with flags. */
-function isNumber({ quantising, encoded, proven, name, word }: FieldWrite): boolean {
+/** A scale, a clamp, a built-in or a name shows that a write fills its bits with one number, and not with flags. */
+function isNumber({ quantising, encoded, name }: FieldWrite): boolean {
+  if (encoded) return encoded.kind !== 'float';
   const scaled = quantising.rounding !== undefined && scaleOf(quantising.form) > 1;
-  const masked =
-    ['input', 'convert', 'decode'].includes(word.plain.op) ||
-    quantising.path.some(({ plain }) => plain.op === 'min');
-  const names = [name, ...copyChain(word).flatMap(({ label }) => label?.name ?? [])];
-  return (
-    proven && encoded?.kind !== 'float' && (scaled || encoded !== undefined || (masked && !namesMask(names)))
-  );
+  return scaled || quantising.path.some(({ plain }) => plain.op === 'min') || namesOneNumber(name);
 }
 
 function isStrayWrite(
@@ -170,24 +168,17 @@ function isStrayWrite(
       return own.length > 0 && theirs.length > 0 && !own.some((name) => theirs.includes(name));
     return vacancy !== undefined && others.length > 1;
   }
-  if (outer.width === 1 || !isNumber(outer) || !inner.proven) return false;
-  if (!flagOf(inner))
-    return (
-      inner.shift < 0 &&
-      inner.width < outer.width &&
-      (vacancy !== undefined ||
-        (inner.join?.op === 'insert' &&
-          inner.offset > outer.offset &&
-          inner.width > 1 &&
-          outer.join?.op === 'insert'))
-    );
-  const placed = outer.shift < 0 || outer.quantising.rounding !== undefined;
-  return (
-    placed ||
-    vacancy === 'exact' ||
-    (vacancy !== undefined && others.length > 1) ||
-    endOf(inner) === endOf(outer)
-  );
+  // Bounds that arithmetic happens to have are loose.
+  const isStated =
+    outer.encoded ||
+    outer.quantising.rounding ||
+    ['input', 'convert', 'decode', 'min'].includes(outer.word.plain.op);
+  if (!outer.proven || !isStated || !inner.proven || inner.width === outer.width) return false;
+  if (flagOf(inner)) return isNumber(outer) || (vacancy === 'exact' && others.length > 1);
+  // One part of a field may be overwritten, unless the code has only just inserted that field.
+  const overwrites =
+    inner.join!.op === 'insert' && outer.join?.op === 'insert' && inner.offset > outer.offset;
+  return inner.shift < 0 && (vacancy !== undefined || overwrites);
 }
 
 export function strayWrites({ graph }: Facts, word: PackedWord): Stray<FieldWrite>[] {
