@@ -116,3 +116,18 @@ export function halfNamed(name: string): Half | undefined {
 export function namesColourChannel(name: string): boolean {
   return /^(?:[rgba]|red|green|blue|alpha)$/.test(name);
 }
+
+const NUMBERING =
+  /(?:^|_)(?:ids?|index|idx|count|lod|level|mip|layer|depth|slot|offset|size|length|mat|material|mesh|tile|palette|tex|texture|instance|bone|joint|weight|light|sprite|glyph|frame|tri|triangle|vertex|cluster|entity|object|priority|rough(?:ness)?|mode)$/;
+const PART_OF_VALUE =
+  /(?:^|_)(?:sign(?:ed)?|neg(?:ative)?|odd|even|parity|[ml]sb|top|bottom|hi(?:gh)?|lo(?:w|wer)?|upper|half|nibble|byte)(?:_|$)/;
+
+/** Whether a name says that its value is one number, and no set of flags. */
+export function namesOneNumber(name: string): boolean {
+  return NUMBERING.test(snake(name));
+}
+
+/** Whether names say that one field is no part of another, as `lit` and `lod` do, and `tileRow` and `tile` don't. */
+export function namesSeparateField(inner: string, outer: string): boolean {
+  return namesOneNumber(outer) && !snake(inner).includes(snake(outer)) && !PART_OF_VALUE.test(snake(inner));
+}

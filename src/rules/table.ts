@@ -2,6 +2,7 @@ import { clampedConstant } from './clampedConstant';
 import { emptyMask } from './emptyMask';
 import { formatMismatch } from './formatMismatch';
 import { halfOverflow } from './halfOverflow';
+import { lostPrecision } from './lostPrecision';
 import { missingSignExtension } from './missingSignExtension';
 import { mistypedRadix } from './mistypedRadix';
 import { overlappingFields } from './overlappingFields';
@@ -71,12 +72,15 @@ export const RULES: Readonly<Record<FaultKind, Rule>> = {
   'wgsl-literal-type': warning('A WGSL literal does not fit its type.', wgslLiteralType),
   'wgsl-nonfinite-constant': warning('A WGSL constant is infinite or NaN.', wgslNonfiniteConstant),
   'scale-mismatch': warning('A scale does not fit its lane.', scaleMismatch),
-  'shift-precedence': warning('A shift binds the wrong operand.', shiftPrecedence),
+  'shift-precedence': warning('A shift or a mask binds the wrong operand.', shiftPrecedence),
   'shift-out-of-range': warning('A shift is as long as the word, or longer.', shiftOutOfRange),
   'mistyped-radix': warning('A place value is mistyped.', mistypedRadix),
   'bad-layout': warning('A layout in a @bits comment cannot be read.'),
   'round-trip': warning('A writer and its reader disagree.'),
   'record-mismatch': warning('Two descriptions of one record disagree.'),
   'constant-mismatch': warning('A constant has different values on the two sides.'),
-  'lost-precision': warning('Packing gives another integer at the precision that is guaranteed.'),
+  'lost-precision': warning(
+    'Packing gives another integer at the precision that is guaranteed.',
+    lostPrecision,
+  ),
 };

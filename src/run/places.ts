@@ -87,8 +87,11 @@ export function pointee(machine: Machine, value: Value, type: Type, site: Site, 
   const size = sizeOf(type);
   const steps = !moves ? 0 : index.value === undefined || !size ? undefined : Number(index.value) * size;
   const found = widened(own, sum(offset ?? 0, steps), size);
-  if (found.view?.offset !== undefined || Number.isNaN(offset) || !size) return found;
-  return { ...found, address: [...path.map(plainKey), offset, size, moves && plainKey(index)].join() };
+  if (found.view?.offset !== undefined || (Number.isNaN(offset) && !value.address) || !size) return found;
+  return {
+    ...found,
+    address: [...path.map(plainKey), value.address ?? offset, size, moves && plainKey(index)].join(),
+  };
 }
 
 /** `size` bytes at an offset from a location. They may reach into its neighbours, if it has any. */
@@ -243,7 +246,9 @@ export function addressOf(machine: Machine, location: Location, type: Type, site
   root.addressed = true;
   const pointer: Pointer = { kind: 'pointer', cell: root, path, type: held, container, offset: view?.offset };
   // Lanes, bit-fields and unknown offsets have no address to follow, so a store through one may change anything here.
-  return lanes || view?.bits || (view && view.offset === undefined) ? { ...pointer, offset: NaN } : pointer;
+  return lanes || view?.bits || (view && view.offset === undefined)
+    ? { ...pointer, offset: NaN, address: lanes || view?.bits ? undefined : location.address }
+    : pointer;
 }
 
 /** Numbers that compare and subtract as two pointers do, if both are in one array. */

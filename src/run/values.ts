@@ -63,6 +63,8 @@ export interface Pointer {
   readonly container?: Type;
   /** It points this many bytes into what the path leads to. */
   readonly offset?: number;
+  /** Where that offset is not known: what it is computed from. */
+  readonly address?: string;
 }
 
 export interface Scope {

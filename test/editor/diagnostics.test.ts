@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
-import { closeEditors, openExample, openText, setSetting, until } from '../support/editor';
+import { closeEditors, openExample, openText, screenshot, setSetting, until } from '../support/editor';
 import { rangeOf, replace } from '../support/providers';
 
 const EMPTY_MASK = 'uint f(uint p) { return (p >> 28) & 0xF0u; }\n';
@@ -84,6 +84,20 @@ describe('code actions', () => {
     assert.ok(fix.isPreferred);
     await vscode.workspace.applyEdit(fix.edit!);
     assert.match(document.getText(), /uvec2\(0u, 0x3FF00000u\)/);
+    await showsKinds(document);
+  });
+
+  it('raise the precision of a shader in a string', async () => {
+    const { document } = await openText(
+      'javascript',
+      'export const picking = /* glsl */ `\nprecision mediump float;\nvarying float id;\nvoid main() {\n  float high = floor(id / 256.0);\n  gl_FragColor = vec4(high, id - high * 256.0, 0.0, 255.0) / 255.0;\n}`;\n',
+    );
+    await showsKinds(document, 'lost-precision');
+    await vscode.commands.executeCommand('editor.action.marker.next');
+    await screenshot('lost-precision');
+    const [fix] = await actionsAt(document, ours(document)[0].range, 'quickfix');
+    await vscode.workspace.applyEdit(fix.edit!);
+    assert.equal(document.lineAt(1).text, 'precision highp float;');
     await showsKinds(document);
   });
 

@@ -3,7 +3,7 @@ import { analyse, type AnalysisOptions } from '../../../src/analysis/document';
 import type { Finding } from '../../../src/analysis/findings';
 import { printKind } from '../../../src/codec/print';
 import type { Layout } from '../../../src/codec/layout';
-import { halfNamed, namesColourChannel } from '../../../src/infer/names';
+import { halfNamed, namesColourChannel, namesOneNumber } from '../../../src/infer/names';
 import { languageOf, type Language } from '../../../src/syntax/language';
 import { readLiteral } from '../../../src/syntax/literal';
 import { Kind, Scanner } from '../../../src/syntax/scanner';
@@ -158,8 +158,8 @@ const REWRITES: Record<string, Rewrite> = {
   ),
 };
 
-/** These faults may rest on names: that of a channel, or of one half of a wider value. */
-const BY_NAME = / (?:format-mismatch|swapped-double-words|word-in-float)$/;
+/** These faults may rest on names: that of a channel, of one half of a wider value, or of a number. */
+const BY_NAME = / (?:format-mismatch|swapped-double-words|word-in-float|overlapping-fields)$/;
 
 describe('the findings in all the test data', () => {
   const cases = CASES.map(({ id, text }) => ({ text, language: languageOf(id, `file.${id}`)! }));
@@ -175,7 +175,9 @@ describe('the findings in all the test data', () => {
         const found = everything(changed, language);
         const losesHints =
           rewrite === renaming &&
-          text.split(/\W/).some((word) => namesColourChannel(word) || halfNamed(word));
+          text
+            .split(/\W/)
+            .some((word) => namesColourChannel(word) || halfNamed(word) || namesOneNumber(word));
         const expected = original[index].filter(
           (line) => found.includes(line) || !(losesHints && BY_NAME.test(line)),
         );
