@@ -1,7 +1,9 @@
 import { lowBits } from '../../codec/bits';
 import type { Scalar } from '../../program/operations';
 import { rounded } from '../../rules/text';
-import { valuesOf, type Course, type Group, type Lane } from './course';
+import type { Course } from './course';
+import { valuesOf, type Group } from './groups';
+import type { Lane } from './lanes';
 import { isWhole } from './gates';
 import { vectorsOf } from './ports';
 import type { Range } from './ranges';

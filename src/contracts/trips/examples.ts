@@ -1,7 +1,7 @@
 import { bracketed, hex, shortest } from '../../codec/print';
 import type { Scalar } from '../../program/operations';
 import { rounded } from '../../rules/text';
-import type { Lane } from './course';
+import type { Lane } from './lanes';
 import type { Witness } from './judge';
 
 /** An input that went wrong, in the words of a message. */

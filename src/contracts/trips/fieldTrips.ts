@@ -9,7 +9,7 @@ import { rounded } from '../../rules/text';
 import { plainName } from '../pairing';
 import { roundedApart, type Example } from './examples';
 import { isContainer } from './widths';
-import { isAt } from './wiring';
+import { isAt } from './ports';
 
 // Compares the fields that one place writes with those that another reads. Each has been confirmed by running.
 
@@ -158,7 +158,7 @@ function exampleFor(read: AccessedField, writer: Fields, reader: Fields): Exampl
       );
     const isPart = !(own & ~rangeBits(a));
     const isTiled = !(rangeBits(a) & ~reader.fields.reduce((bits, { field }) => bits | rangeBits(field), 0n));
-    const isSlip = isAt({ ...b, top: 'mask' }, { ...a, top: 'mask' }) && !looseWrite;
+    const isSlip = isAt(b, a) && !looseWrite;
     // A field of flags, or one that is itself a packed word, is read piece by piece.
     const isPiece =
       isPart &&
@@ -194,8 +194,6 @@ export function meet(writer: Fields, reader: Fields): boolean {
 /** Over half of the fields that are read match one that is written, by name or by place. */
 export function areAlike(writer: Fields, reader: Fields): boolean {
   const matches = ({ field: read }: AccessedField): boolean =>
-    writer.fields.some(
-      ({ field }) => haveOneName(field, read) || isAt({ ...read, top: 'mask' }, { ...field, top: 'mask' }),
-    );
+    writer.fields.some(({ field }) => haveOneName(field, read) || isAt(read, field));
   return reader.fields.filter(matches).length * 2 > reader.fields.length;
 }

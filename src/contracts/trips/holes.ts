@@ -1,5 +1,6 @@
 import type { Gate } from './circuit';
-import { valuesOf, type Course, type Trip } from './course';
+import type { Course, Trip } from './course';
+import { valuesOf } from './groups';
 import { rounds } from './gates';
 import { errorsOf, largest } from './nearness';
 import type { GroupTrial } from './trial';

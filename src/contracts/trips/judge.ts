@@ -1,4 +1,7 @@
-import { Course, valuesOf, withLanes, type Group, type Lane, type Sample, type Trip } from './course';
+import type { Sample } from './rig';
+import { Course, type Trip } from './course';
+import { valuesOf, withLanes, type Group } from './groups';
+import type { Lane } from './lanes';
 import { Draws } from './draws';
 import { findHole } from './holes';
 import { errorsOf, isDefined, isNear, largest } from './nearness';

@@ -1,7 +1,10 @@
 import { rangeBits } from '../../codec/bits';
 import type { Scalar } from '../../program/operations';
 import { varying, type Gate, type Run } from './circuit';
-import { valuesOf, type Course, type Group, type Lane, type Sample, type Trip } from './course';
+import type { Sample } from './rig';
+import type { Course, Trip } from './course';
+import { valuesOf, type Group } from './groups';
+import type { Lane } from './lanes';
 import { rounds } from './gates';
 
 // Whether a value has come back as near as its encoding allows.

@@ -45,7 +45,7 @@ export function otherEnd({ writer, reader }: Pair, end: FunctionEnd): FunctionEn
   return writer === end ? reader : writer;
 }
 
-export function agrees(pair: Pair): boolean {
+function agrees(pair: Pair): boolean {
   return pair.outcome().agreed > 0;
 }
 
@@ -61,10 +61,19 @@ function isInOneFile({ writer, reader }: Pair): boolean {
   return writer.place.file === reader.place.file;
 }
 
+function shareNames({ wiring: { named, results } }: Pair): boolean {
+  return named * 2 > results.length;
+}
+
+/** The share of their values that belong together. */
+function fitOf({ wiring: { data, results, lanes } }: Pair): number {
+  return lanes.length / Math.max(data.length, results.length);
+}
+
 /** Over half of their fields match by name or by place. A word of one field has only its name to go by. */
 function areAlike(pair: Pair): boolean {
   const { wiring } = pair;
-  if (isInOneFile(pair) || wiring.named * 2 > wiring.results.length) return true;
+  if (isInOneFile(pair) || shareNames(pair)) return true;
   const placed = sharePlaced(wiring);
   return placed === undefined
     ? wiring.data.length === wiring.results.length || agrees(pair)
@@ -144,28 +153,26 @@ export class Partners {
     return this.named(end).some(agrees);
   }
 
+  /** An end that agrees with none has a likelier partner: one that fits better, or that also agrees with none. */
+  private hasLikelier(end: FunctionEnd, pair: Pair): boolean {
+    const partner = otherEnd(pair, end);
+    return this.named(end).some((other) => {
+      const rival = otherEnd(other, end);
+      if (other === pair || !other.outcome().example || this.isSettled(rival)) return false;
+      return this.isSettled(partner) ? isHost(rival) === isHost(partner) : fitOf(other) > fitOf(pair);
+    });
+  }
+
   /** Overloads, `#if` branches and unrelated formats share names. A pair that fails may just be the wrong pair. */
   private isMeant(pair: Pair): boolean {
-    const { writer, reader, wiring } = pair;
+    const { writer, reader } = pair;
     const lonely = [writer, reader].filter((end) => !this.isSettled(end));
-    const crosses = isHost(writer) !== isHost(reader);
-    if (!lonely.length) return crosses && wiring.named * 2 > wiring.results.length && this.isNearest(pair);
-    const fitOf = ({ wiring: { data, results, lanes } }: Pair): number =>
-      lanes.length / Math.max(data.length, results.length);
-    return (
-      lonely.every((end) =>
-        this.named(end).every((other) => {
-          const rival = otherEnd(other, end);
-          const isFree = !this.isSettled(rival);
-          if (other === pair || !other.outcome().example) return true;
-          return lonely.length === 1
-            ? !isFree || isHost(rival) !== isHost(otherEnd(pair, end))
-            : !isFree || fitOf(other) <= fitOf(pair);
-        }),
-      ) &&
-      (!isInOneFile(pair) ||
-        ![writer, reader].some((end) => this.named(end).some((own) => isInOneFile(own) && agrees(own))))
-    );
+    // A host and a shader may each be true to themselves, and not to each other.
+    if (!lonely.length) return isHost(writer) !== isHost(reader) && shareNames(pair) && this.isNearest(pair);
+    const isSettledAtHome = (end: FunctionEnd): boolean =>
+      this.named(end).some((own) => isInOneFile(own) && agrees(own));
+    if (isInOneFile(pair) && [writer, reader].some(isSettledAtHome)) return false;
+    return !lonely.some((end) => this.hasLikelier(end, pair));
   }
 
   /** No partner in another file is nearer to either end. */

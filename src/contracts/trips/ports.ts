@@ -1,3 +1,4 @@
+import { endOf } from '../../codec/bits';
 import type { BitRange } from '../../codec/layout';
 import { groupBy } from '../../infer/graph';
 import { channelOrder } from '../../infer/names';
@@ -35,6 +36,9 @@ export interface Port {
   /** The fields that are read from an input, or written to an output. */
   readonly cuts: readonly Cut[];
 }
+
+/** A port of the writer, and the reader's port that belongs to it. */
+export type PortPair = readonly [Port, Port];
 
 type Naming = Pick<Port, 'label' | 'name' | 'lane' | 'vector' | 'root' | 'holder'>;
 
@@ -85,4 +89,21 @@ export function namingsOf(leaves: readonly Leaf[]): Naming[] {
 /** The scalars and vectors among some ports, each with its lanes in order. */
 export function vectorsOf(ports: readonly Port[]): Port[][] {
   return groupBy(ports, ({ vector }) => vector).map((lanes) => lanes.sort((a, b) => a.lane! - b.lane!));
+}
+
+export function isSamePort(a: Port, b: Port): boolean {
+  return a.name === b.name && a.lane === b.lane;
+}
+
+export function byLane(written: readonly Port[], read: readonly Port[]): PortPair[] {
+  return read.flatMap((port) =>
+    written.filter(({ lane = 0 }) => lane === (port.lane ?? 0)).map((own): PortPair => [own, port]),
+  );
+}
+
+/** It lies where the other does, give or take a slip. */
+export function isAt(read: BitRange, written: BitRange): boolean {
+  const gaps = [read.offset - written.offset, endOf(read) - endOf(written)].map(Math.abs);
+  const sharesEnd = Math.min(...gaps) === 0;
+  return Math.max(...gaps) <= (sharesEnd ? Math.max(read.width, written.width) / 2 : 1);
 }

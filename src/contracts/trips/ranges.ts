@@ -1,5 +1,7 @@
 import type { Gate, Run } from './circuit';
-import type { Course, Group, Sample } from './course';
+import type { Sample } from './rig';
+import type { Course } from './course';
+import type { Group } from './groups';
 import { absorbers } from './gates';
 import { codeOf } from './nearness';
 

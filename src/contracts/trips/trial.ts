@@ -1,5 +1,7 @@
 import { fullScaleWidth } from '../../codec/bits';
-import { valuesOf, withLanes, type Course, type Group, type Sample, type Trip } from './course';
+import type { Sample } from './rig';
+import type { Course, Trip } from './course';
+import { valuesOf, withLanes, type Group } from './groups';
 import type { Draws, Family } from './draws';
 import { isClamping } from './gates';
 import { codeOf, errorsOf, isDefined, isNear, largest, slackOf } from './nearness';

@@ -1,7 +1,8 @@
 import { endOf, overlaps, rangeBits, stretchesOf } from '../../codec/bits';
 import type { BitRange } from '../../codec/layout';
 import type { Scalar } from '../../program/operations';
-import { valuesOf, type Course, type Trip } from './course';
+import type { Course, Trip } from './course';
+import { valuesOf } from './groups';
 import type { Cut } from './ports';
 import type { GroupTrial } from './trial';
 
