@@ -131,6 +131,7 @@ describe("the user's function on the GPU", function () {
       slang: 'slang',
       metal: 'metal',
       glm: 'cpp',
+      directXMath: 'cpp',
     };
     let agreed = 0;
     for (const { name, languages, direction, layout: text, form } of builtins()) {
