@@ -1,3 +1,4 @@
+import { mayHaveEffects } from '../program/cfamily/inspect';
 import { concreteType, laneCount } from '../program/cfamily/shapes';
 import type { Expression } from '../program/operations';
 import { isScalar, partCount, partType, scalarOf, sizeOf, type Type } from '../program/types';
@@ -279,6 +280,10 @@ export function printEffect(printer: Printer, expression: Expression): void {
   switch (expression.op) {
     case 'zero':
       return;
+    // The CPU leaves out an `assert` or an unknown call too, and has no result that one may have changed.
+    case 'opaque':
+      printer.statements(expression.operands.filter(mayHaveEffects));
+      return void printer.lines.push('// A call that cannot be followed is left out here.');
     case 'sequence':
       return printer.statements([...expression.steps, expression.result]);
     case 'named':

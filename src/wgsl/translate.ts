@@ -45,18 +45,15 @@ function toWords(printer: Printer, value: Code): string[] {
   return [value.type.kind === 'float' ? `bitcast<u32>(${value.text})` : cast(printer, value, U32).text];
 }
 
-/** Declares a variable for each parameter, or for what it points to. A plain pointer leads to any number of elements. */
+/** Declares a variable for each parameter, or for what it points to. */
 function declareArguments(printer: Printer, roots: Map<Variable | undefined, Root>): Argument[] {
-  const { routine, inputs, outputs } = printer.translation.request;
+  const { routine, inputs, outputs, pointees } = printer.translation.request;
   const held = new Map<Variable, Type>();
-  for (const { variable, passing } of routine.body().parameters) {
-    const { type } = variable;
-    const isBuffer = type.kind === 'pointer' && !passing && routine.site.file.language !== 'wgsl';
-    held.set(
-      variable,
-      type.kind !== 'pointer' ? type : isBuffer ? { kind: 'array', element: type.target } : type.target,
-    );
-    if (isBuffer) printer.shader.makeRoom(held.get(variable)!, [0], false);
+  for (const [index, { variable }] of routine.body().parameters.entries()) {
+    const type = pointees.get(index) ?? variable.type;
+    held.set(variable, type);
+    // A buffer that is never touched still needs an element.
+    if (type.kind === 'array') printer.shader.makeRoom(type, [0], false);
   }
   for (const { holder, keys } of [...inputs, ...outputs])
     if (holder) printer.shader.makeRoom(held.get(holder) ?? holder.type, keys, !held.has(holder));

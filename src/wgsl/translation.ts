@@ -24,6 +24,8 @@ export interface Request {
   readonly routine: Routine;
   readonly inputs: readonly Slot[];
   readonly outputs: readonly Slot[];
+  /** What each pointer parameter leads into, by its index: one value, or an array of them. */
+  readonly pointees: ReadonlyMap<number | undefined, Type>;
   /** Gives the values of constants, and the answer to each `#if`. */
   readonly machine: Machine;
   /** Whether a global is set from outside. Any other keeps its initial value. */

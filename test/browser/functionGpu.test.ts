@@ -171,6 +171,53 @@ describe("the user's function on the GPU", function () {
     assert.ok(agreed > 150, `${agreed}`);
   });
 
+  for (const [type, width] of Object.entries({
+    char: 8,
+    uchar: 8,
+    short: 16,
+    ushort: 16,
+    int: 32,
+    uint: 32,
+    long: 64,
+    ulong: 64,
+  }))
+    it(`is exact in every operation on ${type} and its vectors`, async () => {
+      const operations = (
+        'a+b a-b a*b a/(b|T(1)) a%(b|T(1)) -a ~a a&b a|b a^b a<<T(n) a>>T(n) a<b a<=b a>b a>=b a==b a!=b abs(a) min(a,b) max(a,b) ' +
+        'clamp(a,T(3),b) popcount(a) clz(a) ctz(a) reverse_bits(a) extract_bits(a,n%5u,3u) insert_bits(a,b,n%5u,3u) select(a,b,a<b)'
+      ).split(' ');
+      for (const lanes of ['', '2']) {
+        const stores = operations.map((operation, at) => `out[${at}] = T(${operation});`).join(' ');
+        const source = `typedef ${type}${lanes} T; void §f(T a, T b, uint n, device T *out) { ${stores} }`;
+        const word = () =>
+          BigInt.asUintN(
+            width,
+            random.pick([0n, -1n, BigInt(random.below(2 ** 32)) * 0x9e3779b97f4an]) >>
+              BigInt(random.below(width)),
+          );
+        const value = () =>
+          `(${Array.from({ length: Number(lanes) || 1 }, () => BigInt.asIntN(width, word()) >> BigInt(random.below(2) * random.below(width))).join(', ')})`;
+        const inputs = Array.from({ length: 16 }, () => ({
+          a: value(),
+          b: value(),
+          n: `0x${random.below(70).toString(16)}`,
+        }));
+        const names = new Set<string>();
+        for (const found of await checkAll('metal', source, inputs)) {
+          assert.equal(found.verdict, 'exact', described(found, source));
+          for (const { name } of found.results) names.add(name);
+        }
+        // The CPU has no result where a signed type overflows, but each operation must have had one.
+        assert.equal(names.size, operations.length * (Number(lanes) || 1), [...names].join());
+      }
+    });
+
+  it('translates a long chain of operators, and gives up on a far longer one', async () => {
+    const chain = (length: number) => `uint §f(uint a) { return a${' + a'.repeat(length)}; }`;
+    assert.deepEqual((await check('glsl', chain(300), { a: '2' })).gpu, [602n]);
+    assert.match((await check('glsl', chain(3000), { a: '2' })).reason!, /too long/);
+  });
+
   it('is within the bounds for every float function', async () => {
     const calls = (
       'x/y fmod(x,y) sqrt(y) rsqrt(y) pow(y,x) exp(x) exp2(x) log(y) log2(y) log10(y) sin(x) cos(x) tan(x) asin(x) ' +

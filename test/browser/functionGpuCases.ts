@@ -188,6 +188,20 @@ export const EDGES: readonly (readonly [string, string, string, Texts, string])[
     '135',
   ],
   [
+    'a union of bit-fields is an input',
+    'cpp',
+    'union U { struct { uint64_t low : 40, high : 24; } bits; float f; }; uint64_t §f(U u) { return u.bits.low + u.bits.high; }',
+    { 'u.bits.low': '0x100000000', 'u.bits.high': '7' },
+    '4294967303',
+  ],
+  [
+    'an assertion and a log are left out',
+    'cpp',
+    'int §f(int x) { int n = 0; assert(x < 9); printf("%d", n++); return x + n; }',
+    { x: '4' },
+    '5',
+  ],
+  [
     'a method returns a reference',
     'cpp',
     'struct V { int d[3]; int &operator[](int i) { return d[i]; } V &bump() { d[0]++; return *this; } }; int §f(int i) { V v = {{1, 2, 3}}; v.bump()[i] *= 7; return v[0] + v[2]; }',

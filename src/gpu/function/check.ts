@@ -58,6 +58,7 @@ export function prepare(run: Run): Prepared | Obstacle {
       machine,
       inputs: spread.inputs,
       outputs: spread.results,
+      pointees: new Map(run.watched.map(({ parameter, cell }) => [parameter, cell.type])),
       isInput: (variable) => {
         const cell = machine.outerCell(variable);
         return machine.watched.some((watched) => watched.cell === cell);

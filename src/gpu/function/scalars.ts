@@ -27,6 +27,8 @@ export interface Result extends Placed {
   readonly term: Term;
   /** It is an input that the run has left as it was. */
   readonly unchanged: boolean;
+  /** In a union, the member that it is a part of. Of unions inside one another, the greatest such index. */
+  readonly alternative?: number;
 }
 
 function partsOf(machine: NudgedMachine, value: Value): Iterable<readonly [number | string, Value]> {
@@ -55,7 +57,13 @@ function scalarsIn(
   const found: Result[] = [];
   const { site } = machine.fn.routine;
   const owner = holder ? `${holder.name} ${holder.site.file.id} ${holder.site.start}` : '';
-  const visit = (value: Value, old: Value | undefined, keys: number[], name: string): void => {
+  const visit = (
+    value: Value,
+    old: Value | undefined,
+    keys: number[],
+    name: string,
+    alternative?: number,
+  ): void => {
     const unchanged = old !== undefined && sameValue(value, old);
     if (value.kind === 'term')
       found.push({
@@ -66,6 +74,7 @@ function scalarsIn(
         type: value.type,
         term: value,
         unchanged,
+        alternative,
       });
     for (const [key, part] of partsOf(machine, value)) {
       if (typeof key !== 'number') continue;
@@ -74,7 +83,13 @@ function scalarsIn(
         : old && old.kind !== 'bytes'
           ? partOf(machine, old, key, site)
           : undefined;
-      visit(part, earlier, [...keys, key], nameOfPart(name, (value as { type: Type }).type, key));
+      visit(
+        part,
+        earlier,
+        [...keys, key],
+        nameOfPart(name, (value as { type: Type }).type, key),
+        value.kind === 'bytes' ? Math.max(key, alternative ?? 0) : alternative,
+      );
     }
   };
   visit(whole, before, [], holder?.name ?? 'result');
@@ -104,6 +119,9 @@ export function inputsOf(machine: NudgedMachine, args: readonly Value[]): Suppli
     ),
   ];
   return all.flatMap(({ term, ...placed }) => {
+    // A union is given its first member, whose scalars are no longer the inputs themselves once they are bytes.
+    if (placed.alternative !== undefined)
+      return placed.alternative || term.value === undefined ? [] : { ...placed, value: term.value };
     const lane = machine.lanes.get(term.plain);
     return lane && machine.inputs.has(lane.input.id) ? { ...placed, value: lane.value } : [];
   });
