@@ -15,6 +15,11 @@ export function isContainer(read: BitRange, written: BitRange): boolean {
   return read.offset % 8 === 0 && read.width % 8 === 0 && written.width <= read.width / 2;
 }
 
+/** An unmasked value that is given an odd number of bits is meant to fill them. A few spare ones are a slip. */
+function isNearlyFilled(written: Cut, read: Cut): boolean {
+  return written.top === 'none' && endOf(written) % 8 !== 0 && read.width >= written.width * 0.75;
+}
+
 /** The bits at the top of one side's field that the other side's mask leaves out, and that no other field has. */
 function bitsBeyond(
   wide: readonly Cut[],
@@ -38,14 +43,25 @@ function bitsOf(word: Scalar | undefined): bigint {
 export function findCutBits(course: Course, trial: GroupTrial): Trip | undefined {
   const { group } = trial;
   const sendRead = (words: Trip['words']): Trip => trial.send(valuesOf(group, course.read(words)));
+  const isInteger = group.lanes.length === 1 && group.lanes[0].whole;
+  const mayBeCut =
+    isInteger &&
+    course.wiring.words.some(([given, taken]) => bitsBeyond(given.cuts, taken.cuts, isNearlyFilled));
+  const powers = Array.from({ length: mayBeCut ? 32 : 0 }, (_, bit) => trial.send([2 ** bit])).filter(
+    (trip) => trial.fails(trip),
+  );
   for (const [index, [given, taken]] of course.wiring.words.entries()) {
-    const setting = (trips: readonly Trip[], counts: (written: Cut) => boolean): [Trip, bigint][] => {
+    const setting = (
+      trips: readonly Trip[],
+      counts: (written: Cut, read: Cut) => boolean,
+    ): [Trip, bigint][] => {
       const unread = bitsBeyond(given.cuts, taken.cuts, counts);
       return trips.flatMap((trip) =>
         bitsOf(trip.words[index]) & unread && !trial.isClamped(trip) ? [[trip, unread]] : [],
       );
     };
     const dropped = [
+      ...setting(powers, isNearlyFilled),
       ...setting(trial.failedLikely, () => true),
       ...setting(trial.failed, ({ top }) => top !== 'none' && group.lanes.length > 1),
     ];
