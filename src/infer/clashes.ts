@@ -251,8 +251,11 @@ function clashesIn(facts: Facts, word: PackedWord): Clash[] {
       lower.proven && (isMasked(lower) || graph.boundsOf(lower.word).max >= 2 ** lower.width)
         ? Math.min(lower.width, room)
         : room;
+    // A value that is spread over the word, as for a Morton code, has more room than its first piece.
+    const isSpread = writes.some((other) => other !== lower && other.word.plain === lower.word.plain);
     if (
       kind !== 'sign' &&
+      !isSpread &&
       (kind === 'scale' || (!isGuarded(graph, lower) && isOverscaled(graph, lower, kept)))
     )
       return [{ kind: 'scale', word, lower, room: kept }];

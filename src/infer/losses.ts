@@ -97,7 +97,8 @@ function lossOn(
 }
 
 function lossIn(facts: Facts, trial: Trial): Loss | undefined {
-  const all = trial.kind === 'fraction' ? [trial.term] : carriersOf(facts.graph, trial.term);
+  const all =
+    trial.kind === 'fraction' || trial.kind === 'word' ? [trial.term] : carriersOf(facts.graph, trial.term);
   const carriers = all.filter(({ guard }) => !guard?.unreachable);
   const mayLose =
     hasNarrowValues(facts) ||
@@ -122,7 +123,7 @@ export const lossesOf = remembered((facts): readonly Loss[] => {
     if (!loss) continue;
     losses.push(loss);
     spoilt.add(trial.term);
-    if (trial.kind === 'digit' || trial.kind === 'fraction') spoilt.add(loss.sample[0].term.plain);
+    if (['digit', 'fraction', 'word'].includes(trial.kind)) spoilt.add(loss.sample[0].term.plain);
   }
   return losses;
 });

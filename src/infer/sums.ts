@@ -38,7 +38,11 @@ const BYTE = 255;
 const ROUNDINGS = /^(?:floor|ceil|truncate|round\w+)$/;
 
 function isJoin({ op, type, value }: Term): boolean {
-  return value === undefined && type.kind !== 'bool' && (op === 'add' || op === 'or' || op === 'fma');
+  return (
+    value === undefined &&
+    type.kind !== 'bool' &&
+    (op === 'add' || op === 'or' || op === 'fma' || op === 'insert')
+  );
 }
 
 /** The operands that an operation only scales and adds. */
@@ -48,6 +52,10 @@ function partsOf({ term, place }: Placed): Placed[] | undefined {
   if (op === 'add' || op === 'or') return args.map((arg) => at(arg, 1));
   if (op === 'shiftLeft')
     return args[1].value === undefined ? undefined : [at(args[0], 2 ** Number(args[1].value))];
+  if (op === 'insert')
+    return args[2].value === undefined
+      ? undefined
+      : [at(args[0], 1), at(args[1], 2 ** Number(args[2].value))];
   if (op === 'fma') {
     const [operand, factor] = args[0].value === undefined ? args : [args[1], args[0]];
     return factor.value === undefined ? undefined : [at(operand, Number(factor.value)), at(args[2], 1)];
@@ -109,6 +117,10 @@ function areChannels(graph: Graph, placed: readonly Placed[]): boolean {
   );
 }
 
+function isScaledToBytes(graph: Graph, sum: Term): boolean {
+  return graph.usersOf(sum).some((user) => linearStep(user)?.multiplier === BYTE);
+}
+
 function digitSum(graph: Graph, term: Term, placed: readonly Placed[]): DigitSum | undefined {
   const radices = placed.slice(1).map(({ place }, index) => radixOf(place / placed[index].place));
   if (!radices.length || radices.includes(undefined) || placed[0].place <= 0) return undefined;
@@ -118,7 +130,12 @@ function digitSum(graph: Graph, term: Term, placed: readonly Placed[]): DigitSum
   const reach = radices.reduce((all: number, radix) => all * radix!, 1);
   const whole = placed.every((each) => isWhole(each.term));
   // Floats that nothing rounds are digits only as the channels of one vector, or as several bytes.
-  if (!whole && inBytes && areLanes(placed) && (lowest !== 1 || placed[0].term.origin!.texture)) {
+  if (
+    !whole &&
+    inBytes &&
+    areLanes(placed) &&
+    (lowest !== 1 || placed[0].term.origin!.texture || isScaledToBytes(graph, term))
+  ) {
     const addends = placed.map((each) => ({ term: each.term, largest: BYTE - 1, step: 1 / BYTE }));
     return { term, addends, unit: lowest / BYTE, reach };
   }

@@ -29,16 +29,16 @@ export interface Setting {
 export interface Trial {
   /**
    * A `sum` of digits; a `digit` of a word; a `code` that is recovered from a channel; a float that is
-   * `quantised`; or a `fraction` that is one channel of a float.
+   * `quantised`; a `fraction` that is one channel of a float; or a `word` as a built-in is given it.
    */
-  readonly kind: 'sum' | 'digit' | 'code' | 'quantised' | 'fraction';
+  readonly kind: 'sum' | 'digit' | 'code' | 'quantised' | 'fraction' | 'word';
   readonly term: Term;
   /** What 1 is worth in the term. */
   readonly unit: number;
   /** The largest integer that it meets. */
   readonly largest: number;
   readonly samples: readonly (readonly Setting[])[];
-  /** The word that a lone mask is applied to. It says nothing of how many bits that has. */
+  /** The word that a lone mask or a clamp is applied to. That says nothing of how many bits that has. */
   readonly masked?: Term;
 }
 
@@ -206,11 +206,62 @@ function fractionTrials({ graph }: Facts): Trial[] {
   });
 }
 
+/** An integer that is clamped may be its bound. */
+function boundTrial({ graph }: Facts, term: Term): Trial[] {
+  const largest =
+    term.op === 'min' && term.type.kind === 'int' && term.value === undefined
+      ? shownLimit(graph, term)
+      : undefined;
+  if (
+    !largest ||
+    largest < 255 ||
+    graph.boundsOf(term).max !== largest ||
+    !term.args.some(({ value }) => Number(value) === largest)
+  )
+    return [];
+  const source = term.args.find(({ value }) => value === undefined)!;
+  const samples = [largest, largest - 1].map((code) => [{ term: source, code }]);
+  return fullScaleWidth(largest) ? [{ kind: 'digit', term, unit: 1, largest, samples, masked: source }] : [];
+}
+
+/** The word that a built-in packs must keep the lowest bit of its top lane. */
+function packedTrial({ graph }: Facts, term: Term): Trial[] {
+  const { op, coding, type, value } = term;
+  if (
+    op !== 'encode' ||
+    value !== undefined ||
+    type.width !== 32 ||
+    !coding!.name ||
+    coding!.layout.width !== 32
+  )
+    return [];
+  return [
+    { kind: 'digit', term, unit: 1, largest: 1, samples: wordSamples(graph, term, [0x01000001, 0x00010001]) },
+  ];
+}
+
+/** The word that a built-in unpacks must reach each lane that is put to use. */
+function unpackedTrial({ graph }: Facts, lane: Term): Trial[] {
+  const { op, coding, args, value } = lane;
+  if (op !== 'decode' || value !== undefined || !coding!.name) return [];
+  const offset = coding!.layout.fields.at(lane.lane!)?.offset;
+  const isUsed = graph.usersOf(lane).length > 0 || graph.labelsOn(lane).length > 0;
+  if (!offset || !isUsed || args[0].type.width !== 32) return [];
+  return [
+    { kind: 'word', term: args[0], unit: 1, largest: 1, samples: wordSamples(graph, args[0], [2 ** offset]) },
+  ];
+}
+
 export function trialsOf(facts: Facts): Trial[] {
   const sums = digitSumsOf(facts);
   const digits = new Set(sums.flatMap(({ addends }) => addends.map(({ term }) => term)));
   return [
-    ...facts.graph.operations.flatMap((term) => roundingTrial(facts, term, digits)),
+    ...facts.graph.operations.flatMap((term) => [
+      ...roundingTrial(facts, term, digits),
+      ...boundTrial(facts, term),
+      ...packedTrial(facts, term),
+      ...unpackedTrial(facts, term),
+    ]),
     ...sums.map(sumTrial),
     ...facts.reads.flatMap((reads) => readTrials(facts, reads)),
     ...splitsOf(facts).flatMap((split) => splitTrials(facts, split)),

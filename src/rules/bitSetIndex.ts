@@ -1,6 +1,6 @@
 import { exponentOf } from '../codec/bits';
 import type { Facts } from '../infer/facts';
-import { isOwn } from '../infer/graph';
+import { callOf, isOwn } from '../infer/graph';
 import { unconverted } from '../infer/provenance';
 import { moveOf } from '../infer/windows';
 import { completed, isAvoided, tryOut } from '../infer/witness';
@@ -94,7 +94,10 @@ function checkShift(
   count: Part,
   indexes: ReturnType<typeof indexesIn>,
 ): Report | undefined {
-  const index = indexes.find((each) => isOfSameNumber(each, count));
+  // What one call does by itself is checked in the function.
+  const index = indexes.find(
+    (each) => isOfSameNumber(each, count) && (isOwn(shift) || callOf(shift) !== callOf(each.use)),
+  );
   if (!index) return undefined;
   const entries = 2 ** count.at;
   const valueAt = ({ term, number }: Part, value: number): number =>
@@ -157,9 +160,7 @@ function checkShift(
 export function checkBitSets(facts: Facts): Report[] {
   const shifts = facts.graph.operations.flatMap((shift) => {
     const count =
-      shift.type.kind === 'int' && isOwn(shift) && !shift.site.implicit && isReachable(shift)
-        ? countOf(shift)
-        : undefined;
+      shift.type.kind === 'int' && !shift.site.implicit && isReachable(shift) ? countOf(shift) : undefined;
     return count ? { shift, count } : [];
   });
   const indexes = shifts.length ? indexesIn(facts) : [];

@@ -10,6 +10,8 @@ import { reportAt } from './text';
 
 // The part of `mistyped-radix` that concerns a number which is split by division and remainders.
 
+const MOST_DIGITS = 32;
+
 /** The digit that a number gives as the code stands, and with the right constant. */
 function exampleOf(digits: readonly Digit[], slips: readonly Cut[], right: number): string | undefined {
   const corrected = slips.map(({ constant }) => [constant, asType(right, constant.type)!] as const);
@@ -61,6 +63,7 @@ function checkSplit(digits: readonly Digit[], radix: number): Report | undefined
 
 export function checkSplits(facts: Facts): Report[] {
   return splitsOf(facts).flatMap((all) => {
+    if (all.length > MOST_DIGITS) return [];
     // What only leads to another digit is not one itself, unless it is kept as well.
     const isKept = ({ term }: Digit): boolean =>
       facts.graph.labelsOn(term).some(({ label }) => label!.how !== 'read');
@@ -69,7 +72,7 @@ export function checkSplits(facts: Facts): Report[] {
         isKept(digit) ||
         !all.some((other) => other !== digit && ancestorsOf(other.term).includes(digit.term)),
     );
-    const apart = all.length <= 32 && new Set(digits.map(({ low }) => low)).size > 1;
+    const apart = new Set(digits.map(({ low }) => low)).size > 1;
     return apart
       ? RADICES.toReversed()
           .flatMap((radix) => checkSplit(digits, radix) ?? [])
