@@ -7,10 +7,12 @@ import {
   openExample,
   setTheme,
   pointAtCursor,
+  until,
   webview,
   workbench,
   workspaceUri,
 } from '../../test/support/editor';
+import { replace } from '../../test/support/providers';
 import { ROOT } from './paths';
 
 const { executeCommand } = vscode.commands;
@@ -87,7 +89,30 @@ async function sweepScene(): Promise<void> {
   await saveAbove('sweep', view.locator('main'), view.getByText('Texture and vertex reads').first());
 }
 
+async function functionScene(): Promise<void> {
+  await executeCommand('workbench.action.closeSidebar');
+  await openExample('calls.glsl', 'decodeNormal(0x');
+  await executeCommand('shaderBits.runFunction');
+  const view = await webview();
+  await view
+    .getByRole('status')
+    .filter({ hasText: /exact|within tolerance/ })
+    .waitFor();
+  await saveAbove('function', (await workbench()).locator('.part.editor'), view.locator('details').first());
+}
+
+/** The example is sound, so a slip is typed into it. */
+async function contractScene(): Promise<void> {
+  const { document } = await openExample('splats/splats.wgsl');
+  await replace(document, '0xFFFFFu', '0x3FFFFu');
+  const fault = await until(() => vscode.languages.getDiagnostics(document.uri).at(0), 'the warning');
+  const rest = document.getText().slice(document.offsetAt(fault.range.start));
+  await hoverScene('contract', 'splats/splats.wgsl', rest, 1);
+}
+
 const SCENES = [
+  () => hoverScene('struct', 'records.hlsl', 'Lighting :', 0),
+  contractScene,
   () => hoverScene('hover', 'colours.glsl', '0xFF8000FFu', 1),
   () => hoverScene('mask', 'masks.hlsl', '0x3FFu', 2),
   () => hoverScene('layout', 'gbuffer.wgsl', ' | ((bone', 2),
@@ -95,6 +120,7 @@ const SCENES = [
   () => hoverScene('diagnostics', 'bugs.glsl', '<< 10', 1),
   converterScene,
   inspectorScene,
+  functionScene,
   bufferScene,
   sweepScene,
 ];
