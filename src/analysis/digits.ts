@@ -14,7 +14,16 @@ export function digitsIn(facts: Facts, source: Source): { finding: DigitsFinding
     const spans = spansOf(source, sites);
     if ((bits && whole) || !spans.length) return [];
     const subject = number.origin?.name;
-    const details = { origin, digits, radices, overlapping, subject, owner, layout: bits?.layout };
+    const details = {
+      origin,
+      digits,
+      radices,
+      overlapping,
+      subject,
+      owner,
+      runs: kind === 'function',
+      layout: bits?.layout,
+    };
     return { finding: { role: 'digits' as const, ...locatedAt(source, spans[0]), ...details }, spans };
   });
   // The lanes of a vector, or the passes of a loop, repeat one piece of text.

@@ -140,6 +140,8 @@ export interface DigitsFinding
   readonly role: 'digits';
   readonly subject?: string;
   readonly owner?: string;
+  /** It stands in a function, which can be run. */
+  readonly runs: boolean;
   /** The digits of a binary fraction, side by side. */
   readonly layout?: Layout;
 }

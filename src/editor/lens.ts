@@ -29,22 +29,30 @@ async function provideCodeLenses(
       ...command,
       title: command.title.replaceAll('$(', '$\u200B('),
     });
+  const runAt = (offset: number): Omit<vscode.Command, 'title'> => ({
+    tooltip: 'Run this function in the inspector',
+    command: RUN_COMMAND,
+    arguments: [document.uri.toString(), offset],
+  });
   const found = lensesFor(analysis.findings(), mode, document.getText(), lineAt);
   const lenses = found.map(({ line, title, finding }) =>
     lensOn(line, {
       title,
-      tooltip: 'Open in the bit inspector',
-      command: 'shaderBits.inspect',
-      arguments: [inspectRequestFor(document, finding)],
+      // Digits are no bits to inspect, and only their function can decode them.
+      ...(finding.role === 'digits' && finding.runs
+        ? runAt(finding.start)
+        : {
+            tooltip: 'Open in the bit inspector',
+            command: 'shaderBits.inspect',
+            arguments: [inspectRequestFor(document, finding)],
+          }),
     }),
   );
   for (const { line, finding } of runLenses(found))
     lenses.push(
       lensOn(line, {
         title: 'Run',
-        tooltip: 'Run this function in the inspector',
-        command: RUN_COMMAND,
-        arguments: [document.uri.toString(), finding.start],
+        ...runAt(finding.start),
       }),
     );
   for (const link of links.slice(0, MAX_LENSES))

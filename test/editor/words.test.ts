@@ -29,7 +29,8 @@ describe('one word, one layout', () => {
   it('shows what closed files do with a member, and follows their changes', async () => {
     const editor = await openFile('words/decal.glsl', 'struct Decal {\n  vec3 tint;\n  uint bits;\n};\n');
     const { document } = editor;
-    const shows = (title: string) => until(async () => (await lensTitles(document)).includes(title), title);
+    const shows = (title: string) =>
+      until(async () => (await lensTitles(document)).includes(`2: ${title}`), title);
     await shows('kind 0–7 · id 8–31 · 1 write');
     await writeFile(
       'words/soak.comp',

@@ -1,5 +1,6 @@
 import type { DigitsFinding } from '../../analysis/findings';
 import { printBitRanges } from '../../codec/layoutText';
+import type { HoverContext } from './context';
 import { dotted, lines, paragraphs, plain, table } from './markdown';
 
 const SUPERSCRIPTS = ['', '', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸'];
@@ -34,7 +35,7 @@ export function digitsTitle(finding: DigitsFinding): string {
   );
 }
 
-export function digitsHover(finding: DigitsFinding): string {
+export function digitsHover(finding: DigitsFinding, context: HoverContext): string {
   const { digits, origin, subject, layout, overlapping } = finding;
   const number = subject ? plain(subject) : 'a number';
   const about = [
@@ -52,5 +53,6 @@ export function digitsHover(finding: DigitsFinding): string {
       ['digit', ...digits.map(({ name }) => plain(name, 16))],
       ['place value', ...digits.map(({ place }) => printPlace(place))],
     ]),
+    context.runLink,
   );
 }

@@ -42,7 +42,7 @@ function plainText(finding: Finding, context: HoverContext): string {
     case 'word':
       return wordHover(finding, context);
     case 'digits':
-      return digitsHover(finding);
+      return digitsHover(finding, context);
     case 'call':
       return callHover(finding, context);
     case 'invalid':

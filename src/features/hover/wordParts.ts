@@ -25,6 +25,10 @@ export function wordPartsHover({ origin, parts, mayBePadded }: WordParts, contex
       origin === 'pack' ? 'packed by this function' : 'unpacked by this function',
     ),
     lines(...rows, parts.length > MAX_ROWS && `and ${parts.length - MAX_ROWS} more`),
-    dotted(context.inspectLink, mayBePadded && 'the inspector takes them with no padding between'),
+    dotted(
+      context.inspectLink,
+      context.runLink,
+      mayBePadded && 'the inspector takes them with no padding between',
+    ),
   );
 }
