@@ -13,96 +13,17 @@ import { bitsOf, type Meaning } from '../contracts/constants/meanings';
 import { setOf } from '../contracts/constants/sets';
 import { describeWord, type WordConstants } from '../contracts/constants/uses';
 import type { Facts } from '../infer/facts';
-import {
-  integerOf,
-  partsOf,
-  sameValues,
-  usedWordsIn,
-  type Meeting,
-  type UsedWord,
-} from '../infer/namedConstants';
+import { integerOf, usedWordsIn } from '../infer/namedConstants';
 import { tokenOf } from '../infer/roles';
-import type { Term } from '../run/terms';
-import type { Span } from '../syntax/language';
 import { Kind } from '../syntax/scanner';
 import { covers } from '../syntax/source';
 import type { Module } from '../workspace/module';
+import { declaredWord, encountersAt, withComparisons, type Encounter } from './encounters';
 import type { CallFinding, Finding, LayoutFinding, NamedWord } from './findings';
 import { tokenAt } from './hover';
-import { locatedAt, operatorCovers } from './places';
-import { follow, surveyAt } from './survey';
-
-/** Where the constant under a cursor meets a word. */
-interface Encounter extends Omit<Meeting, 'constant'> {
-  readonly term: Term;
-  readonly word: WordConstants;
-}
-
-/** How many of a constant's uses are tried for a set. */
-const MOST_ENCOUNTERS = 8;
-
-/** The term in a constant that a token stands for: the whole of it, or a part that is ORed in. */
-type PartFinder = (constant: Term) => Term | undefined;
-
-function partFinder(isAtToken: (term: Term) => boolean): PartFinder {
-  return (constant) =>
-    [constant, ...(partsOf(constant) ?? [])]
-      .flatMap(sameValues)
-      .find((term) => integerOf(term) !== undefined && isAtToken(term));
-}
-
-/** The word that a parameter is, in a callee that was too large to follow. */
-function parameterWord(module: Module, facts: Facts | undefined, index: number): WordConstants[] {
-  const isParameter = ({ origin }: Term): boolean => origin?.parameter === index && !origin.slot;
-  const words = facts ? usedWordsIn(facts).all.filter(({ forms }) => [...forms].some(isParameter)) : [];
-  return words.map((word) => describeWord(facts!, word, module.source));
-}
-
-function* encountersIn(module: Module, facts: Facts, partOf: PartFinder): Iterable<Encounter> {
-  const words = usedWordsIn(facts);
-  const described = (word: UsedWord): WordConstants => describeWord(facts, word, module.source);
-  for (const stored of facts.trace.terms) {
-    const isStored = stored.label?.how === 'write' || stored.label?.how === 'part';
-    if (isStored && partOf(stored)) words.wordOf(stored);
-  }
-  for (const word of words.all) {
-    for (const { constant, ...meeting } of word.meetings) {
-      const term = partOf(constant);
-      if (term) yield { ...meeting, term, word: described(word) };
-    }
-  }
-  for (const { callee, args } of facts.trace.calls) {
-    for (const [index, arg] of args.entries()) {
-      const term = arg.kind === 'term' && partOf(arg);
-      for (const word of term ? parameterWord(module, module.factsOf(callee), index) : [])
-        yield { how: 'is', shift: 0, term: term as Term, word };
-    }
-  }
-}
-
-function encountersAt(module: Module, token: Span): Encounter[] {
-  const { source } = module;
-  const survey = surveyAt(module, token.start);
-  const macro = [...survey.facts.keys()].find(({ kind }) => kind === 'macro');
-  // A macro's name in its definition stands for its value.
-  const terms = [...survey.facts.values()].flatMap(({ trace }) => trace.terms);
-  const isDefined = macro !== undefined && operatorCovers(source, macro.site, token.start);
-  const body = isDefined ? terms.find(({ label }) => label?.how === 'returned')?.args[0].site : undefined;
-  const isAtToken = (term: Term): boolean =>
-    term.site.file === source &&
-    (body
-      ? term.site.start === body.start && term.site.end === body.end
-      : tokenOf(term)?.start === token.start);
-  const found: Encounter[] = [];
-  if (!terms.some((term) => integerOf(term) !== undefined && isAtToken(term))) return found;
-  for (const facts of follow(survey, [token.start], macro && [macro.name]).facts.values()) {
-    for (const encounter of encountersIn(module, facts, partFinder(isAtToken))) {
-      if (encounter.word.homes.length || encounter.word.uses.length) found.push(encounter);
-      if (found.length >= MOST_ENCOUNTERS) return found;
-    }
-  }
-  return found;
-}
+import { locatedAt } from './places';
+import { surveyAt } from './survey';
+import { declaresWord } from './words';
 
 /** The set as a constant sees it that meets only some bits of the word, or meets it after a shift. */
 function seenBy({ how, shift, within = -1n }: Encounter, meanings: readonly Meaning[]): Meaning[] {
@@ -146,7 +67,7 @@ function withConstantNames(
     const value = integerOf(term)!;
     const width =
       finding && 'width' in finding ? finding.width : term.type.width === 64 && value >= 1n << 32n ? 64 : 32;
-    const meanings = setOf(known(), word);
+    const meanings = setOf(known(), withComparisons(module, word));
     const names = namedWord(encounter, meanings, width);
     if (!names) continue;
     if (finding?.role === 'value' && finding.evidence.kind !== 'name') {
@@ -211,6 +132,42 @@ function withResultNames(module: Module, finding: CallFinding, known: () => Know
   const meanings = word.uses.length ? setOf(known(), word) : [];
   const names = namedWord({ how: 'is', shift: 0, term: result, word }, meanings, first.width);
   return names ? { ...named, names } : named;
+}
+
+/** The word that a name stands for, if its routine uses named constants on it or it is declared outside any. */
+function wordNamedAt(module: Module, offset: number): WordConstants | undefined {
+  const token = tokenAt(module, offset);
+  if (token?.kind !== Kind.Name) return undefined;
+  if (declaresWord(module, token)) return declaredWord(module, token);
+  for (const facts of surveyAt(module, offset).facts.values()) {
+    const term = facts.trace.terms.find(
+      (each) =>
+        each.value === undefined &&
+        each.op === 'copy' &&
+        each.site.file === module.source &&
+        tokenOf(each)?.start === token.start,
+    );
+    const word = term && describeWord(facts, usedWordsIn(facts).wordOf(term), module.source);
+    if (word?.uses.length) return word;
+  }
+  return undefined;
+}
+
+/** The name of a word of which nothing is known but its flags or its enum. */
+export function setAt(module: Module, offset: number, ends: () => Ends): LayoutFinding | undefined {
+  const word = wordNamedAt(module, offset);
+  const meanings = word ? setOf(constantsIn(ends()), withComparisons(module, word)) : [];
+  if (meanings.length < 2) return undefined;
+  const { subject } = word!;
+  const located = locatedAt(module.source, tokenAt(module, offset)!);
+  return {
+    role: 'layout',
+    ...located,
+    layout: layoutOfSet(meanings, subject),
+    origin: 'constants',
+    subject,
+    notable: false,
+  };
 }
 
 /** Adds the names of flags and enums to the finding under a cursor. A plain number that has some gets a finding. */

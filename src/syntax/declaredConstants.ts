@@ -31,7 +31,8 @@ const KEYWORDS = /^(?:const|constexpr|constant|readonly)$/;
 const SIGNS = new Set('const constexpr constant readonly static enum var let'.split(' ').map(hashName));
 /** The value is only a default. */
 const SET_FROM_OUTSIDE = /^(?:uniform|extern|constant_id|SpecializationConstant|template)$/;
-const INTEGER = /^(?:0x[\da-f_']+|0[bo]?[\d_']+|[\d_']+)[uilnz]*$/i;
+/** Shaders for WebGL 1 write an enum's values as floats. */
+const INTEGER = /^(?:0x[\da-f_']+|0[bo]?[\d_']+|[\d_']+)[uilnz]*$|^\d\d?\.0?f?$/i;
 const OPERATOR = /^(?:[-+*/~|&^().]|<<?|>>?>?|::)$/;
 const LONGEST_VALUE = 200;
 

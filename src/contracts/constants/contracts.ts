@@ -9,7 +9,7 @@ import { compareTwins } from './mismatch';
 import { overlapsIn } from './overlaps';
 import { setOf } from './sets';
 import { TwinFinder } from './twins';
-import { keyOfHome, wordsIn, type WordEnd } from './uses';
+import { homesDeclared, wordsIn, type WordEnd } from './uses';
 
 /** The named constants that are used on each word. */
 export const constantUses: Contract<WordEnd> = { gather: wordsIn };
@@ -44,7 +44,7 @@ export function withLabels(
   part: string,
 ): Layout {
   const path = (name + part.replace(/\[.*\]/, '[]')).split('.');
-  const homes = [keyOfHome(owner, ...path), `${keyOfHome('this', name)} of ${file}`];
+  const homes = homesDeclared(owner, path, file);
   const meanings = setOf(constantsIn(ends), { file, homes, uses: [] });
   return labelled(layout, () => meanings);
 }

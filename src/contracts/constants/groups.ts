@@ -4,7 +4,7 @@ import { groupBy } from '../../infer/graph';
 import { integerOf, sameValues } from '../../infer/namedConstants';
 import { unconverted } from '../../infer/provenance';
 import type { Term } from '../../run/terms';
-import { declaredConstants, isConstantStyle, type DeclaredConstant } from '../../syntax/declaredConstants';
+import { declaredConstants, type DeclaredConstant } from '../../syntax/declaredConstants';
 import type { Span } from '../../syntax/language';
 import { contains, lineAt } from '../../syntax/source';
 import type { Analysed, Place } from '../contract';
@@ -45,7 +45,7 @@ export interface ConstantGroup extends NamedEnd {
   readonly span: Span;
 }
 
-type Valued = DeclaredConstant & { readonly member: Member };
+type Valued = DeclaredConstant & { readonly member: Member; readonly isFloat: boolean };
 
 /** A larger enum is a table of some API's. */
 const MOST_MEMBERS = 512;
@@ -79,9 +79,23 @@ export function perGroup<Answer>(ask: (group: ConstantGroup) => Answer): (group:
   return (group) => (answers.has(group) ? answers : answers.set(group, ask(group))).get(group)!;
 }
 
+/** In an enum that counts up, `Min`, `Max` and `Width` are values like any other. Its own count comes last. */
+export const withoutSizes = perGroup(({ isEnum, members }): readonly Member[] => {
+  const hasMin = members.some(({ name }) => wordsOf(name).includes('min'));
+  const countsOn = (index: number): boolean =>
+    [-1, 1].some((step) => members[index + step]?.value === members[index].value + BigInt(step));
+  return members.filter(({ name, derived }, index) => {
+    const isCount =
+      index === members.length - 1 || /count|num/i.test(wordsOf(name).at(-1)!) || derived !== undefined;
+    return (
+      !namesQuantity(name) || (isEnum && countsOn(index) && (!isCount || (hasMin && /max$/i.test(name))))
+    );
+  });
+});
+
 /** The members that may be values of a word, and are not sizes or positions. */
-export const valuesIn = perGroup(({ members }): readonly Member[] =>
-  members.filter(({ name }) => !namesQuantity(name) && !namesPosition(name)),
+export const valuesIn = perGroup((group): readonly Member[] =>
+  withoutSizes(group).filter(({ name, written }) => !namesPosition(name) || (group.isEnum && !written)),
 );
 
 /** Most of its values are single bits, and not by the accident that makes 1 and 2, or sizes, so. */
@@ -92,10 +106,14 @@ export const holdsFlags = perGroup((group): boolean => {
   );
   const flags = own.filter(({ value }) => isOneBit(unsigned(value)));
   if (flags.length < 2 || (flags.length < own.length && flags.some(({ written }) => !written))) return false;
+  // Switches that are all on are no flags.
+  if (new Set(flags.map(({ value }) => value)).size * 2 <= flags.length) return false;
   const meant = flags.filter((flag) => isWrittenInBits(flag) || namesFlag(flag.name));
   if (namesFlag(group.name) || meant.length * 2 >= flags.length) return flags.length * 3 >= own.length * 2;
   const doubles = flags.every(({ value }, index) => value === flags[0].value << BigInt(index));
-  return flags.length > 2 && flags.length === own.length && (flags[0].value === 1n || doubles);
+  return (
+    flags.length > 2 && flags.length === own.length && (flags.some(({ value }) => value === 1n) || doubles)
+  );
 });
 
 /** Most of its values are next to another, as an enum's are. */
@@ -163,7 +181,6 @@ function valued({ module, traced, placeOf }: Analysed, declared: readonly Declar
       terms.get(`${holder.kind === 'object' ? holder.start : span.start} ${name}`) ?? [];
     const value = term && integerOf(term);
     if (value === undefined || others.some((other) => other.value !== term.value)) return [];
-    if (term.type.kind === 'float' && module.source.language !== 'script') return [];
     const member: Member = {
       name,
       value,
@@ -172,7 +189,7 @@ function valued({ module, traced, placeOf }: Analysed, declared: readonly Declar
       derived: written && derivationOf(term),
       ...(isCalledAlias(text, span) && { isCalledAlias: true }),
     };
-    return { ...each, member };
+    return { ...each, member, isFloat: term.type.kind === 'float' && module.source.language !== 'script' };
   });
 }
 
@@ -252,9 +269,13 @@ function groupsOf(analysed: Analysed, all: readonly Valued[]): ConstantGroup[] {
   );
 }
 
-/** An object that can change holds settings, unless its keys are spelled as constants are. */
+/** An object that can change holds settings, unless it or its keys are spelled as constants are. */
 function isWanted({ holder, name }: DeclaredConstant): boolean {
-  return holder.kind !== 'object' || holder.frozen === true || /^[A-Z]/.test(name) || isConstantStyle(name);
+  return (
+    holder.kind !== 'object' ||
+    holder.frozen === true ||
+    [name, holder.name ?? ''].some((each) => /^k?[A-Z]/.test(each))
+  );
 }
 
 export function* groupsIn(analysed: Analysed): Iterable<ConstantGroup | undefined> {
@@ -264,5 +285,11 @@ export function* groupsIn(analysed: Analysed): Iterable<ConstantGroup | undefine
     for (const each of declared.length ? valued(analysed, declared) : []) all.push(each);
     if (declared.length) yield undefined;
   }
-  for (const held of groupBy(all, ({ holder }) => holder)) yield* groupsOf(analysed, held);
+  for (const held of groupBy(all, ({ holder }) => holder)) {
+    for (const alike of groupBy(held, ({ isFloat }) => isFloat)) {
+      const isEnum = (group: ConstantGroup): boolean =>
+        group.kind === 'family' && group.members.length > 2 && isCounting(group);
+      yield* groupsOf(analysed, alike).filter((group) => !alike[0].isFloat || isEnum(group));
+    }
+  }
 }

@@ -89,7 +89,11 @@ function shiftedRanges(meanings: readonly Meaning[], width: number): BitRange[] 
 }
 
 /** A layout for a word of which only its constants are known. */
-export function layoutOfSet(meanings: readonly Meaning[], subject: string, leastWidth: number = 32): Layout {
+export function layoutOfSet(
+  meanings: readonly Meaning[],
+  subject: string = 'word',
+  leastWidth: number = 32,
+): Layout {
   const width = Math.min(
     Math.max(leastWidth, ...meanings.map((each) => storageWidth(bitLength(bitsOf(each))))),
     64,

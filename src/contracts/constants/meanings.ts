@@ -103,7 +103,10 @@ function meaningsOfGroup(uses: readonly ConstantUse[], group: ConstantGroup | un
   }
   if (!hasFlags || (!flags.length && !compared.length && !uses.some(({ how }) => how === 'sets')))
     return meanings;
-  const fellows = isSet && holdsFlags(group) ? valuesIn(group) : [];
+  // Its use as a flag settles what 1 and 2 alone could not.
+  const mayBeFlags = (own: ConstantGroup): boolean =>
+    flags.length > 0 && valuesIn(own).every((member) => !member.value || member.derived || isFlag(member));
+  const fellows = isSet && (holdsFlags(group) || mayBeFlags(group)) ? valuesIn(group) : [];
   const combined = uses.filter(
     ({ how, name }) =>
       how === 'sets' && !namesFieldMask(name) && !namesQuantity(name) && !namesPosition(name),

@@ -6,6 +6,7 @@ import type { TextEdit } from '../../rules/rule';
 import type { Breach, Link, Verdict } from '../contract';
 import { fileNameOf } from '../fileNames';
 import { isWrittenInBits, unsigned, type ConstantGroup, type Member } from './groups';
+import { namesFieldMask, namesPosition } from './names';
 import { agree, type Match, type Twin } from './twins';
 
 const SHIFTED = /^(.*?\b)(\d+)([a-z]*\s*<<\s*)(\d+)([a-z]*\)*)$/i;
@@ -47,24 +48,19 @@ function rewritten({ written, derived, value: old }: Member, value: bigint): str
 /** Gives this side the other's values, unless that would move other members or put two on one value. */
 function editsFor({ members }: ConstantGroup, wrong: readonly Match[]): TextEdit[] | undefined {
   const values = new Map(wrong.map(([own, other]) => [own, unsigned(other.value)]));
-  const edits = [...values].map(([member, value]) => {
+  // Two fields may well have one width or one mask.
+  const isDistinct = ({ name, derived }: Member): boolean =>
+    !derived && !namesPosition(name) && !namesFieldMask(name);
+  const kept = members.filter((member) => !values.has(member) && isDistinct(member));
+  const edits = [...values].flatMap(([member, value]) => {
     const text = rewritten(member, value);
     const next = members.at(members.indexOf(member) + 1);
-    const collides =
-      isOneBit(value) || !isWrittenInBits(member)
-        ? members.some(
-            (other) =>
-              !values.has(other) &&
-              !other.derived &&
-              unsigned(other.value) === value &&
-              !wrong.every(([, { name }]) => /shift|bits|mask/i.test(name)),
-          )
-        : false;
-    if (!text || collides || (next && !next.written)) return undefined;
+    const collides = isDistinct(member) && kept.some((other) => unsigned(other.value) === value);
+    if (!text || collides || (next && !next.written)) return [];
     const { start, text: old } = member.written!;
     return { start, end: start + old.length, text };
   });
-  return edits.includes(undefined) ? undefined : (edits as TextEdit[]);
+  return edits.length === values.size ? edits : undefined;
 }
 
 /** A constant that is made from others differs only because they do, or because one side has more flags. */
@@ -109,13 +105,8 @@ function linkOf(own: ConstantGroup, twins: readonly Twin[]): Link {
   const wrong = disagreements({ group, matches }).length;
   const count = matches.filter(agree).length;
   const outcome = wrong
-    ? `${wrong} of ${matches.length} ${wrong > 1 ? 'values differ' : 'values differs'}`.replace(
-        '1 of 1 values differs',
-        'the value differs',
-      )
-    : count === 1
-      ? '1 value agrees'
-      : `${count} values agree`;
+    ? `${wrong} of ${matches.length} ${wrong > 1 ? 'values differ' : 'differs'}`
+    : `${count} ${count === 1 ? 'value agrees' : 'values agree'}`;
   const more = twins.length > 1 ? ` and ${twins.length - 1} more` : '';
   return {
     place: own.place,

@@ -9,7 +9,7 @@ const QUANTITY =
   /^(?:count|num|number|max|min|size|sizes|len|length|width|height|total|limit|capacity|stride|threads?|blocksize|tilesize|threadcount|last|first|version|samples|steps|resolution|dim)\d*$/;
 
 export function tellingWords(name: string): string[] {
-  return wordsOf(name).filter((word) => !GENERIC.test(word));
+  return wordsOf(name).filter((word) => word && !GENERIC.test(word));
 }
 
 /** It is a size, or counts the members of its enum. `MAT_FLAG_MAX_BLEND` is a flag all the same. */

@@ -1,6 +1,7 @@
-import { groupBy } from '../../infer/graph';
+import { bitLength } from '../../codec/bits';
+import { addTo } from '../../infer/graph';
 import { isShader } from '../../workspace/workspaceIndex';
-import { isRejected, isSameEnd, nearestTo, plainName, wordsOf } from '../pairing';
+import { isRejected, isSameEnd, nearestTo, nearness, plainName, wordsOf } from '../pairing';
 import {
   holdsFlags,
   isCounting,
@@ -9,11 +10,12 @@ import {
   keyOfStem,
   stemsOf,
   unsigned,
+  withoutSizes,
   type ConstantGroup,
   type Member,
 } from './groups';
 import { useOf, type KnownConstants } from './known';
-import { namesFieldMask, namesFlag, namesPosition, namesQuantity, stemOf, tellingWords } from './names';
+import { namesFieldMask, namesFlag, namesPosition, stemOf, tellingWords } from './names';
 import { ANY_OBJECT, keyOfConstant } from './uses';
 
 /** A member of one group, and its counterpart in another. */
@@ -29,21 +31,19 @@ interface Alignment extends Twin {
   readonly titles: readonly (readonly string[])[];
 }
 
-/** Shaders may each have modes of their own, so two are twins by name alone only if they share this much. */
+/** Two shaders, or two sets with unlike names, are twins only if they share this much of their members. */
 const COPIED = 0.9;
 
 export function agree([a, b]: Match): boolean {
   return unsigned(a.value) === unsigned(b.value);
 }
 
-const withoutSizes = perGroup(({ members }): Member[] => members.filter(({ name }) => !namesQuantity(name)));
-
 function namesBits(name: string): boolean {
   return namesFlag(name) || namesFieldMask(name) || wordsOf(name).includes('shift');
 }
 
 /** The members that are flags, masks, shifts or an enum's values. Sizes and limits often differ by design. */
-const comparable = perGroup((group): Member[] => {
+const comparable = perGroup((group): readonly Member[] => {
   const members = withoutSizes(group);
   if (group.isEnum || holdsFlags(group) || isCounting(group)) return members;
   const isOfBits = (member: Member): boolean => isWrittenInBits(member) || namesBits(member.name);
@@ -122,44 +122,78 @@ function differsByDesign(matches: readonly Match[]): boolean {
   return !isSpelledAlike && (inPlace(first, second) || inPlace(second, first));
 }
 
+function shareWord(known: KnownConstants, own: ConstantGroup, other: ConstantGroup): boolean {
+  const homes = homesOf(known, own);
+  return [...homesOf(known, other)].some((home) => homes.has(home));
+}
+
+/** A slip moves one value, or a run of them by one step. Sets that a host translates differ in many ways. */
+function differsByLittle(matches: readonly Match[], size: number): boolean {
+  const steps = matches
+    .filter((match) => !agree(match))
+    .map((match) => {
+      const [a, b] = match.map(({ value }) => unsigned(value));
+      return match.some(isWrittenInBits) ? BigInt(bitLength(a) - bitLength(b)) : a - b;
+    });
+  const ways = new Set(steps).size;
+  return ways <= 1 || ways + size - matches.length <= Math.max(2, size / 2);
+}
+
+/** One of several modes on one side may be a flag on the other. */
+function areOfTwoKinds(groups: readonly ConstantGroup[]): boolean {
+  const isMode = (group: ConstantGroup): boolean =>
+    isCounting(group) && !holdsFlags(group) && !group.members.some(isWrittenInBits);
+  return groups.some(holdsFlags) && groups.some(isMode);
+}
+
+/** A name as short as `FLAG` or `CULLED` needs more than itself to pair two constants. */
+function isLoneTwin({ matches: [match], titles }: Alignment): boolean {
+  const [{ name }] = match;
+  const areShifted = titles.flat().length === 0 && match.every(({ written }) => written?.text.includes('<<'));
+  return hasSameName(match) && tellingWords(name).length > 0 && (areShifted || namesBits(name));
+}
+
 /** Whether the names, and the words that they are used on, show two groups to be one set. */
-function areTwins(known: KnownConstants, own: ConstantGroup, { group, matches, titles }: Alignment): boolean {
-  const sizes = [own, group].map((each) => Math.max(comparable(each).length, matches.length));
-  const isOverHalfOf = (count: number): boolean => matches.length * 2 > count;
-  if (!isOverHalfOf(Math.min(...sizes)) || differsByDesign(matches)) return false;
-  const mostAgree = matches.filter(agree).length * 2 >= matches.length;
+function areTwins(known: KnownConstants, own: ConstantGroup, alignment: Alignment): boolean {
+  const { group, matches, titles } = alignment;
+  const { length } = matches;
+  const sizes = [own, group].map((each) => Math.max(comparable(each).length, length));
+  const [smaller, larger] = sizes.sort((a, b) => a - b);
+  if (length * 2 <= smaller || differsByDesign(matches)) return false;
+  const mostAgree = matches.filter(agree).length * 2 >= length;
   const isSpelledAlike = matches.every((match) => hasSameName(match) && wordsOf(match[0].name).length > 1);
-  const sharesWord = (): boolean => {
-    const homes = homesOf(known, own);
-    return [...homesOf(known, group)].some((home) => homes.has(home));
-  };
-  if (isShader(own) && isShader(group)) {
-    const isCopy =
-      isSpelledAlike &&
-      matches.length > 2 &&
-      sizes.every((size) => matches.length >= size * COPIED) &&
-      mostAgree;
-    return isCopy || (isSpelledAlike && sharesWord());
-  }
-  if (matches.length === 1) {
-    const [[{ name }]] = matches;
-    return (isSpelledAlike && namesBits(name) && tellingWords(name).length > 0) || sharesWord();
-  }
-  // One of several modes on one side may be a flag on the other.
-  const isMode = (each: ConstantGroup): boolean =>
-    isCounting(each) && !holdsFlags(each) && !each.members.some(isWrittenInBits);
-  if (!isSpelledAlike && ((holdsFlags(own) && isMode(group)) || (holdsFlags(group) && isMode(own))))
-    return false;
+  const isCopy = length > 2 && length >= larger * COPIED && mostAgree;
+  if (isShader(own) && isShader(group)) return isSpelledAlike && (isCopy || shareWord(known, own, group));
+  if (!isSpelledAlike && areOfTwoKinds([own, group])) return false;
+  if (shareWord(known, own, group)) return true;
+  if (length === 1) return isLoneTwin(alignment);
   // A shader that gives a few of a large set's names values of its own means to.
-  if (matches.length * 2 < Math.max(...sizes) && !matches.some(agree)) return false;
-  if (isSpelledAlike || areRelated(titles) || sharesWord()) return true;
-  const isTelling = matches.every(([{ name }, other]) =>
-    tellingWords(name).some((word) => tellingWords(other.name).includes(word)),
+  if (length * 2 < larger && !matches.some(agree)) return false;
+  if (isSpelledAlike) return true;
+  if (!differsByLittle(matches, larger)) return false;
+  if (plainName(own.name) === plainName(group.name) || areRelated(titles)) return true;
+  const isTelling = matches.every(([a, b]) =>
+    tellingWords(a.name).some((word) => word.length > 1 && tellingWords(b.name).includes(word)),
   );
-  if (!isTelling || !isOverHalfOf(Math.max(...sizes))) return false;
-  return titles.every(({ length }) => length)
-    ? matches.length > 2 && mostAgree
-    : matches.length > 2 || mostAgree;
+  const titled = titles.filter((title) => title.length).length;
+  if (!isTelling || length * 2 <= larger) return false;
+  return titled === 2 ? isCopy : titled === 0 || length > 2 || mostAgree;
+}
+
+/** Folders that any project may have several of. */
+const USUAL_FOLDER =
+  /^(?:src|sources?|include|inc|lib|common|shared|core|utils?|assets|data|shaders?|[gwh]+l?sl|slang|metal)$/i;
+
+/** They lie in two trees with a folder for each sample, as `samples/fog/` and `shaders/fog/` do. */
+function areMirrored({ place: a }: ConstantGroup, { place: b }: ConstantGroup): boolean {
+  const [own, other] = [a, b].map(({ file }) => file.split(/[\\/]/).slice(nearness(a.file, b.file), -1));
+  return own.some((folder) => other.includes(folder) && !USUAL_FOLDER.test(folder));
+}
+
+function nearestAmong(own: ConstantGroup, rivals: readonly ConstantGroup[]): ConstantGroup[] {
+  const nearest = nearestTo(own, rivals);
+  const mirrored = nearest.filter((group) => areMirrored(own, group));
+  return mirrored.length ? mirrored : nearest;
 }
 
 /** Finds each group's twins. It keeps what it has worked out, since the twins of candidates matter too. */
@@ -192,11 +226,9 @@ export class TwinFinder {
     const all = this.candidatesOf(own);
     const hosts = all.filter(({ group }) => !isShader(group));
     const candidates = hosts.length ? hosts : all;
-    const byMember = groupBy(
-      candidates.flatMap(({ group, matches }) => matches.map(([member]) => ({ ...group, member, group }))),
-      ({ member }) => member,
-    );
-    const kept = new Set(byMember.flatMap((rivals) => nearestTo(own, rivals).map(({ group }) => group)));
+    const rivals = new Map<Member, ConstantGroup[]>();
+    for (const { group, matches } of candidates) for (const [member] of matches) addTo(rivals, member, group);
+    const kept = new Set([...rivals.values()].flatMap((groups) => nearestAmong(own, groups)));
     this.nearest.set(
       own,
       candidates.filter(({ group }) => kept.has(group)),
@@ -206,8 +238,12 @@ export class TwinFinder {
 
   /** Each must be among the other's nearest, or a sample with one end would pair with another sample's. */
   twinsOf(own: ConstantGroup, declared: readonly ConstantGroup[]): Twin[] {
-    const found = this.nearestOf(own).filter(({ group }) =>
-      this.nearestOf(group).some((twin) => isSameEnd(twin.group, own)),
+    const picks = (a: ConstantGroup, b: ConstantGroup): boolean =>
+      this.nearestOf(a).some(({ group }) => isSameEnd(group, b));
+    const found = this.candidatesOf(own).filter(({ group }) =>
+      areMirrored(own, group) && isShader(own) !== isShader(group)
+        ? picks(own, group) || picks(group, own)
+        : picks(own, group) && picks(group, own),
     );
     const all = [...declared.map((group) => aligned(own, group)), ...found];
     return all.filter(

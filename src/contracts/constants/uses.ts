@@ -1,7 +1,6 @@
 import { rangeBits } from '../../codec/bits';
 import type { Facts } from '../../infer/facts';
 import { copyChain, isOwn } from '../../infer/graph';
-import { subjectOf } from '../../infer/masks';
 import { namedIn, usedWordsIn, type Meeting, type UsedWord } from '../../infer/namedConstants';
 import { unconverted } from '../../infer/provenance';
 import type { Term } from '../../run/terms';
@@ -22,7 +21,7 @@ export interface ConstantUse extends Omit<Meeting, 'constant'> {
 export interface WordConstants {
   readonly file: string;
   /** What the code calls it. */
-  readonly subject: string;
+  readonly subject?: string;
   /** The members and globals that it is loaded from or stored to. */
   readonly homes: readonly string[];
   readonly uses: readonly ConstantUse[];
@@ -52,6 +51,11 @@ export function keyOfConstant({
   declared,
 }: Pick<ConstantUse, 'name' | 'value' | 'declared'>): string {
   return `constant ${name} ${value} ${declared?.file}`;
+}
+
+/** The homes of what a declaration names, where no load or store shows them. */
+export function homesDeclared(owner: string | undefined, path: readonly string[], file: string): string[] {
+  return [keyOfHome(owner, ...path), `${keyOfHome(owner && 'this', ...path)} of ${file}`];
 }
 
 function homesOfCopy({ label, plain }: Term, { id, language }: Source): string[] {
@@ -105,12 +109,14 @@ export function usesOn({ meetings }: UsedWord): ConstantUse[] {
 export function describeWord(facts: Facts, word: UsedWord, source: Source): WordConstants {
   const copies = [...word.forms].flatMap((form) => copiesOf(facts, form));
   const homes = [...new Set(copies.flatMap((copy) => homesOfCopy(copy, source)))];
+  const nameIn = ({ label }: Term): string | undefined =>
+    label!.slot?.index === undefined ? label!.name : label!.owner;
   const named = copies.filter(
-    ({ label }) =>
-      (label!.name?.length ?? 0) > Number(label!.slot?.index !== undefined) && label!.how !== 'result',
+    (copy) =>
+      nameIn(copy) && copy.label!.how !== 'result' && !(copy.label!.fixed && copy.value !== undefined),
   );
   const best = named.find((copy) => homesOfCopy(copy, source).length) ?? named.at(0);
-  const subject = best?.label!.name ?? subjectOf([...word.forms][0]) ?? 'word';
+  const subject = best && nameIn(best);
   return { file: source.id, subject, homes, uses: usesOn(word) };
 }
 

@@ -6,7 +6,7 @@ import { type HoverContext, copyLink } from './context';
 import { clip, code, dotted, lines, paragraphs, plain } from './markdown';
 
 const MAX_READING_LENGTH = 400;
-const MAX_LISTED_LENGTH = 120;
+const MAX_LISTED_LENGTH = 200;
 const MAX_LISTED_FIELDS = 2;
 
 /** A label is a name and no more, so it is safe as code, where `|` and `_` are no markup. */
@@ -40,7 +40,7 @@ export function hasOwnLayout(finding: Finding): boolean {
 }
 
 function describeNamed({ layout, word, subject }: NamedWord): string {
-  return `${quotedNames(layout, printVector(layout, word))} in ${plain(subject, 40)}`;
+  return quotedNames(layout, printVector(layout, word)) + (subject ? ` in ${plain(subject, 40)}` : '');
 }
 
 /** Puts a word's names under the heading of its hover, or in place of the hover where that would say no more. */

@@ -66,6 +66,28 @@ describe('constant-mismatch', () => {
       },
     ],
     [
+      'names with no prefix',
+      {
+        'a.ts': 'export const WET = 1, THIN = 2, LIT = 4;',
+        'a.wgsl': 'const LIT = «4|2»u; const WET = 1u; const THIN = «2|4»u;',
+      },
+    ],
+    [
+      'enums of one name',
+      {
+        'a.h': 'namespace gfx { enum class Mode { Flat, Smooth, Count }; }',
+        'a.slang': 'enum Mode { «Flat, Smooth|Smooth, Flat» }',
+      },
+    ],
+    [
+      'an enum written in floats',
+      {
+        'a.js': 'export const LIGHT = { point: 0, spot: 1, sun: 2 };',
+        'a.glsl': 'const float LIGHT_POINT = 0.0, LIGHT_SPOT = «1|2».0, LIGHT_SUN = «2|1».0;',
+      },
+    ],
+    ['a lone flag', { 'a.ts': 'export const CULLED = 1 << 3;', 'a.wgsl': 'const CULLED = 1u << «3|4»u;' }],
+    [
       'a lone shift',
       { 'a.ts': 'export const MATERIAL_SHIFT = «20|18»;', 'a.wgsl': 'const MATERIAL_SHIFT: u32 = 20u;' },
     ],
@@ -132,6 +154,15 @@ describe('constant-mismatch', () => {
       { 'one/a.h': HOST, 'one/a.frag': SOUND, 'two/a.h': SHADER, 'two/a.frag': SHADER },
     ],
     ['a sample that has only one end', { 'one/a.h': HOST, 'one/a.frag': SOUND, 'two/a.frag': SHADER }],
+    [
+      'samples in two trees',
+      {
+        'samples/fog/a.h': HOST,
+        'shaders/fog/a.frag': SOUND,
+        'samples/rain/a.h': SHADER,
+        'shaders/rain/a.frag': SHADER,
+      },
+    ],
     ['two hosts', { 'a.h': HOST, 'b.h': SHADER, 'a.glsl': '' }],
     [
       'sets that share half of their names or fewer',
@@ -196,6 +227,21 @@ describe('constant-mismatch', () => {
         'a.h': 'enum class Tonemap { Reinhard, ACES, Uchimura };',
         'a.hlsl':
           'enum { TONEMAP_FLAG_DITHER = 1 << 0, TONEMAP_FLAG_ACES = 1 << 1, TONEMAP_FLAG_UCHIMURA = 1 << 3 };',
+      },
+    ],
+    [
+      'switches',
+      {
+        'a.h': '#define USE_FOG 0\n#define USE_SHADOWS 1',
+        'a.glsl': '#define USE_FOG 1\n#define USE_SHADOWS 0',
+      },
+    ],
+    [
+      'a set that the host translates',
+      {
+        'a.h': 'enum class FormatType { Unknown, Float, Unorm, Srgb, Snorm, Uint, Sint };',
+        'a.slang':
+          '#define FORMAT_TYPE_UNKNOWN 0\n#define FORMAT_TYPE_FLOAT 1\n#define FORMAT_TYPE_SINT 2\n#define FORMAT_TYPE_UINT 3',
       },
     ],
     ['a default', { 'a.h': '#define ID_SHIFT 8', 'a.glsl': '#ifndef ID_SHIFT\n#define ID_SHIFT 4\n#endif' }],

@@ -206,6 +206,75 @@ const READINGS: [string, Record<string, string>, string][] = [
     },
     '(5, MODE_C)',
   ],
+  [
+    'a variable whose value is known',
+    { 'a.glsl': `${GLSL}bool g() { uint f = MAT_WET; f |= MAT_LIT; return §f == 0u; }` },
+    'MAT_WET | MAT_LIT',
+  ],
+  [
+    'a member’s default',
+    {
+      'a.hlsl':
+        'enum Mat { WET = 1, THIN = 2, LIT = 4 };\nstruct M { struct In { int a; }; uint flags = §0x5; bool wet() { return flags & WET; } };',
+    },
+    'WET | LIT',
+  ],
+  [
+    'a field’s default',
+    {
+      'a.ts':
+        'const enum Mat { Wet = 1, Thin = 2 }\nclass M { flags: number = §3; wet() { return this.flags & Mat.Wet; } }',
+    },
+    'Wet | Thin',
+  ],
+  [
+    'a table’s entry',
+    {
+      'a.glsl': `${GLSL}const uint T[2] = uint[2](1u, §3u);\nbool w(int i) { return (T[i] & MAT_WET) != 0u; }`,
+    },
+    'MAT_WET | MAT_THIN',
+  ],
+  [
+    'a lane',
+    {
+      'a.glsl': `${GLSL}struct S { uvec4 d; };\nbool w(S s) { return (s.d.y & MAT_WET) != 0u; }\nvoid f(inout S s) { s.d.y = §3u; }`,
+    },
+    'MAT_WET | MAT_THIN',
+  ],
+  [
+    'an enum that a script only compares',
+    {
+      'a.ts':
+        'enum Kind { A, B, C }\nexport function a(m) { return m.kind === Kind.B; }\nexport function b(m) { m.kind = §2; }',
+    },
+    'C',
+  ],
+  [
+    'the flags of a member',
+    { 'a.glsl': GLSL.replace('uint flags', 'uint §flags') + WET },
+    'MAT_WET, MAT_THIN, MAT_LIT',
+  ],
+  [
+    'the values of a member',
+    {
+      'a.wgsl':
+        'const MODE_A = 0u; const MODE_B = 1u;\nstruct L { §mode: u32 }\nfn a(l: L) -> bool { return l.mode == MODE_B; }',
+    },
+    '0 MODE_A, 1 MODE_B',
+  ],
+  [
+    'the flags of a word that is read',
+    { 'a.glsl': GLSL + WET.replace('m.flags', 'm.§flags') },
+    'MAT_WET, MAT_THIN, MAT_LIT',
+  ],
+  [
+    'an enum’s value that sounds like a size',
+    {
+      'a.hlsl':
+        'enum Op { OP_ADD, OP_MIN, OP_MAX, OP_COUNT };\nstruct S { uint §op; };\nbool a(S s) { return s.op == OP_ADD; }',
+    },
+    '0 OP_ADD, 1 OP_MIN, 2 OP_MAX',
+  ],
   ['a @bits comment', { 'a.glsl': 'const uint A = §0x7u; // @bits f:uint8 flags(_A_, B)' }, '_A_ | B | 0x4'],
 ];
 
@@ -221,6 +290,10 @@ describe('flags and enums by name', () => {
     [
       'another struct’s member',
       `${GLSL}${WET}struct Light { uint flags; };\nvoid f(inout Light l) { l.flags = §0x3u; }`,
+    ],
+    [
+      'another lane',
+      `${GLSL}struct S { uvec4 d; };\nbool w(S s) { return (s.d.y & MAT_WET) != 0u; }\nvoid f(inout S s) { s.d.x = §3u; }`,
     ],
     [
       'the 0 of a test',
