@@ -14,5 +14,5 @@ export function withOffered(
   named: Readonly<Record<string, string>>,
   offered: readonly OfferedLayout[],
 ): Record<string, string> {
-  return { ...named, ...Object.fromEntries(offered.map(({ name, text }) => [name, text])) };
+  return { ...Object.fromEntries(offered.map(({ name, text }) => [name, text])), ...named };
 }

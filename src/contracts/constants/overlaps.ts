@@ -3,10 +3,18 @@ import { isOneBit } from '../../codec/labels';
 import { hex, printBitRange } from '../../codec/print';
 import type { Breach, Related } from '../contract';
 import { wordsOf } from '../pairing';
-import { holdsFlags, perGroup, valuesIn, unsigned, type ConstantGroup, type Member } from './groups';
+import {
+  holdsFlags,
+  isWrittenInBits,
+  perGroup,
+  valuesIn,
+  unsigned,
+  type ConstantGroup,
+  type Member,
+} from './groups';
 import { groupDeclaring, useOf, type KnownConstants } from './known';
 import { fieldsIn } from './meanings';
-import { namesFieldMask, sharedWordCount, tellingWords } from './names';
+import { namesFieldMask, namesFlag, sharedWordCount, tellingWords } from './names';
 import { ANY_OBJECT, keyOfConstant, type ConstantUse, type WordEnd } from './uses';
 
 /** A set with more shared bits than this share of its flags is several sets, or shares them by design. */
@@ -97,6 +105,21 @@ class Overlaps {
     });
   }
 
+  /** Both are plainly flags, and the later does not stand among the combinations and aliases that follow a set. */
+  private isSlip(earlier: Member, flag: Member): boolean {
+    const { members, name } = this.group;
+    const isFlag = (member: Member): boolean =>
+      isWrittenInBits(member) ||
+      namesFlag(member.name) ||
+      this.usesOf(member).some(({ use }) => use.how === 'masks');
+    const before = members[members.indexOf(flag) - 1];
+    return (
+      (namesFlag(name) || isFlag(earlier) || isFlag(flag)) &&
+      before.value !== 0n &&
+      before.derived !== 'combination'
+    );
+  }
+
   /** The later of two flags that have one bit. */
   onFlags(): Breach[] {
     const { flags, group } = this;
@@ -113,7 +136,7 @@ class Overlaps {
         .slice(0, 1)
         .map((stray) => [stray, flag]),
     );
-    return [...(isOneSet ? pairs : []), ...strays]
+    return [...(isOneSet ? pairs.filter(([a, b]) => this.isSlip(a, b)) : []), ...strays]
       .filter(([a, b]) => !isAlias(group, a, b) && !this.areApart(a, b))
       .map(([earlier, flag]) => {
         const bits = unsigned(flag.value);

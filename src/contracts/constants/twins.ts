@@ -7,6 +7,7 @@ import {
   isCounting,
   isWrittenInBits,
   perGroup,
+  keyOfMember,
   keyOfStem,
   stemsOf,
   unsigned,
@@ -202,6 +203,12 @@ export class TwinFinder {
 
   constructor(private readonly known: KnownConstants) {}
 
+  /** It is in a header that the host and the shaders both include, and so is its own twin. */
+  private isShared(group: ConstantGroup): boolean {
+    const namesakes = this.known.groups(keyOfMember(group.members[0].name));
+    return namesakes.some((other) => isSameEnd(other, group) && isShader(other) !== isShader(group));
+  }
+
   private candidatesOf(own: ConstantGroup): Twin[] {
     const keys = new Set(spellingsOf(own).flatMap((members) => [...members.keys()].map(keyOfStem)));
     const others = new Set([...keys].flatMap((key) => this.known.groups(key)));
@@ -209,6 +216,7 @@ export class TwinFinder {
       .filter(
         (other) => (isShader(own) || isShader(other)) && !isSameEnd(own, other) && !isRejected(own, other),
       )
+      .filter((other) => !this.isShared(own) || !this.isShared(other))
       .map((other) => aligned(own, other))
       .map(({ matches, ...rest }) => ({
         ...rest,

@@ -163,6 +163,17 @@ describe('constant-mismatch', () => {
         'shaders/rain/a.frag': SHADER,
       },
     ],
+    [
+      'two samples’ shared headers',
+      {
+        'one/a.h': SOUND,
+        'one/a.cpp': '#include "a.h"',
+        'one/a.frag': '#include "a.h"',
+        'two/a.h': SHADER,
+        'two/a.cpp': '#include "a.h"',
+        'two/a.frag': '#include "a.h"',
+      },
+    ],
     ['two hosts', { 'a.h': HOST, 'b.h': SHADER, 'a.glsl': '' }],
     [
       'sets that share half of their names or fewer',
@@ -363,6 +374,8 @@ describe('overlapping-fields among declared constants', () => {
     'a second set of one flag': `${FLAGS}, F_HINT_NONE = 0, F_HINT_OFTEN = 1 << 0`,
     'tuning values beside a flag':
       'S_PERIOD = 8, S_SEEN_BIT = 1 << 17, S_BUDGET = 8192, S_BOOST = 64, S_CAP = 64',
+    'an alias after the combinations': `${FLAGS}, F_BOTH = F_WET | F_THIN, F_SHEER = 1 << 1`,
+    indexes: 'U = 0, V = 1, X = 0, Y = 1, Z = 2',
     'two sets in one enum': `${FLAGS}, G_BIG = 1 << 0, G_FAR = 1 << 1`,
   };
   for (const [what, members] of Object.entries(SOUND_SETS))
