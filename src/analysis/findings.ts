@@ -32,7 +32,7 @@ export interface NamedWord {
   readonly layout: Layout;
   readonly word: bigint;
   /** What the code calls the word. */
-  readonly subject: string;
+  readonly subject?: string;
 }
 
 interface Word extends Located {
@@ -111,7 +111,7 @@ export interface LayoutFinding extends Located {
   readonly role: 'layout';
   /** It has an id only when it equals that catalogue format. */
   readonly layout: Layout;
-  readonly origin: 'pack' | 'unpack' | 'bitFields' | 'comment';
+  readonly origin: 'pack' | 'unpack' | 'bitFields' | 'comment' | 'constants';
   /** Source text of the word, when it has a name. */
   readonly subject?: string;
   /** The name of the function, macro or struct that it stands in. */

@@ -2,7 +2,7 @@ import type { Ends } from '../contracts/contract';
 import type { Module } from '../workspace/module';
 import type { Finding, Glance } from './findings';
 import { findingAt } from './hover';
-import { withNames } from './names';
+import { setAt, withNames } from './names';
 import { recordAt } from './records';
 import { wordAt } from './words';
 
@@ -39,7 +39,7 @@ export function findingInContext(module: Module, offset: number, context: Contex
   const own = findingAt(module, offset);
   const named = using(context, 'names', own, (ends) => withNames(module, offset, own, ends));
   return using(context, 'finding', named, (ends) => {
-    const found = named ?? wordAt(module, offset, ends);
+    const found = named ?? wordAt(module, offset, ends) ?? setAt(module, offset, ends);
     if (found && found.role !== 'layout' && found.role !== 'word') return found;
     const record = recordAt(module, offset, ends);
     return found && record?.member ? { ...found, inRecord: record } : (record ?? found);

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { TARGET_NAMES, type Target } from '../../codegen/generate';
 import type { InspectRequest } from '../../protocol/inspectRequest';
 import { readMessage, type FromWebview, type ToWebview } from '../../protocol/messages';
+import type { OfferedLayout } from '../../protocol/offeredLayout';
 import { recordProblem } from '../../protocol/recordChecks';
 import { inspectRequestAt } from '../documents';
 import { onDidChangeSummaries } from '../folderSummaries';
@@ -24,6 +25,7 @@ export class InspectorPanel {
   readonly functions = new FunctionFeed((message) => this.post(message));
   private language: Target | undefined;
   private following = false;
+  private offered: OfferedLayout[] | undefined;
   private records: vscode.Disposable | undefined;
   /** There is no active text editor while the panel has the focus, so the last one is kept. */
   private editor = vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0];
@@ -46,7 +48,7 @@ export class InspectorPanel {
       this.functions,
       { dispose: () => this.records?.dispose() },
       onSettingChange('layouts', () => this.postSettings()),
-      onDidChangeSummaries(() => panel.visible && this.postSettings()),
+      onDidChangeSummaries(() => panel.active && this.postSettings()),
       panel.onDidChangeViewState(() => panel.active && this.postSettings()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.cursorMoved(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.cursorMoved(textEditor)),
@@ -78,7 +80,9 @@ export class InspectorPanel {
 
   private postSettings(): void {
     const document = this.editor?.document;
-    this.post({ type: 'settings', layouts: namedLayouts(document), offered: offeredIn(document) });
+    // Gathering them takes too long to repeat while the user is typing somewhere else.
+    if (!this.offered || this.panel.active) this.offered = offeredIn(document);
+    this.post({ type: 'settings', layouts: namedLayouts(document), offered: this.offered });
   }
 
   /** Unless `always`, a language picked in the page stays until the cursor enters another. */

@@ -68,6 +68,7 @@ export function layoutHover(finding: LayoutFinding, context: HoverContext): stri
     unpack: `Unpacked by hand from ${word}.`,
     bitFields: `Bit-fields, ${bitFieldCaveat(finding, plain)}.`,
     comment: `Set by a ${plain('@bits')} comment.`,
+    constants: `Named by the constants that are used on ${word}.`,
   }[origin];
   const about = [
     what,
