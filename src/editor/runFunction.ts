@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
+import { functionAt, pairsOf } from '../contracts/roundTrips';
+import { otherEnd } from '../contracts/trips/partners';
 import { codeOf } from '../features/function/code';
 import type { FunctionCode } from '../protocol/functionCode';
 import type { FromWebview, ToWebview } from '../protocol/messages';
 import { LIMITS } from '../syntax/limits';
-import { onDidChangeContext, rangeOf, snapshotOfDocument } from './documents';
+import { fullAnalysisOf, onDidChangeContext, rangeOf, snapshotOfDocument } from './documents';
 
 /** A burst of typing is sent once. */
 const EDIT_DELAY_MS = 120;
@@ -49,8 +51,19 @@ export class FunctionFeed implements vscode.Disposable {
     for (const uri of added) this.post({ type: 'code', code: codeIn(await documentOf(uri)) });
   }
 
-  findPairs({ uri, at }: Extract<FromWebview, { type: 'findPairs' }>): void {
-    this.post({ type: 'pairs', uri, at, places: [] });
+  async findPairs({ uri, at, defined }: Extract<FromWebview, { type: 'findPairs' }>): Promise<void> {
+    const ends = (await fullAnalysisOf(await documentOf(defined.uri)))?.ends();
+    const own = ends && functionAt(ends, defined.uri, defined.at);
+    const places = (own ? pairsOf(own, ends) : []).map((pair) => {
+      const other = otherEnd(pair, own!);
+      return {
+        uri: other.place.file,
+        at: other.place.start,
+        name: other.name,
+        writes: other === pair.writer,
+      };
+    });
+    this.post({ type: 'pairs', uri, at, places });
   }
 
   async reveal({ uri, ...span }: Extract<FromWebview, { type: 'revealCode' }>): Promise<void> {

@@ -11,22 +11,29 @@ import { withCode, type Side } from './side';
 
 // An exported page travels to other machines. It carries the code that its function needs, and no file's name.
 
+const LINKING_WORDS = new Set(['import', 'using', 'enable', 'module'].map((word) => hashName(word)));
+
+/** It brings in names, and may give them others. */
+function links({ names }: Unit): boolean {
+  return LINKING_WORDS.has(names[0]);
+}
+
 /** The declarations that the code at an offset of the first file leads to by their names, and all directives. */
 function neededUnits(files: readonly (readonly Unit[])[], at: number, name: string): Set<Unit> {
   const all = files.flat();
   const declaring = new Map<number, Unit[]>();
   for (const unit of all)
-    for (const hash of [...unit.declares, ...unit.types])
+    for (const hash of links(unit) ? unit.names.slice(1) : [...unit.declares, ...unit.types])
       declaring.set(hash, [...(declaring.get(hash) ?? []), unit]);
   const isFrame = ({ directives, edge, declares }: Unit): boolean =>
     directives.some(({ nested }) => !nested) || edge !== Edge.None || !declares.length;
   const needed = new Set([files[0][indexAt(files[0], at)], ...(declaring.get(hashName(name)) ?? [])]);
   for (const { names } of needed)
     for (const hash of names) for (const unit of declaring.get(hash) ?? []) needed.add(unit);
-  return new Set([...needed, ...all.filter(isFrame)]);
+  return new Set([...needed, ...all.filter((unit) => isFrame(unit) || links(unit))]);
 }
 
-/** What is left out becomes spaces, so that offsets and line numbers stay. */
+/** Line numbers stay, and so do the offsets of the first file. */
 function trimmed(code: FunctionCode, at: number, name: string): FunctionCode {
   const own = (code.view?.language ?? code.language) as Language;
   const units = code.files.map(
@@ -36,7 +43,7 @@ function trimmed(code: FunctionCode, at: number, name: string): FunctionCode {
   const files = code.files.map((file, index): CodeFile => {
     const parts = units[index].map((unit) => {
       const text = file.text.slice(unit.start, unit.end);
-      return needed.has(unit) ? text : text.replace(/[^\r\n]/g, ' ');
+      return needed.has(unit) ? text : text.replace(/[^\r\n]/g, index ? '' : ' ');
     });
     return { ...file, text: parts.join('') };
   });

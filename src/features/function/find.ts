@@ -24,6 +24,8 @@ export interface UserFunction {
   readonly passed?: readonly Shown[];
   /** In a script, what each argument is made of. */
   readonly shapes?: readonly Shape[];
+  /** The user has asked for its long calls to be waited for. */
+  readonly isWaitedFor?: boolean;
 }
 
 interface Call {

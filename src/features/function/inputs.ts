@@ -57,7 +57,7 @@ export function lanesOf(type: Type): { readonly type: ScalarType; readonly count
 }
 
 /** Each serves as a colour and, from two lanes on, as a unit vector. None is a tie when it is scaled to a code. */
-const SAMPLES = [[0.6], [0.6, 0.8], [0.36, 0.48, 0.8], [0.2, 0.4, 0.4, 0.8]];
+const SAMPLES = [[0.6], [0.28, 0.96], [0.768, 0.576, 0.28], [0.576, 0.224, 0.168, 0.768]];
 
 export function sampleLanes(type: ScalarType, count: number): Scalar[] {
   const floats = SAMPLES[Math.min(count, SAMPLES.length) - 1];

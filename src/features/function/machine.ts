@@ -2,6 +2,7 @@ import type { Expression, Parameter, Scalar, Variable } from '../../program/oper
 import { dynamic } from '../../program/script/build';
 import { isScalar, partCount, partType, UNKNOWN, type Type } from '../../program/types';
 import { Interpreter } from '../../run/interpreter';
+import { OutOfSteps, RUN_LIMITS } from '../../run/limits';
 import { partOf, unknownValue } from '../../run/parts';
 import { runDynamic } from '../../run/script/dynamic';
 import { globalValue, textValue } from '../../run/script/step';
@@ -15,6 +16,7 @@ import { implicitAt, type Site } from '../../syntax/source';
 import type { UserFunction } from './find';
 import { lanesOf, LONGEST_LIST, partName, sampleOf, type Filled, type GivenOf, type Input } from './inputs';
 import { shapeOfConstant, type Shape } from './scriptShapes';
+import { objectsAtStart } from './startingState';
 
 /** Where in a parameter or a global an input lies. */
 interface Path extends Pick<Input, 'id' | 'name' | 'role' | 'parameter'> {
@@ -51,6 +53,13 @@ export interface Watched {
   readonly variable?: Variable;
 }
 
+/** A call can't pause, and is made at each keystroke. This many steps pass unnoticed. */
+const QUICK_STEPS = 50_000;
+
+export function stepLimitOf({ isWaitedFor }: UserFunction): number {
+  return isWaitedFor ? RUN_LIMITS.exactSteps : QUICK_STEPS;
+}
+
 /** An interpreter that supplies a function's parameters and globals from inputs, and runs it exactly. */
 export class FunctionMachine extends Interpreter {
   /** Those of the parameters, and those of the globals that have been read, by id. */
@@ -58,6 +67,9 @@ export class FunctionMachine extends Interpreter {
   readonly watched: Watched[] = [];
   /** The first test that had no answer. */
   undecided: Term | undefined;
+  /** The globals of a script whose objects were taken to be as their declarations leave them. */
+  readonly assumed = new Set<string>();
+  private readonly atStart = new Map<Cell, string>();
   private readonly ownCells = new Map<Variable, Cell>();
 
   constructor(
@@ -67,6 +79,11 @@ export class FunctionMachine extends Interpreter {
     super(fn.module.globals);
     this.entry = true;
     this.exactSince = 0;
+  }
+
+  override charge(steps: number): void {
+    super.charge(steps);
+    if (this.exactSince !== undefined && this.steps > stepLimitOf(this.fn)) throw new OutOfSteps();
   }
 
   protected lane(_input: Input, _index: number, value: Scalar, type: ScalarType, site: Site): Term {
@@ -207,7 +224,7 @@ export class FunctionMachine extends Interpreter {
       listed: false,
     };
     if (!this.fn.shapes) return type.kind === 'unknown' ? undefined : this.supply(path, type, initial);
-    // Other code may have filled a script's array or object, so only a number can stand in for one.
+    // Only a script's numbers are inputs. Its arrays and objects are what its own code makes them.
     if (initial ? initial.kind !== 'term' : variable.fixed) return undefined;
     return this.supplyShape(path, (initial && shapeOfConstant(initial as Term)) ?? sampleOf(DOUBLE));
   }
@@ -221,8 +238,21 @@ export class FunctionMachine extends Interpreter {
       cell = { ...cell, initial: before, perInvocation: true };
       this.watched.push({ name: variable.name, cell, before, variable });
     }
+    for (const object of this.fn.shapes ? objectsAtStart(this.fn.module.program, variable, cell) : [])
+      if (!this.atStart.has(object)) this.atStart.set(object, variable.name);
     this.ownCells.set(variable, cell);
     return cell;
+  }
+
+  override read(cell: Cell, state: State = this.state): Value {
+    const { cause, found } = state.epoch;
+    // What stops the run is the code that may have changed the global, and not the global.
+    if (cause && cell.initial && cell.lifetime === 'outer' && !found.has(cell))
+      found.set(cell, this.unknown(cell.type, cause));
+    const name = state.cells.has(cell) || cause ? undefined : this.atStart.get(cell);
+    if (name === undefined) return super.read(cell, state);
+    this.assumed.add(name);
+    return cell.initial!;
   }
 
   override input(type: ScalarType, origin: Origin, candidates?: readonly Term[], guessed?: boolean): Term {

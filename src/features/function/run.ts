@@ -1,6 +1,6 @@
 import type { Statement } from '../../program/operations';
 import { whyUnknown } from '../../run/compute';
-import { OutOfSteps, RUN_LIMITS } from '../../run/limits';
+import { OutOfSteps } from '../../run/limits';
 import { findCell } from '../../run/machine';
 import { gapIn, snapshotOf } from '../../run/snapshot';
 import type { Origin } from '../../run/terms';
@@ -11,7 +11,7 @@ import { LimitError } from '../../syntax/limits';
 import { contains, type Site } from '../../syntax/source';
 import type { UserFunction } from './find';
 import type { Filled, GivenOf } from './inputs';
-import { FunctionMachine, type Watched } from './machine';
+import { FunctionMachine, stepLimitOf, type Watched } from './machine';
 import { outputsOf, type Output } from './outputs';
 
 /** `reason` completes "Running stops here: …". */
@@ -55,7 +55,7 @@ export function callWith(machine: FunctionMachine): Outcome {
     if (error instanceof LimitError)
       return stopped({ reason: error.message.slice(0, -1), site: routine.site });
     if (!(error instanceof OutOfSteps)) throw error;
-    const reason = `${routine.name} has not ended after ${printCount(RUN_LIMITS.exactSteps)} steps`;
+    const reason = `${routine.name} has not ended after ${printCount(stepLimitOf(machine.fn))} steps`;
     return stopped({ reason, site: routine.site, endless: true });
   }
 }
@@ -112,6 +112,8 @@ export interface Run extends Outcome {
   readonly fn: UserFunction;
   readonly givenOf: GivenOf;
   readonly inputs: readonly Filled[];
+  /** The globals that are taken to hold what their declarations give them. */
+  readonly assumed: readonly string[];
   /** In the order of their declarations. */
   readonly locals: readonly Local[];
 }
@@ -125,7 +127,15 @@ export function runFunction(fn: UserFunction, givenOf: GivenOf): Run {
     .map(([site, { name, value }]) => ({ name, site, value: snapshotOf(machine, value, site) }))
     .sort((a, b) => a.site.start - b.site.start);
   const loop = outcome.stop?.endless && loops.findLast(({ since }) => since < steps / 2);
-  const reason = `this loop has not ended after ${printCount(RUN_LIMITS.exactSteps)} steps`;
+  const reason = `this loop has not ended after ${printCount(stepLimitOf(fn))} steps`;
   const stop = loop ? { reason, site: loop.site, endless: true } : outcome.stop;
-  return { ...outcome, fn, givenOf, inputs: [...machine.inputs.values()], locals, stop };
+  return {
+    ...outcome,
+    fn,
+    givenOf,
+    inputs: [...machine.inputs.values()],
+    assumed: [...machine.assumed],
+    locals,
+    stop,
+  };
 }

@@ -6,7 +6,7 @@ import type { Globals } from '../../run/globals';
 import { Interpreter } from '../../run/interpreter';
 import { unknownValue } from '../../run/parts';
 import { elementOf } from '../../run/script/views';
-import type { Epoch } from '../../run/state';
+import type { Epoch, State } from '../../run/state';
 import type { Term } from '../../run/terms';
 import type { Snapshot } from '../../run/trace';
 import type { Value } from '../../run/values';
@@ -63,7 +63,9 @@ function listOf(count: number, holder: string = 'Array'): Given {
 interface Uses {
   /** What the objects among them were found to hold. */
   readonly epoch: Epoch;
-  /** The numbers that it turns into integers as they are. */
+  /** What it left in them. */
+  readonly left: State['cells'];
+  /** The numbers that it turns into integers as they are, or that an index is made from. */
   readonly words: ReadonlySet<Term>;
 }
 
@@ -76,7 +78,9 @@ function shapeInUse(value: Value, uses: Uses, depth: number): Shape {
     return { type: DOUBLE, lanes: isWord ? [0] : sampleLanes(DOUBLE, 1) };
   }
   const content = uses.epoch.found.get(secret.pointee);
-  const used = [...((content?.kind === 'unknown' && content.secret.parts) || [])];
+  const stored = uses.left.get(secret.pointee);
+  const written = stored?.kind === 'members' ? stored.parts : [];
+  const used = [...new Map([...written, ...((content?.kind === 'unknown' && content.secret.parts) || [])])];
   const isOfArray = ([key, part]: (typeof used)[number]): boolean =>
     /^(?:[@\d]|length$)/.test(`${key}`) ||
     (key in Array.prototype && part.kind === 'unknown' && !part.secret.pointee && !part.secret.scalars);
@@ -130,7 +134,16 @@ export function shapesOf(routine: Routine, globals: Globals): Shape[] {
   const args = parameters.map(({ variable: { site } }) => unknownValue(UNKNOWN, { reason: '', site }));
   runBody(machine, routine, args, undefined, routine.site, args.at(-1));
   const converted = machine.terms.filter(({ op, type }) => op === 'convert' && type.kind === 'int');
-  const uses = { epoch, words: new Set(converted.map(({ args: [from] }) => from.plain)) };
+  const indexes = new Set(
+    machine.terms.filter(({ label }) => label?.how === 'index').map(({ plain }) => plain),
+  );
+  for (const { op, args: operands } of indexes)
+    if (op === 'add' || op === 'multiply') for (const { plain } of operands) indexes.add(plain);
+  const uses = {
+    epoch,
+    left: machine.state.cells,
+    words: new Set([...converted.map(({ args: [from] }) => from.plain), ...indexes]),
+  };
   const declared = declaredShapes(routine);
   return parameters.map(
     ({ variable, rest }, index) =>

@@ -36,7 +36,7 @@ export function isStale({ isGone, latest, shown }: Side): boolean {
 }
 
 export function entryOf(fn: UserFunction, input: Input, text: string, named: Named): Entry {
-  return readInput(input, text, { named, layout: inputLayout(fn, input) });
+  return readInput(input, text, { named, layout: inputLayout(fn, input)?.layout });
 }
 
 export function textOfInput(texts: Texts, { id }: Input): string | undefined {
@@ -118,6 +118,12 @@ export function withTexts(side: Side, texts: Texts, named: Named): Side {
   return rerun({ ...side, texts: { ...side.texts, ...texts } }, named);
 }
 
+/** Allows the function as many steps as the analysis does, until its code changes. */
+export function waitedFor(side: Side, named: Named): Side {
+  const { latest } = side;
+  return rerun({ ...side, latest: latest && { ...latest, fn: { ...latest.fn, isWaitedFor: true } } }, named);
+}
+
 export function openSide(code: FunctionCode, fn: UserFunction, named: Named): Side {
   const place = { uri: code.files[0].id, at: fn.at, name: fn.routine.name };
   return rerun({ ...place, texts: textsOfCall(fn), latest: { code, fn } }, named);
@@ -127,6 +133,8 @@ export function openSide(code: FunctionCode, fn: UserFunction, named: Named): Si
 export function withCode(side: Side, code: FunctionCode, named: Named): Side {
   const { latest } = side;
   if (code.files[0].id !== side.uri) return side;
+  if (JSON.stringify(code) === JSON.stringify(latest?.code))
+    return side.isGone ? { ...side, isGone: false } : side;
   const fn = functionAgain(side, (latest?.code ?? code).files[0].text, snapshotOfCode(code));
   if (!fn) return { ...side, isGone: true };
   const before = textsOfCall(latest?.fn ?? fn);

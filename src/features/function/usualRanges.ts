@@ -53,7 +53,7 @@ export function usualRange(subject: Subject, input: Swept): Range {
     rangeOver(input, 'unit', -1, 1),
   ];
   const loss = (range: Range): number => lossIn(subject, input, range) + FLOAT_NOISE;
-  const box = loss(signed) <= (loss(positive) * MUCH_WORSE) / 2 ? signed : positive;
+  const box = loss(signed) < (loss(positive) * MUCH_WORSE) / 2 ? signed : positive;
   if (!spreadsFor(input).includes('unit')) return box;
   const isNamed = box === signed && input.lanes.length === 3 && vectorKind([input.name]) === 'direction';
   return isNamed || loss(unit) * MUCH_WORSE < loss(box) ? unit : box;

@@ -2,6 +2,7 @@ import { layoutOfWord, returnedLayout } from '../../analysis/calls';
 import type { Layout } from '../../codec/layout';
 import { printLayout } from '../../codec/layoutText';
 import type { Facts } from '../../infer/facts';
+import type { FieldNote } from '../../infer/fields';
 import { placeOf, type Origin, type Term } from '../../run/terms';
 import type { UserFunction } from './find';
 import type { Input } from './inputs';
@@ -9,11 +10,16 @@ import type { Output } from './outputs';
 
 // The layouts of the words that a function takes and gives, from what the analysis recovers of it.
 
-function only(layouts: readonly (Layout | undefined)[]): Layout | undefined {
-  return new Set(layouts.map((layout) => layout && printLayout(layout))).size === 1 ? layouts[0] : undefined;
+export interface Laid {
+  readonly layout: Layout;
+  readonly notes?: readonly FieldNote[];
 }
 
-function wordsRead({ unpacked, graph }: Facts): { readonly word: Term; readonly layout: Layout }[] {
+function only(all: readonly Laid[]): Laid | undefined {
+  return new Set(all.map(({ layout }) => printLayout(layout))).size === 1 ? all[0] : undefined;
+}
+
+function wordsRead({ unpacked, graph }: Facts): (Laid & { readonly word: Term })[] {
   const decoded = graph.operations.filter(({ op, coding }) => op === 'decode' && coding!.name);
   return [...unpacked, ...decoded.map(({ args, coding }) => ({ word: args[0], layout: coding!.layout }))];
 }
@@ -36,7 +42,7 @@ export function inputLayout(
   { module, routine }: UserFunction,
   input: Input,
   lane?: number,
-): Layout | undefined {
+): Laid | undefined {
   const facts = input.role === 'condition' ? undefined : module.factsOf(routine);
   const isWhole = lane === undefined && input.parameter !== undefined && !/[.[]/.test(input.name);
   const readings = isWhole ? module.parameterRoles(routine)?.parameters.get(input.parameter) : undefined;
@@ -44,7 +50,7 @@ export function inputLayout(
     const origin = originOf(word);
     return origin && isLane(origin, input, lane);
   });
-  return only((readings ?? read).map(({ layout }) => layout));
+  return only(readings ?? read);
 }
 
 /** The operation that made the word is found again in the analysis, so the layout is that of the branch taken. */
@@ -52,12 +58,12 @@ export function outputLayout(
   { module, routine }: UserFunction,
   output: Output,
   word: Term,
-): Layout | undefined {
+): Laid | undefined {
   const facts = module.factsOf(routine);
   if (!facts) return undefined;
   const twins = facts.graph.operations.filter(
     (term) => term.op === word.plain.op && placeOf(term) === placeOf(word),
   );
-  const layouts = twins.flatMap((twin) => layoutOfWord(facts, twin)?.layout ?? []);
-  return only(layouts) ?? (output.value === word && !output.name ? returnedLayout(facts)?.layout : undefined);
+  const layouts = twins.flatMap((twin) => layoutOfWord(facts, twin) ?? []);
+  return only(layouts) ?? (output.value === word && !output.name ? returnedLayout(facts) : undefined);
 }

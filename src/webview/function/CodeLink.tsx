@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
+import { printCount } from '../../codec/print';
 import { scriptAround, type UserFunction } from '../../features/function/find';
 import type { Stop } from '../../features/function/run';
+import { RUN_LIMITS } from '../../run/limits';
 import { lineAt, type Site } from '../../syntax/source';
 import { clip } from '../../features/hover/markdown';
 import { nameOf } from '../../workspace/host';
@@ -48,12 +50,18 @@ export function CodeLink({ fn, site, brief }: Props): VNode {
 
 /** Says which line stops a run, and quotes it. */
 export function StopNote({ fn, stop }: { readonly fn: UserFunction; readonly stop: Stop }): VNode {
+  const { functions } = useInspector();
   const site = stop.site.expansion ?? stop.site;
   const { start, end } = lineAt(site.file.text, site.start);
   return (
     <div class="problem stop" role="alert">
       <p>
-        Running stops on <CodeLink fn={fn} site={site} brief />: {stop.reason}.
+        Running stops on <CodeLink fn={fn} site={site} brief />: {stop.reason}.{' '}
+        {stop.endless && !fn.isWaitedFor && (
+          <button class="link" onClick={functions.waitLonger}>
+            Allow {printCount(RUN_LIMITS.exactSteps)}
+          </button>
+        )}
       </p>
       <code>{clip(site.file.text.slice(start, end).trim(), 200)}</code>
     </div>

@@ -3,6 +3,7 @@ import { isWhole } from '../../features/function/inputs';
 import type { Run } from '../../features/function/run';
 import { isStale, type Side } from '../../features/function/side';
 import { inputLayout } from '../../features/function/words';
+import { listed } from '../../features/hover/markdown';
 import { useInspector } from '../context';
 import { CodeLink, StopNote } from './CodeLink';
 import { targetsOf } from './DecoderChoice';
@@ -30,7 +31,7 @@ function Opened({
   readonly run: Run;
   readonly functions: Functions;
 }): VNode {
-  const { fn, inputs, stop } = run;
+  const { fn, inputs, stop, assumed } = run;
   const { other } = functions;
   const stale = isStale(side);
   const shared = { fn, texts: side.texts, onType: (texts: Texts) => functions.type('main', texts) };
@@ -77,6 +78,9 @@ function Opened({
         <div class={stale ? 'stack stale' : 'stack'} aria-live="polite">
           <Results run={run} />
         </div>
+        {assumed.length > 0 && !stop && (
+          <p class="muted small">This assumes that no other call has changed {listed(assumed)}.</p>
+        )}
         {stop && <StopNote fn={fn} stop={stop} />}
         {stale && <WhyStale side={side} />}
         <Locals run={run} />

@@ -98,16 +98,16 @@ function InputRow({ fn, texts, onType, input, given }: Shared & Filled): VNode {
         </div>
       </div>
       {vectorKind(names) && <VectorPicture lanes={lanes} names={names} />}
-      {layouts.map((layout, lane) => {
+      {layouts.map((laid, lane) => {
         const width = wordWidth(lanes[lane], type);
-        const isWord = layout ?? ((isUnsigned && lanes.length === 1) || /0[xb]/i.test(stored ?? ''));
+        const isWord = laid ?? ((isUnsigned && lanes.length === 1) || /0[xb]/i.test(stored ?? ''));
         const label = lanes.length > 1 ? `${name}[${lane}]` : name;
         return (
           width &&
           isWord && (
             <WordBits
               key={lane}
-              {...{ label, width, layout }}
+              {...{ label, width, laid }}
               value={lanes[lane]}
               onChange={(word) => flip(lane, word)}
             />

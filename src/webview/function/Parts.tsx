@@ -2,8 +2,10 @@ import type { VNode } from 'preact';
 import { cssColour } from '../../codec/colour';
 import { componentNames } from '../../codec/decode';
 import type { Layout } from '../../codec/layout';
-import { printComponents } from '../../codec/print';
+import { shortest } from '../../codec/print';
 import { pictureOf } from '../../features/function/pictures';
+import type { Laid } from '../../features/function/words';
+import { notedComponents } from '../../features/hover/notes';
 import type { Scalar } from '../../program/operations';
 import type { Type } from '../../program/types';
 import { DOUBLE, type ScalarType } from '../../syntax/scalarType';
@@ -55,22 +57,28 @@ export function wordWidth(value: Scalar, type: ScalarType): number | undefined {
   return value >= -(2n ** 63n) && value < 2n ** 64n ? 64 : undefined;
 }
 
+/** A recovered scale has seven digits, so a narrow field's value has no more. */
+function brief(component: string, width: number): string {
+  return width <= 32 && /^-?\d+\.\d{10}/.test(component) ? shortest(Number(component)) : component;
+}
+
 interface WordProps {
   readonly label: string;
   readonly value: Scalar;
   readonly width: number;
-  readonly layout?: Layout;
+  readonly laid?: Laid;
   /** Absent for a result, whose bits can't be changed. */
   readonly onChange?: (word: bigint) => void;
 }
 
 /** A word's bits, and what its fields hold. */
-export function WordBits({ label, value, width, layout, onChange }: WordProps): VNode {
+export function WordBits({ label, value, width, laid, onChange }: WordProps): VNode {
   const { show } = useInspector();
+  const { layout, notes } = laid ?? {};
   const word = BigInt.asUintN(width, BigInt(value));
   const plain: Layout = { width, fields: [{ name: 'bits', kind: 'uint', offset: 0, width }] };
   const shown = layout ? { ...layout, width: Math.max(layout.width, width) } : plain;
-  const components = layout ? printComponents(layout, word) : [];
+  const components = layout ? notedComponents(layout, word, notes) : [];
   return (
     <div class={layout ? 'word-bits' : 'word-bits plain'} role="group" aria-label={`Bits of ${label}`}>
       <div inert={!onChange}>
@@ -84,7 +92,8 @@ export function WordBits({ label, value, width, layout, onChange }: WordProps): 
         <p class="field-values small">
           {componentNames(layout).map((name, index) => (
             <span key={index} class={layout.step ? undefined : fieldHue(layout, index)}>
-              <b>{name}</b> <code>{components[index]}</code>
+              <b>{name}</b> <code>{brief(components[index], layout.fields[index].width)}</code>
+              {notes?.at(index)?.assumedWidth && <span class="muted"> (width assumed)</span>}
             </span>
           ))}
           <button

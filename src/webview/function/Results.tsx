@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
 import { resultOf } from '../../analysis/calls';
-import type { Layout } from '../../codec/layout';
 import type { UserFunction } from '../../features/function/find';
 import { namesOf, termsOf, type Output } from '../../features/function/outputs';
 import type { Run } from '../../features/function/run';
-import { outputLayout } from '../../features/function/words';
+import { outputLayout, type Laid } from '../../features/function/words';
 import { isBestInHex, printResult, scalarsOf } from '../../features/hover/results';
 import { gapIn } from '../../run/snapshot';
 import type { Snapshot } from '../../run/trace';
@@ -24,7 +23,7 @@ export function printValue(fn: UserFunction, value: Snapshot, isPacked: boolean 
   return [printResult(result, inHex), bothWays ? printResult(result, !inHex) : undefined];
 }
 
-export function layoutsOf(fn: UserFunction, output: Output): (Layout | undefined)[] {
+function layoutsOf(fn: UserFunction, output: Output): (Laid | undefined)[] {
   const terms = termsOf(output.value);
   return terms.length > 4 ? [] : terms.map((term) => outputLayout(fn, output, term));
 }
@@ -41,14 +40,12 @@ function ResultRow({ fn, output }: { readonly fn: UserFunction; readonly output:
   const label = outputLabel(output);
   const names = [output.name, namesOf(output.value)?.join('') ?? '', fn.routine.name];
   return (
-    <div class="port">
+    <div class="port" role="group" aria-label={label}>
       <span class="port-name" title={label}>
         <b>{label}</b>
       </span>
       <div class="port-value result-value">
-        <code aria-label={label} role="definition">
-          {text}
-        </code>
+        <code>{text}</code>
         {other && <code class="muted">{other}</code>}
         <button
           class="link small"
@@ -59,16 +56,16 @@ function ResultRow({ fn, output }: { readonly fn: UserFunction; readonly output:
         </button>
       </div>
       <VectorPicture lanes={terms.map(({ value }) => value!)} names={names} />
-      {layouts.map((layout, lane) => {
+      {layouts.map((laid, lane) => {
         const { value, type } = terms[lane];
         const width = wordWidth(value!, type);
-        const isWord = layout ?? (terms.length === 1 && text.startsWith('0x'));
+        const isWord = laid ?? (terms.length === 1 && text.startsWith('0x'));
         return (
           width &&
           isWord && (
             <WordBits
               key={lane}
-              {...{ width, layout }}
+              {...{ width, laid }}
               label={terms.length > 1 ? `${label}[${lane}]` : label}
               value={value!}
             />

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { snapshotOfCode } from '../../features/function/code';
 import { exportedSide } from '../../features/function/exported';
 import { functionAt, moduleAt } from '../../features/function/find';
-import { openSide, withCode, withTexts, type Side } from '../../features/function/side';
+import { openSide, waitedFor, withCode, withTexts, type Side } from '../../features/function/side';
 import { writesFor } from '../../features/function/wires';
 import type { FunctionCode, PairedPlace, SavedFunction, SavedSide } from '../../protocol/functionCode';
 import type { ToWebview } from '../../protocol/messages';
@@ -24,6 +24,7 @@ interface State {
   readonly ranges: Texts;
   /** The id of the input that the list view gives its column to. */
   readonly column?: string;
+  readonly lastCode?: FunctionCode;
   /** Why the last function that was asked for did not open. */
   readonly refusal?: string;
 }
@@ -36,6 +37,7 @@ export interface Functions extends State {
   readonly swap: () => void;
   readonly setRanges: (texts: Texts) => void;
   readonly setColumn: (id: string) => void;
+  readonly waitLonger: () => void;
   readonly forExport: () => { readonly saved?: SavedFunction; readonly code?: readonly FunctionCode[] };
 }
 
@@ -71,6 +73,7 @@ function received(state: State, message: Parameters<Functions['receive']>[0], na
   if (message.type === 'code')
     return {
       ...state,
+      lastCode: message.code,
       main: main && withCode(main, message.code, named),
       other: other && withCode(other, message.code, named),
     };
@@ -104,12 +107,13 @@ export function useFunctions(host: Host, named: NamedLayouts, active: boolean): 
     [host, mainUri, otherUri],
   );
   const fn = main?.latest?.fn;
+  // The editor also sends the code when it learns more of the workspace, which may bring new pairs.
   useEffect(() => {
     const site = fn?.routine.site;
     if (!site) return;
     const defined = { uri: site.file.id, at: (site.file.offset ?? 0) + (site.operator ?? site).start };
     host.send({ type: 'findPairs', uri: mainUri!, at: fn.at, defined });
-  }, [host, fn, mainUri]);
+  }, [host, fn, mainUri, state.lastCode]);
   const saved = useMemo(
     () =>
       main && {
@@ -131,6 +135,12 @@ export function useFunctions(host: Host, named: NamedLayouts, active: boolean): 
     swap: () => setState((old) => ({ ...old, otherWrites: !otherWrites, ranges: {} })),
     setRanges: (texts) => setState((old) => ({ ...old, ranges: { ...old.ranges, ...texts } })),
     setColumn: (column) => setState((old) => ({ ...old, column })),
+    waitLonger: () =>
+      setState((old) => ({
+        ...old,
+        main: old.main && waitedFor(old.main, named),
+        other: old.other && waitedFor(old.other, named),
+      })),
     forExport(): ReturnType<Functions['forExport']> {
       if (!main?.shown) return {};
       const first = exportedSide(main, 'a', named);

@@ -3,9 +3,18 @@ import { isStale, withCode, withTexts } from '../../../src/features/function/sid
 import { inputLayout, outputLayout } from '../../../src/features/function/words';
 import { termsOf } from '../../../src/features/function/outputs';
 import { printLayout } from '../../../src/codec/layoutText';
+import { codeOf } from '../../../src/features/function/code';
+import { Decoding, rowsFor } from '../../../src/features/function/column';
+import { exportedSide } from '../../../src/features/function/exported';
+import { cellText } from '../../../src/features/lists/decoded';
+import { readFile, readList } from '../../../src/features/lists/read';
+import { layoutNamed } from '../../../src/program/codings';
+import { languageOf } from '../../../src/syntax/language';
+import { loadSurroundings, snapshotOf } from '../../../src/workspace/snapshot';
+import { indexed } from '../workspace/memory';
 import { gapIn } from '../../../src/run/snapshot';
 import cases from '../../data/run-cases.json';
-import { inputsOf, marked, numbersOf, opened, resultsOf, stopOf } from './opened';
+import { inputsOf, marked, numbersOf, opened, openedAt, resultsOf, stopOf } from './opened';
 
 describe('Run This Function, on calls that were executed elsewhere', () => {
   for (const { name, extension, source, returns, tolerance } of cases)
@@ -118,8 +127,8 @@ describe("a function's inputs", () => {
       }`;
     assert.deepEqual(inputsOf(opened('ts', source)), {
       word: '0',
-      colour: '{ r: 0.6, g: 0.8 }',
-      list: '[0.6, 0.8]',
+      colour: '{ r: 0.28, g: 0.96 }',
+      list: '[0.28, 0.96]',
       big: '0n',
       bytes: 'Uint8Array [0, 0, 0, 0]',
       'vertex.at': '{ x: 0.6 }',
@@ -136,6 +145,20 @@ describe("a function's inputs", () => {
       'vertex.id': '0',
     };
     assert.deepEqual(resultsOf(opened('ts', source, texts)), { '': '11142', bytes: '1,0,0,0' });
+  });
+
+  it("start a script's scratch arrays and tables as their declarations leave them, and say so", () => {
+    const source = `const tables = (() => { const f = new Float32Array(1); return { f, u: new Uint32Array(f.buffer), add: [5, 7] }; })();
+      function §bits(out, at, v) { tables.f[0] = v; out[at * 2 + 1] = tables.u[0] + tables.add[1]; }`;
+    const side = opened('js', source, { v: '1', out: '0, 0' });
+    assert.deepEqual([resultsOf(side), side.run!.assumed], [{ out: `0,${0x3f800007}` }, ['tables']]);
+  });
+
+  it('give an object to a function that only stores in it', () => {
+    const side = opened('js', 'function §split(word, out) { out.r = word & 15; out.g = word >> 4; }', {
+      word: '0x21',
+    });
+    assert.deepEqual(resultsOf(side), { out: '1,2' });
   });
 
   it('give a DataView its bytes', () => {
@@ -196,9 +219,9 @@ describe("a function's results", () => {
         .map(({ offset, width }) => `${offset}+${width}`)
         .sort()
         .join();
-    assert.equal(inputLayout(run!.fn, input, 1)?.id, 'snorm2x16');
-    assert.equal(bits(inputLayout(run!.fn, input, 0)), '0+4,4+4');
-    assert.match(printLayout(outputLayout(run!.fn, output, termsOf(output.value)[0])!), /half2x16/);
+    assert.equal(inputLayout(run!.fn, input, 1)?.layout.id, 'snorm2x16');
+    assert.equal(bits(inputLayout(run!.fn, input, 0)?.layout), '0+4,4+4');
+    assert.match(printLayout(outputLayout(run!.fn, output, termsOf(output.value)[0])!.layout), /half2x16/);
   });
 });
 
@@ -214,7 +237,7 @@ describe('a function that cannot be run', () => {
     [
       'glsl',
       'uint §f(uint x) {\n  for (int i = 0; i < 4; i++) x++;\n  while (x > 0u) {\n for (int i = 0; i < 4; i++) x |= 1u; }\n  return x;\n}',
-      /this loop has not ended after 500,000 steps/,
+      /this loop has not ended after 50,000 steps/,
       'while (x > 0u) {',
     ],
     [
@@ -243,6 +266,83 @@ describe('a function that cannot be run', () => {
       assert.match(stopOf(side)[0], reason);
       assert.equal(stopOf(side)[1], line);
     });
+});
+
+describe('a function that needs other files', () => {
+  async function openedIn(files: Record<string, string>) {
+    const [[path, text]] = Object.entries(files);
+    const host = await indexed({ ...files, [path]: text.replace('§', '') });
+    const source = { id: `/${path}`, text: text.replace('§', ''), language: languageOf('', path)! };
+    return openedAt(
+      codeOf(snapshotOf(source, await loadSurroundings(source, host), host.settings)),
+      text.indexOf('§'),
+    );
+  }
+
+  for (const [how, files] of Object.entries<Record<string, string>>({
+    includes: {
+      'main.frag': '#include "lib.glsl"\nuint §f() { return twice(21u); }',
+      'lib.glsl': 'uint secret() { return 0u; }\n#define TWO 2u\nuint twice(uint v) { return v * TWO; }',
+    },
+    imports: {
+      'main.ts': "import { twice } from './lib';\nconst x = §twice(21);",
+      'lib.ts':
+        'export function secret() {}\nconst TWO = 2;\nexport function twice(v: number) { return v * TWO; }',
+    },
+    'is included by': {
+      'lib.hlsli': 'uint secret() { return 0; }\nuint §f() { return 21 * TWO; }',
+      'main.hlsl': '#define TWO 2\n#include "lib.hlsli"\nvoid main() {}',
+    },
+  }))
+    it(`runs with what its file ${how}, and is exported with only what it needs`, async () => {
+      const side = await openedIn(files);
+      assert.deepEqual(numbersOf(side).map(Number), [42]);
+      const { saved, code } = exportedSide(side, 'a', {});
+      assert.doesNotMatch(
+        JSON.stringify(code.files.map(({ id, text }) => [id, text])),
+        /secret|\/main|"\/lib/,
+      );
+      assert.deepEqual(numbersOf(withCode(saved, code, {})).map(Number), [42]);
+    });
+});
+
+describe('a function that decodes a list', () => {
+  function decoded(source: string, list: ReturnType<typeof readList>, choices = {}) {
+    const { run } = opened('glsl', source);
+    assert.ok(!('error' in list));
+    const rows = rowsFor(run!.inputs[0], list.columns[list.likeliest], choices, layoutNamed('unorm4x8'));
+    assert.ok(!('error' in rows));
+    const decoding = new Decoding(run!, run!.inputs[0], rows);
+    while (!decoding.isOver) decoding.step();
+    const { columns, count } = decoding.table();
+    const cells = Array.from({ length: count }, (_, row) =>
+      columns
+        .slice(1)
+        .map((column) => cellText(column, row))
+        .join(),
+    );
+    return { cells, decoding };
+  }
+  const SUM = 'uint §f(uvec3 p) { return p.x + p.y * 10u + p.z * 100u; }';
+
+  it('gives a vector of words the words in turn, from text and from memory with a stride', () => {
+    assert.deepEqual(decoded(SUM, readList('0x1\n0x2\n0x3\n0x4\n0x5\n0x6\n0x7', {})).cells, ['321', '654']);
+    const bytes = new Uint8Array(Uint32Array.of(9, 1, 2, 3, 9, 4, 5, 6).buffer);
+    assert.deepEqual(decoded(SUM, readFile('a.bin', bytes, {}), { offset: 4, stride: 16 }).cells, [
+      '321',
+      '654',
+    ]);
+  });
+
+  it("gives floats the format's components", () => {
+    const source = 'float §f(vec4 texel) { return texel.r + texel.a * 2.0; }';
+    assert.deepEqual(decoded(source, readList('0x000000FF\n0xFF000000', {})).cells, ['1', '2']);
+  });
+
+  it('keeps the place of a row that has no result', () => {
+    const { cells, decoding } = decoded('uint §f(uint p) { return 8u / p; }', readList('0x2\n0x0\n0x4', {}));
+    assert.deepEqual([cells, decoding.firstFailure!.row], [['4', 'NaN', '2'], 1]);
+  });
 });
 
 describe('editing the source', () => {

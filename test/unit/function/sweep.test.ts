@@ -228,7 +228,7 @@ describe('a sweep of a writer and its reader', () => {
     const abandoned = swept(endless, [rangeOver(endless.inputs[0], 'linear', 0, 5)]);
     assert.deepEqual(
       [abandoned.done, abandoned.firstFailure!.stop!.reason],
-      [2, 'this loop has not ended after 500,000 steps'],
+      [2, 'this loop has not ended after 50,000 steps'],
     );
   });
 });
