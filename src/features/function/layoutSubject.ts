@@ -1,7 +1,7 @@
 import { componentNames, decode, decodeField, withFieldBits } from '../../codec/decode';
 import { encode } from '../../codec/encode';
 import { largestValue } from '../../codec/floats';
-import { codeRange, isPlainInteger, needsDouble } from '../../codec/integers';
+import { clamp, codeRange, isPlainInteger, needsDouble } from '../../codec/integers';
 import type { Field, Layout } from '../../codec/layout';
 import { DOUBLE, FLOAT } from '../../syntax/scalarType';
 import type { Range, Swept } from './ranges';
@@ -9,6 +9,7 @@ import type { Subject } from './sweep';
 
 /** A log range of doubles this wide still has a ratio that a double holds. */
 const WIDEST = 1e100;
+const MOST_EXACT = 2 ** 53 - 1;
 
 /** All that a field can hold: for a float, its positive normal numbers. */
 function rangeOfField(field: Field): Range {
@@ -17,7 +18,9 @@ function rangeOfField(field: Field): Range {
     return { spread: 'log', from: [Math.max(least, 1 / WIDEST)], to: [Math.min(most, WIDEST)] };
   }
   const { min, max } = codeRange(field);
-  const ends = [min, max].map((code) => decodeField(field, withFieldBits(field, 0n, code)));
+  const ends = [min, max].map((code) =>
+    clamp(decodeField(field, withFieldBits(field, 0n, code)), -MOST_EXACT, MOST_EXACT),
+  );
   return { spread: 'linear', from: [Math.min(...ends)], to: [Math.max(...ends)] };
 }
 

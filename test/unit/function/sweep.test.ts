@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { decodeBulk } from '../../../src/codec/bulk';
+import { formats } from '../../../src/codec/catalogue';
 import { decode } from '../../../src/codec/decode';
 import { encode } from '../../../src/codec/encode';
 import { parseLayout, printLayout } from '../../../src/codec/layoutText';
@@ -13,6 +14,7 @@ import { usualRange } from '../../../src/features/function/usualRanges';
 import { readPasted } from '../../../src/features/paste/read';
 import { layoutNamed } from '../../../src/program/codings';
 import { asType } from '../../../src/run/compute';
+import { rangeEntry } from '../../../src/webview/function/RangeRow';
 import cases from '../../data/run-cases.json';
 import { opened } from './opened';
 
@@ -111,6 +113,27 @@ describe('a sweep of a layout', () => {
     assert.equal(half.measure.kind, 'relative');
     assertNear(half.total.worst, 2 ** -11, 0.05);
     assert.equal(id.total.worst, 0);
+  });
+
+  it('starts with ranges that can be read back, and in which every value has a result', () => {
+    for (const layout of [...formats(), ...['id:uint64', 'v:sint40*0.5-3 flag:uint1'].map(layoutNamed)]) {
+      const { subject, usual } = layoutSubject(layout);
+      const entries = subject.inputs.map((input, index) => rangeEntry(input, usual[index], {}, {}));
+      assert.deepEqual(
+        entries.flatMap(({ error }) => error ?? []),
+        [],
+        layout.id,
+      );
+      assert.equal(
+        swept(
+          subject,
+          entries.map(({ range }) => range),
+          50,
+        ).failures,
+        0,
+        layout.id,
+      );
+    }
   });
 
   it('gives degrees for an octahedral normal, as a plain reckoning does', () => {
