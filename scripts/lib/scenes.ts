@@ -76,6 +76,15 @@ async function inspectorScene(): Promise<void> {
   await saveAbove('inspector', (await workbench()).locator('.part.editor'), view.locator('details').first());
 }
 
+async function functionScene(): Promise<void> {
+  await openExample('normals.glsl', 'packNormal(vec3');
+  await executeCommand('shaderBits.runFunction');
+  const view = await webview();
+  await view.getByRole('button', { name: 'Sweep', exact: true }).click();
+  await view.getByText(/^Tried/).waitFor();
+  await saveAbove('function', view.locator('main'), view.locator('.plot figcaption'));
+}
+
 async function bufferScene(): Promise<void> {
   await executeCommand('shaderBits.inspectFile', workspaceUri('capture.csv'));
   const view = await webview();
