@@ -36,7 +36,7 @@ export function contradiction(
   return {
     kind: 'round-trip',
     place,
-    message: messageFor(example, direction === 'write', 'by the layout in its `@bits` comment'),
+    message: messageFor(example, direction === 'write', 'by the layout in its @bits comment'),
     related: [{ place: comment, message: 'The layout is given here.' }],
   };
 }

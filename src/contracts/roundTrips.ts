@@ -52,7 +52,7 @@ function breachAt(end: FunctionEnd, wiring: Wiring, otherName: string, where: st
 function pairBreach(end: FunctionEnd, pair: Pair): Breach {
   const other = otherEnd(pair, end);
   const where =
-    other.place.file === end.place.file ? `by \`${other.name}\`` : `in \`${fileNameOf(other.place.file)}\``;
+    other.place.file === end.place.file ? `by ${other.name}` : `in ${fileNameOf(other.place.file)}`;
   const message = `${other.name} ${other === pair.reader ? 'reads' : 'writes'} it here.`;
   return Object.assign(breachAt(end, pair.wiring, other.name, where), {
     related: [{ place: other.place, message }],
@@ -64,7 +64,7 @@ function builtinBreach(end: FunctionEnd): Breach | undefined {
     end.side && !end.explained && !end.place.unpairs && heldToBuiltin(end.name, end.side, end.language);
   if (!held || !outcomeOf(held.wiring).example) return undefined;
   const { name } = held.builtin;
-  return breachAt(end, held.wiring, `the built-in ${name}`, `by the inverse of the built-in \`${name}\``);
+  return breachAt(end, held.wiring, `the built-in ${name}`, `by the inverse of the built-in ${name}`);
 }
 
 function verdictOn(pair: Pair): string {
@@ -107,7 +107,7 @@ export const roundTrips: Contract<FunctionEnd> = {
       (pair) => Math.sign(pair.outcome().agreed) + (pair.outcome().example ? 2 : 0),
     );
     return {
-      breaches: breaches.length ? breaches : [builtinBreach(end) ?? []].flat(),
+      breaches: pairs.some((pair) => pair.outcome().example) ? breaches : [builtinBreach(end) ?? []].flat(),
       links: [...byVerdict.map((same) => linkTo(end, same)), ...unansweredLinks(end, pairs)],
     };
   },

@@ -62,7 +62,7 @@ function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse;
 
 function breachAt(own: WordUse, other: WordUse, example: Example): Breach {
   const { file, from } = other.place;
-  const where = file === own.place.file ? `on line ${from.line}` : `in \`${fileNameOf(file)}\``;
+  const where = file === own.place.file ? `on line ${from.line}` : `in ${fileNameOf(file)}`;
   const message = `${own.word.name} is ${other.direction === 'read' ? 'read' : 'written'} here.`;
   return {
     kind: 'round-trip',

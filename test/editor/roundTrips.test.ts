@@ -41,7 +41,7 @@ describe('a writer and its reader', () => {
     const at = document.positionAt(sound.indexOf('0xFFFFFu'));
     await editor.edit((edit) => edit.replace(new vscode.Range(at, at.translate(0, 3)), '0x3'));
     const warning = await until(() => warnings('splats/splats.wgsl').at(0), 'a warning on the reader');
-    assert.match(warning.message, /^262144 is written in `?splats\.ts`? and read here as 0/);
+    assert.match(warning.message, /^262144 is written in splats\.ts and read here as 0/);
     assert.equal(warning.relatedInformation[0].location.uri.path, workspaceUri('splats/splats.ts').path);
     await until(() => warnings('splats/splats.ts').length === 1, 'a warning on the writer');
     editor.selection = new vscode.Selection(warning.range.start, warning.range.start);

@@ -53,7 +53,7 @@ export function exampleOf({ sent, back, words, shown }: Witness): Example {
     read: bracketed(
       read.map((value, index) => `${shown[index].output.type.kind === 'bool' ? Boolean(value) : value}`),
     ),
-    names: namesOf(shown).map((name) => `\`${name}\``),
+    names: namesOf(shown),
     word: bracketed(words.map(printWord)),
   };
 }

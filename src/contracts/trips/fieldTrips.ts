@@ -51,7 +51,7 @@ function shown(written: Field, read: Field, words: readonly bigint[], width: num
   for (const word of words) {
     const [value, back] = [decodeField(from, word), decodeField(to, word)];
     if (value === back || !Number.isFinite(value)) continue;
-    const names = isNamed(written) ? [`\`${written.name}\``] : [`bits ${printBitRange(written)}`];
+    const names = isNamed(written) ? [written.name] : [`bits ${printBitRange(written)}`];
     return {
       written: `${Number.isInteger(value) ? value : rounded(value)}`,
       read: `${roundedApart([back], [value])[0]}`,

@@ -13,9 +13,11 @@ export interface Group {
   readonly curved: boolean;
   /** The relative error that the float types on the way may add. */
   readonly noise: number;
+  /** The same for a scale and a bias alone. */
+  readonly roundoff: number;
 }
 
-const NOISE = { half: 4e-3, single: 8e-6 };
+const ERRORS = { half: { noise: 4e-3, roundoff: 4e-3 }, single: { noise: 8e-6, roundoff: 5e-7 } };
 
 export function withLanes(base: Sample, lanes: readonly Lane[], values: readonly number[]): Sample {
   const sample = [...base];
@@ -56,7 +58,7 @@ function groupOf({ wiring, sources }: Rig, lanes: readonly Lane[]): Group {
     ...coneOf(lanes.flatMap(({ output }) => output.gates)),
   ];
   const hasHalves = onTheWay.some(({ type }) => type.kind === 'float' && type.width === 16);
-  return { lanes, gates, curved: onTheWay.some(isCurve), noise: hasHalves ? NOISE.half : NOISE.single };
+  return { lanes, gates, curved: onTheWay.some(isCurve), ...(hasHalves ? ERRORS.half : ERRORS.single) };
 }
 
 /** Leaves out lanes that are encoded together with anything which does not come back, as they cannot be judged. */

@@ -1,3 +1,4 @@
+import { halfNamed } from '../../infer/names';
 import { byLane, vectorsOf, type Port, type PortPair } from './ports';
 
 // Which of a reader's outputs stands for which of its writer's inputs.
@@ -57,7 +58,10 @@ export function matchedByPosition(
   // A scalar that comes before a vector among the parameters usually comes after it in a longer vector.
   const isWidestFirst = written.every(({ length }, index) => !index || length <= written[index - 1].length);
   const haveOneShape = written.every(({ length }, index) => read.at(index)?.length === length);
+  // The halves of a wider value are named high first, and stored low first.
+  const areHalves = sent.every(({ name }) => halfNamed(name));
   const fits =
+    !areHalves &&
     sent.length === received.length &&
     isComplete &&
     (isWidestFirst || haveOneShape) &&

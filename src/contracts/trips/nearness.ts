@@ -13,6 +13,9 @@ import { rounds } from './gates';
 const APPROXIMATION = { curve: 5e-3, mixture: 1e-3 };
 /** A step of this share of the whole value is that of a sign or an exponent, and not one of rounding. */
 const COARSE = 0.45;
+/** Values this far apart, for their size, are searched more closely for codes between them. */
+const FAR = 0.25;
+const HALVINGS = 12;
 const BETWEEN = [0, 0.29, 0.53, 0.78, 1];
 
 export function largest(values: readonly number[]): number {
@@ -34,6 +37,25 @@ export function slackOf({ lanes, curved, noise }: Group, size: number): number {
   return Math.max(noise * Math.max(size, 1), share * Math.max(size, 0.5));
 }
 
+/** What looks like one boundary may be a whole range, between two values that are clamped to its ends. */
+function hasCodeBetween(
+  codeAt: (value: number) => string,
+  from: number,
+  to: number,
+  whole: boolean,
+): boolean {
+  const at = (value: number): string => codeAt(whole ? Math.round(value) : value);
+  const [first, last] = [at(from), at(to)];
+  for (let left = HALVINGS; left > 0; left--) {
+    const middle = (from + to) / 2;
+    const code = at(middle);
+    if (code === first) from = middle;
+    else if (code === last) to = middle;
+    else return true;
+  }
+  return false;
+}
+
 /** A lone lane is near if the writer has at most one boundary between the two values. */
 function isWithinStep(course: Course, { at, whole }: Lane, { sent, written, back }: Trip): boolean {
   const [from, to] = [sent[at], back[at]];
@@ -42,11 +64,32 @@ function isWithinStep(course: Course, { at, whole }: Lane, { sent, written, back
   const points = BETWEEN.map((share) => from + (to - from) * share);
   const codes = points.map((point) => codeAt(whole ? Math.round(point) : point));
   const changes = codes.filter((code, index) => index > 0 && code !== codes[index - 1]).length;
-  if (changes > 1) return false;
+  const isFar = Math.abs(to - from) > FAR * largest([from, to]);
+  const after = codes.findIndex((code) => code !== codes[0]);
+  if (
+    changes > 1 ||
+    (changes > 0 && isFar && hasCodeBetween(codeAt, points[after - 1], points[after], whole))
+  )
+    return false;
   if (!whole) return true;
   // An integer must be off by less than a step, so one that has a code to itself must come back exactly.
   const startsStep = (value: number): boolean => codeAt(value - 1) !== codeAt(value);
   return changes ? !startsStep(from) || !startsStep(to) : !startsStep(from) || !startsStep(from + 1);
+}
+
+/** A writer that spreads a value over a texel may leave it to the texture to drop each channel's remainder. */
+function isNearAsBytes(course: Course, group: Group, { sent, words }: Trip): boolean {
+  const [{ at }] = group.lanes;
+  if (
+    words.length < 2 ||
+    !words.every((word) => typeof word === 'number' && word >= 0 && word < 1) ||
+    !group.gates.some(rounds)
+  )
+    return false;
+  return [255, 256].some((radix) => {
+    const back = course.read(words.map((word) => Math.floor(Number(word) * radix) / radix));
+    return Math.abs(back[at] - sent[at]) <= group.noise;
+  });
 }
 
 /** What a gate's value changes by when it rounds the other way: once for each field that it makes. */
@@ -122,6 +165,7 @@ export function isNear(course: Course, group: Group, trip: Trip): boolean {
   if (largest(errors) <= slackOf(group, size)) return true;
   if (group.lanes.length > 1) return isWithinSteps(course, group, trip, errors, size);
   const [lane] = group.lanes;
+  if (isNearAsBytes(course, group, trip)) return true;
   return (
     lane.input.gates.length > 0 &&
     lane.input.type.kind !== 'bool' &&

@@ -65,6 +65,14 @@ function shareNames({ wiring: { named, results } }: Pair): boolean {
   return named * 2 > results.length;
 }
 
+/** The reader is an overload that takes the writer's lanes as the first of a longer vector. */
+function takesWholeTexel({ wiring: { reader, words } }: Pair): boolean {
+  return (
+    words.length > 1 &&
+    reader.inputs.filter(({ vector }) => vector === words[0][1].vector).length > words.length
+  );
+}
+
 /** The share of their values that belong together. */
 function fitOf({ wiring: { data, results, lanes } }: Pair): number {
   return lanes.length / Math.max(data.length, results.length);
@@ -90,22 +98,13 @@ export class Partners {
   ) {}
 
   private opposites(end: FunctionEnd, key: string): FunctionEnd[] {
-    // A header that several languages include has its functions once for each, and they keep to their own.
-    const isOtherReading = (other: FunctionEnd): boolean =>
-      other.place.file === end.place.file &&
-      other.language !== end.language &&
-      ![end, other].some(({ language }) => language === 'script');
     const all = this.ends
       .find(this.contract, key)
-      .filter(
-        (other) =>
-          end.role &&
-          other.role &&
-          other.role !== end.role &&
-          !isOtherReading(other) &&
-          !isRejected(end, other),
-      );
-    return groupBy(all, ({ place }) => keyAt(place.file, place.start)).map(([first]) => first);
+      .filter((other) => end.role && other.role && other.role !== end.role && !isRejected(end, other));
+    // A header that several languages include has a function once for each, and the reading in one's own comes first.
+    return groupBy(all, ({ place }) => keyAt(place.file, place.start)).map(
+      (same) => same.find(({ language }) => language === end.language) ?? same[0],
+    );
   }
 
   /** The nearest inverses in host code, and the nearest in shaders, unless several folders have an equal claim. */
@@ -171,7 +170,7 @@ export class Partners {
     if (!lonely.length) return isHost(writer) !== isHost(reader) && shareNames(pair) && this.isNearest(pair);
     const isSettledAtHome = (end: FunctionEnd): boolean =>
       this.named(end).some((own) => isInOneFile(own) && agrees(own));
-    if (isInOneFile(pair) && [writer, reader].some(isSettledAtHome)) return false;
+    if (isInOneFile(pair) && [writer, reader].some(isSettledAtHome) && !takesWholeTexel(pair)) return false;
     return !lonely.some((end) => this.hasLikelier(end, pair));
   }
 

@@ -3,7 +3,7 @@ import type { Sample } from './rig';
 import type { Course, Trip } from './course';
 import { valuesOf, withLanes, type Group } from './groups';
 import type { Draws, Family } from './draws';
-import { isClamping } from './gates';
+import { isClamping, isWhole } from './gates';
 import { codeOf, errorsOf, isDefined, isNear, largest, slackOf } from './nearness';
 import { rangeOf, type Range } from './ranges';
 
@@ -165,7 +165,7 @@ export class GroupTrial {
   private drifts({ sent, back }: Trip): boolean {
     const [{ at }] = this.group.lanes;
     const again = this.send([back[at]]);
-    const slack = slackOf(this.group, Math.abs(back[at]));
+    const slack = this.group.roundoff * Math.max(1, Math.abs(back[at]));
     const drift = Math.abs(again.back[at] - back[at]);
     const nudge = Math.max(slack, drift * NUDGE);
     const own = codeOf(this.course, sent);
@@ -177,7 +177,10 @@ export class GroupTrial {
 
   private inScale(): Trip | undefined {
     const { group, range } = this;
-    if (group.lanes.length > 1 || group.curved || group.lanes[0].whole) return undefined;
+    const hasCodes =
+      this.course.wiring.words.length === 1 ||
+      this.course.wiring.words.some(([{ gates }]) => isWhole(gates[0]));
+    if (group.lanes.length > 1 || group.curved || group.lanes[0].whole || !hasCodes) return undefined;
     // If nothing bounds the value, a scale of 255.999 would drift at sizes that it was never meant for.
     const isBounded =
       range !== undefined ||
@@ -198,46 +201,62 @@ export class GroupTrial {
   }
 
   private isEverSound(families: readonly (readonly Trip[])[]): boolean {
-    const isWhole = this.group.lanes.length === 1 && this.group.lanes[0].whole;
+    const isInteger = this.group.lanes.length === 1 && this.group.lanes[0].whole;
     // A value within the slack of 0 comes back even from a reader that gives only 0.
     const isTelling = ({ sent }: Trip): boolean =>
       largest(valuesOf(this.group, sent)) >= 4 * slackOf(this.group, 0);
     const sound = (trips: readonly Trip[]): number =>
       trips.filter((trip) => this.passed.includes(trip) && isTelling(trip)).length;
-    return families.some((trips) => sound(trips) > (isWhole ? 0 : Math.max(1, trips.length * CHANCE)));
+    return families.some((trips) => sound(trips) > (isInteger ? 0 : Math.max(1, trips.length * CHANCE)));
+  }
+
+  /** Every fraction is in the range of a writer that scales by a largest code, such as 255. */
+  private inFractions(fractions: readonly Trip[]): Trip | undefined {
+    const { lanes, gates, curved } = this.group;
+    if (lanes.length > 1 || lanes[0].whole || curved) return undefined;
+    this.failedLikely.push(...fractions.filter((trip) => this.fails(trip) && trip.sent[lanes[0].at] < 1));
+    const isNormalised = gates.some(
+      ({ op, args }) => op === 'multiply' && args.some(({ value }) => fullScaleWidth(Number(value)) > 2),
+    );
+    return !this.range && isNormalised && isCommon(this.failedLikely, fractions)
+      ? this.failedLikely[0]
+      : undefined;
+  }
+
+  /** The first of `families` are the smallest values. */
+  private inFamilies(families: readonly (readonly Trip[])[]): Trip | undefined {
+    const { group, range } = this;
+    const [{ at, whole }, ...others] = group.lanes;
+    // What is right from 0 to 1 need not be accurate beyond, as a scale of 255.999 is not.
+    const suitsFractions =
+      !group.lanes.some((lane) => lane.whole) && families[0].every((trip) => this.passes(trip));
+    // An integer that is scaled down is meant to be small, and nothing says how small.
+    const isScaledDown =
+      whole && !others.length && !range && this.passed.some((trip) => errorsOf(group, trip)[0] > 0);
+    for (const trips of families) {
+      const meant = isScaledDown ? trips.filter(({ sent }) => Math.abs(sent[at]) < 256) : trips;
+      const second = this.inSecondTrips(meant, suitsFractions);
+      if (second) return second;
+    }
+    return undefined;
   }
 
   findFault(): Trip | undefined {
     const { course, group, draws } = this;
     const decoded = draws.decoded(course, group);
     const isLone = group.lanes.length === 1;
-    const range = (this.range = isLone ? rangeOf(course, group, this.rest, decoded.flat()) : undefined);
-    const inside = range ? this.inRange(range) : this.inDirections(decoded);
+    this.range = isLone ? rangeOf(course, group, this.rest, decoded.flat()) : undefined;
+    const inside = this.range ? this.inRange(this.range) : this.inDirections(decoded);
     if (inside) return this.tidied(inside);
     const sure = [...this.passed, ...this.failed];
-    const families = [...draws.usual(group), ...(isLone ? [] : [draws.directions(group)]), decoded].map(
-      (family) => this.sendAll(family),
-    );
-    if (isLone && !group.lanes[0].whole && !group.curved)
-      this.failedLikely.push(
-        ...families[0].filter((trip) => this.fails(trip) && trip.sent[group.lanes[0].at] < 1),
-      );
-    // What is right from 0 to 1 need not be accurate beyond, as a scale of 255.999 is not.
-    const suitsFractions =
-      !group.lanes.some(({ whole }) => whole) && families[0].every((trip) => this.passes(trip));
-    for (const trips of families) {
-      const second = this.inSecondTrips(trips, suitsFractions);
-      if (second) return this.tidied(second);
-    }
-    // A writer that scales by a largest code, such as 255, takes every fraction.
-    const isNormalised = group.gates.some(
-      ({ op, args }) => op === 'multiply' && args.some(({ value }) => fullScaleWidth(Number(value)) > 2),
-    );
-    if (isLone && !range && isNormalised && isCommon(this.failedLikely, families[0]))
-      return this.tidied(this.failedLikely[0]);
+    const drawn = [...draws.usual(group), ...(isLone ? [] : [draws.directions(group)]), decoded];
+    const families = drawn.map((family) => this.sendAll(family));
     const never = this.isEverSound([sure, ...families])
-      ? undefined
-      : this.likeliest(this.failed.filter((trip) => this.isTame(trip)));
-    return never ? this.tidied(never) : this.inScale();
+      ? []
+      : [...this.failed, ...families[0].filter((trip) => this.isGlaring(trip))].filter((trip) =>
+          this.isTame(trip),
+        );
+    const fault = this.inFamilies(families) ?? this.inFractions(families[0]) ?? this.likeliest(never);
+    return fault ? this.tidied(fault) : this.inScale();
   }
 }

@@ -36,12 +36,12 @@ describe('what a round trip reports', () => {
       problems.map(({ message, related: [{ place }] }) => [message, place.file, place.from]),
       [
         [
-          '262144 is written here and read as 0 in `read.glsl` (`id`, stored as 0x00040000).',
+          '262144 is written here and read as 0 in read.glsl (id, stored as 0x00040000).',
           '/a/read.glsl',
           { line: 2, column: 7 },
         ],
         [
-          '262144 is written in `write.glsl` and read here as 0 (`id`, stored as 0x00040000).',
+          '262144 is written in write.glsl and read here as 0 (id, stored as 0x00040000).',
           '/a/write.glsl',
           { line: 1, column: 6 },
         ],
