@@ -84,6 +84,10 @@ export function writeProblem(
       }
     );
   }
+  // Nobody calls `set` with one number, which is all that the last lane has room for.
+  const isLastLane = element && offset > first.offset && offset + element.size === first.offset + first.shape.size;
+  if (length === undefined && isLastLane)
+    return { clause: `starts at byte ${offset}, where only one number of ${printLeaf(first)} is left`, path: first.path };
   if (length) {
     const last = at(end - 1);
     const firstEnd = first.offset + first.shape.size;

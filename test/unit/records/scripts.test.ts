@@ -85,6 +85,7 @@ describe('what a script writes at a constant offset', () => {
   const faulty: [Record<string, string>, RegExp][] = [
     [upload('f32.set(some, 3);'), /starts at byte 12, in the padding before colour \(bytes 16–27\)/],
     [upload('f32.set([1, 0, 0], 3);'), /starts at byte 12, in the padding before colour/],
+    [upload('f32.set(some, 6);'), /where only one number of colour/],
     [upload('f32[3] = x;'), /starts at byte 12/],
     [
       upload('f32.set(three, 5);'),
@@ -130,5 +131,60 @@ describe('a shader in a string', () => {
     const text =
       'const N = 3; const code = `struct S { a: array<vec2f, ${N}>, §b: vec3f } @group(0) @binding(0) var<storage> s: S;`;';
     assert.match(hoverAt('ts', text), /^offset 32 · size 12 · 4 bytes of padding after it · WGSL storage/);
+  });
+});
+
+describe('WebGPU code as it is commonly written', () => {
+  const tutorial = (scaleAt: string, size: string) => `async function main() {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const module = device.createShaderModule({ label: 'dots', code: \`
+    struct Dot { color: vec4f, turn: f32, scale: vec2f, };
+    @group(0) @binding(0) var<uniform> dot: Dot;
+    @vertex fn vs() -> @builtin(position) vec4f { return dot.color; }\` });
+  const pipeline = await device.createRenderPipelineAsync({ layout: 'auto', vertex: { module }, fragment: { module } });
+  const size = ${size} * Float32Array.BYTES_PER_ELEMENT;
+  const uniformBuffer = device.createBuffer({ size, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+  const values = new Float32Array(size / 4);
+  const kTurn = 4, kScale = ${scaleAt};
+  const bindGroup = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries: [{ binding: 0, resource: { buffer: uniformBuffer } }] });
+  function render(aspect) {
+    values[kTurn] = aspect;
+    values.set([0.5 / aspect, 0.5], kScale);
+    device.queue.writeBuffer(uniformBuffer, 0, values);
+  }
+  new ResizeObserver(() => render(1));
+}
+main();`;
+  const views = (tintAt: number) => `let device, buffer, group;
+const WGSL = \`struct P { steps: u32, tint: vec3f } @group(1) @binding(2) var<storage, read> p: P;\`;
+const bytes = new ArrayBuffer(32);
+const fields = { steps: new Uint32Array(bytes, 0, 1), tint: new Float32Array(bytes, ${tintAt}, 3) };
+export function start(layout) {
+  device.createShaderModule({ code: WGSL });
+  buffer = device.createBuffer({ size: bytes.byteLength, usage: GPUBufferUsage.STORAGE });
+  const entries = [{ binding: 2, resource: { buffer } }];
+  group = device.createBindGroup({ layout, entries });
+}
+export const frame = (pass, tint) => {
+  fields.steps[0] = 3;
+  fields.tint.set(tint);
+  device.queue.writeBuffer(buffer, 0, bytes);
+  pass.setBindGroup(1, group);
+};`;
+
+  it('is followed into nested functions', async () => {
+    assert.deepEqual(await warningsIn({ 'a.js': tutorial('kTurn + 2', '8') }), []);
+    assert.match((await warningsIn({ 'a.js': tutorial('kTurn + 1', '8') }))[1], /starts at byte 20, in the padding before scale/);
+    assert.match((await warningsIn({ 'a.js': tutorial('6', '7') }))[1], /Dot needs 32 bytes, but the buffer that is bound to it has 28/);
+  });
+
+  it('is followed through module variables and views of one memory', async () => {
+    assert.deepEqual(await warningsIn({ 'a.js': views(16) }), []);
+    assert.match((await warningsIn({ 'a.js': views(4) }))[1], /starts at byte 4, in the padding before tint/);
+  });
+
+  it('survives being cut off anywhere', async () => {
+    for (const text of [tutorial('5', '7'), views(4)])
+      for (let end = text.indexOf('createBindGroup'); end < text.length; end += 23) await warningsIn({ 'a.js': text.slice(0, end) });
   });
 });
