@@ -1,21 +1,21 @@
 import type { RecordShape } from '../codec/record';
 import type { Ends, Summary } from '../contracts/contract';
-import { withWordLayouts, type RecordEnd } from '../contracts/recordEnds';
-import { isHost } from '../contracts/recordFolders';
-import { records, twinsOf } from '../contracts/records';
-import { buffersHolding, candidatesOf, ruled, type Ruled, type UseEnd } from '../contracts/recordUses';
-import { descriptorsIn, vertexDescriptors, type DescriptorEnd } from '../contracts/recordVertices';
+import { withWordLayouts, type RecordEnd } from '../contracts/records/ends';
+import { isHost } from '../contracts/records/folders';
+import { records, twinsOf } from '../contracts/records/structs';
+import { buffersHolding, candidatesOf, ruled, type Ruled, type UseEnd } from '../contracts/records/uses';
+import { vertexDescriptors, type DescriptorEnd } from '../contracts/records/vertices';
 import { namedMembers, type DeclaredMember } from '../records/declared';
 import { recordsOf, type Written } from '../records/inModule';
 import { place, type Placed } from '../records/place';
 import { distinctPlacements } from '../records/placements';
 import { RULES } from '../records/rules';
 import { uniformProblem } from '../records/uniformLimits';
-import { attributeName, recordOfVertex, type Descriptor } from '../records/vertex/descriptor';
-import type { Language, Span } from '../syntax/language';
+import type { Span } from '../syntax/language';
 import { covers } from '../syntax/source';
 import type { Module } from '../workspace/module';
 import type { MemberPlace, RecordFinding, RecordMember } from './recordFinding';
+import { presentVertex, vertexAt } from './recordVertices';
 
 const UNSEEN = 'No buffer is seen to hold it, so this rule is only the likeliest.';
 const BY_DEFAULT =
@@ -123,52 +123,6 @@ function findingIn(
   return finding.member && conditions.length
     ? { ...finding, member: { ...finding.member, conditions } }
     : finding;
-}
-
-function presentVertex(
-  descriptor: Descriptor,
-  language: Language,
-  attribute?: Descriptor['attributes'][number],
-): RecordFinding {
-  const record = recordOfVertex(descriptor);
-  const { start, end } = (attribute ?? descriptor).at;
-  const { offset, format } = attribute ?? {};
-  const after = offset === undefined || !format || record.incomplete ? NaN : offset + format.shape.size;
-  const next = record.members.find((each) => each.offset + each.shape.size > after)?.offset ?? record.size;
-  const padding = next > after ? next - after : undefined;
-  return {
-    role: 'record',
-    start,
-    end,
-    language,
-    origin: 'vertex',
-    record,
-    member: attribute && {
-      name: attributeName(attribute),
-      rule: record.rule,
-      offset,
-      size: format?.shape.size,
-      shape: format?.shape,
-      padding,
-    },
-    caveats:
-      descriptor.stride || attribute
-        ? []
-        : ['No stride is in sight, so the attributes are taken to fill it.'],
-    notable: !attribute && !record.incomplete,
-  };
-}
-
-const VERTEX_WORD = /FORMAT_|Format|arrayStride|format|INPUT_ELEMENT|VertexInput/;
-
-function vertexAt(module: Module, offset: number): RecordFinding | undefined {
-  const { start, end } = module.unitAt(offset);
-  const { text, language } = module.source;
-  for (const descriptor of VERTEX_WORD.test(text.slice(start, end)) ? descriptorsIn(module) : []) {
-    const attribute = descriptor.attributes.find(({ at, format }) => format && covers(at, offset));
-    if (attribute || covers(descriptor.at, offset)) return presentVertex(descriptor, language, attribute);
-  }
-  return undefined;
 }
 
 /** The struct or block whose name is at an offset, or the member whose name is. */

@@ -1,19 +1,22 @@
 import type { RecordShape } from '../codec/record';
 import type { Contract, Ends, Place } from './contract';
-import { recordEndsIn, recordOf, type RecordEnd } from './recordEnds';
-import { TwinFinder, type Twins } from './recordTwins';
-import { buffersHolding } from './recordUses';
-import { verdictOn } from './recordVerdicts';
+import { boundDeclarations, recordBuffers } from './records/buffers';
+import { recordOf } from './records/ends';
+import { records } from './records/structs';
+import { recordTargets } from './records/targets';
+import { buffersHolding, recordUses } from './records/uses';
+import { vertexDescriptors, vertexShaders, vertexStructs } from './records/vertices';
 
-/** Every struct and block of the workspace. A host's is checked against its twin in a shader. */
-export const records: Contract<RecordEnd> = {
-  gather: recordEndsIn,
-  check: (end, ends) => verdictOn(end, twinsOf(end, ends)),
-};
-
-export function twinsOf(end: RecordEnd, ends: Ends): Twins[] {
-  return new TwinFinder(records, ends).twinsOf(end);
-}
+export const RECORD_CONTRACTS: readonly Contract[] = [
+  records,
+  recordTargets,
+  recordUses,
+  recordBuffers,
+  boundDeclarations,
+  vertexDescriptors,
+  vertexShaders,
+  vertexStructs,
+];
 
 export interface NamedRecord {
   readonly name: string;

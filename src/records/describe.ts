@@ -126,8 +126,12 @@ export class Describer implements TypeContext {
     return nodes.flatMap((node): DeclaredMember[] => {
       const span = spanIn(struct.node, node.site);
       switch (node.kind) {
-        case 'variable':
-          return this.holdsData(struct, scope, node) ? [this.member(struct, scope, node)] : [];
+        case 'variable': {
+          const member = this.holdsData(struct, scope, node) ? this.member(struct, scope, node) : undefined;
+          // In HLSL and Slang, a struct with only resources in it takes no bytes.
+          const core = member && scope.rules.likeHlsl ? withoutArrays(member.type) : undefined;
+          return member && (core?.kind !== 'struct' || core.members.length) ? [member] : [];
+        }
         case 'configured':
           return this.branches(struct, scope, node);
         case 'struct': {

@@ -196,7 +196,8 @@ export class UseFinder {
       return argument && scope.count(argument);
     });
     const structs = structsWithin(type);
-    const isList = usage.buffer === 'structured' && scope.rules.likeHlsl;
+    const isList =
+      usage.buffer === 'structured' && (scope.rules.likeHlsl || scope.rules.language === 'metal');
     const arrays = [type, ...structs.flatMap(({ members }) => members.map((member) => member.type))].filter(
       (each) => each.kind === 'array' || (each === type && isList),
     );

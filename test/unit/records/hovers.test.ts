@@ -140,6 +140,11 @@ const MEMBERS: [extension: string, marked: string, start: string][] = [
     'struct S { float3 a; float3 §b; }\nStructuredBuffer<S, Std430DataLayout> s;',
     'offset 16 · size 12 · 4 bytes of padding after it · std430',
   ],
+  [
+    'slang',
+    'struct Maps { Texture2D t; }; struct S { float a; Maps maps; float §b; }; ParameterBlock<S> s;',
+    'offset 4 · size 4',
+  ],
   ['slang', 'struct S { half a; var §b : half2; } RWStructuredBuffer<S> s;', 'offset 2 · size 4'],
   [
     'metal',

@@ -46,6 +46,12 @@ describe('a host struct and its twin', () => {
 
   const faulty: [string, string, string, RegExp][] = [
     [
+      'a member that the host leaves out',
+      host('glm::mat4 model, proj;', 'Mvp'),
+      block('mat4 model, view, proj;', 'Transform'),
+      /proj starts at byte 64 here, but at byte 128/,
+    ],
+    [
       'swapped members',
       host('float near; float far; int mode;'),
       block('float far; float near; int mode;'),
@@ -126,6 +132,11 @@ describe('a host struct and its twin', () => {
     });
 
   const sound: [string, string, string][] = [
+    [
+      'push constants that start at an offset',
+      host('float a, b;'),
+      'layout(push_constant) uniform Light { layout(offset = 64) float a; float b; };',
+    ],
     [
       'one name for two things',
       host('glm::vec4 view; float a, b, c, scale;'),
@@ -292,6 +303,11 @@ describe('finding a twin', () => {
       'tests/old.cpp': two.h,
     };
     assert.deepEqual(await warningsIn(files), []);
+  });
+
+  it('finds several shaders beside a file that is named after their folder', async () => {
+    const files = { 'sky/src/sky.h': two.h, 'sky/src/a.frag': one.frag, 'sky/src/b.frag': one.frag };
+    assert.equal((await warningsIn(files)).length, 3);
   });
 
   it('needs more than a name', async () => {

@@ -1,6 +1,6 @@
-import type { TargetSign } from '../records/candidates';
-import { lineAt } from '../syntax/source';
-import type { Contract } from './contract';
+import type { TargetSign } from '../../records/candidates';
+import { lineAt } from '../../syntax/source';
+import type { Contract } from '../contract';
 
 const SIGNS: Readonly<Record<TargetSign, string>> = {
   direct3d: String.raw`\b(?:D3D1[12]CreateDevice\w*|D3DCompile\w*|ID3D1[12](?:Device\d*|GraphicsCommandList\d*|DeviceContext\d*))\b`,

@@ -1,17 +1,17 @@
-import { scriptCodeOf } from '../records/script/code';
-import { scriptDescriptors } from '../records/script/pipelines';
-import type { Descriptor } from '../records/vertex/descriptor';
-import { vertexStages, type VertexStage } from '../records/vertex/inputs';
-import { nativeDescriptors } from '../records/vertex/native';
-import { isIgnored } from '../workspace/annotations';
-import type { Module } from '../workspace/module';
-import type { Breach, Contract, End, Ends, Place } from './contract';
-import { fileNameOf } from './fileNames';
-import { isRejected, isSameEnd, type NamedEnd } from './pairing';
-import type { RecordEnd } from './recordEnds';
-import { records } from './records';
-import { endsFrom, shaderKeys, sourceKey, type ShaderEnd } from './recordShaders';
-import { descriptorProblem, inputProblem, type VertexProblem } from './recordVertexProblems';
+import { scriptCodeOf } from '../../records/script/code';
+import { scriptDescriptors } from '../../records/script/pipelines';
+import type { Descriptor } from '../../records/vertex/descriptor';
+import { vertexStages, type VertexStage } from '../../records/vertex/inputs';
+import { nativeDescriptors } from '../../records/vertex/native';
+import { isIgnored } from '../../workspace/annotations';
+import type { Module } from '../../workspace/module';
+import type { Breach, Contract, End, Ends, Place } from '../contract';
+import { fileNameOf } from '../fileNames';
+import { isRejected, isSameEnd, type NamedEnd } from '../pairing';
+import type { RecordEnd } from './ends';
+import { records } from './structs';
+import { endsFrom, shaderKeys, sourceKey, type ShaderEnd } from './shaders';
+import { descriptorProblem, inputProblem, type VertexProblem } from './vertexProblems';
 
 // Vertex descriptors, and the structs and the vertex shaders that they describe.
 

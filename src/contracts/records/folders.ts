@@ -1,7 +1,7 @@
-import { groupBy } from '../infer/graph';
-import type { Source } from '../syntax/source';
-import type { End } from './contract';
-import { nearness } from './pairing';
+import { groupBy } from '../../infer/graph';
+import type { Source } from '../../syntax/source';
+import type { End } from '../contract';
+import { nearness } from '../pairing';
 
 // What the places of two files say of whether they belong together.
 
@@ -60,7 +60,9 @@ export function byCloseness<Kind extends End>(end: End, candidates: readonly Kin
     const other = others[0].place.file;
     const { depth, own, shared } = comparePaths(file, other);
     if (areInOwnProjects(end, others[0], depth, find)) return [];
+    // A file may be named after the folder that both are in, which sets neither apart.
     const isBeside = (word: string): boolean =>
+      !pathWords(other).includes(word) &&
       find(`${!isHost(end)} under ${word}`).some(({ place }) => nearness(place.file, other) > depth);
     return !shared && others.length < candidates.length && own.some(isBeside)
       ? []

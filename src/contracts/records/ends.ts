@@ -1,17 +1,22 @@
-import type { RecordShape } from '../codec/record';
-import { groupBy } from '../infer/graph';
-import { namedMembers, structsWithin, type DeclaredMember, type DeclaredStruct } from '../records/declared';
-import { recordsOf } from '../records/inModule';
-import { withLayouts } from '../records/packed';
-import { place } from '../records/place';
-import { lineAt, type Source } from '../syntax/source';
-import type { Module } from '../workspace/module';
-import type { Analysed, End, Ends, Place } from './contract';
-import { memberLayout } from './memberLayout';
-import { commentKeys, type NamedEnd } from './pairing';
-import { folderKeys, isHost } from './recordFolders';
-import { dataNames, memberKeys, nameKey } from './recordNames';
-import { candidatesOf, ruled, type Ruled } from './recordUses';
+import type { RecordShape } from '../../codec/record';
+import { groupBy } from '../../infer/graph';
+import {
+  namedMembers,
+  structsWithin,
+  type DeclaredMember,
+  type DeclaredStruct,
+} from '../../records/declared';
+import { recordsOf } from '../../records/inModule';
+import { withLayouts } from '../../records/packed';
+import { place } from '../../records/place';
+import { lineAt, type Source } from '../../syntax/source';
+import type { Module } from '../../workspace/module';
+import type { Analysed, End, Ends, Place } from '../contract';
+import { memberLayout } from '../memberLayout';
+import { commentKeys, type NamedEnd } from '../pairing';
+import { folderKeys, isHost } from './folders';
+import { dataNames, memberKeys, nameKey } from './names';
+import { candidatesOf, ruled, type Ruled } from './uses';
 
 /** Where a new member can be written, and what parts it from its neighbour. */
 export interface Insertion {

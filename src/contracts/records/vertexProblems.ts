@@ -1,11 +1,11 @@
-import { dataBytes, scalarsWithin, type Member, type RecordShape } from '../codec/record';
-import { place } from '../records/place';
-import { RULES } from '../records/rules';
-import { attributeName, type Attribute, type Descriptor } from '../records/vertex/descriptor';
-import type { VertexFormat } from '../records/vertex/formats';
-import type { Input } from '../records/vertex/inputs';
-import type { Breach, Place } from './contract';
-import { describeScalar } from './recordDifferences';
+import { dataBytes, scalarsWithin, type Member, type RecordShape } from '../../codec/record';
+import { place } from '../../records/place';
+import { RULES } from '../../records/rules';
+import { attributeName, type Attribute, type Descriptor } from '../../records/vertex/descriptor';
+import type { VertexFormat } from '../../records/vertex/formats';
+import type { Input } from '../../records/vertex/inputs';
+import type { Breach, Place } from '../contract';
+import { describeScalar } from './differences';
 
 // What can be wrong with a vertex descriptor: in itself, against its struct, and against its shader.
 

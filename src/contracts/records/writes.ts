@@ -1,7 +1,7 @@
-import { dataBytes, scalarsWithin, type Shape } from '../codec/record';
-import type { Write } from '../records/script/buffers';
-import { describeScalar } from './recordDifferences';
-import { isPadding } from './recordNames';
+import { dataBytes, scalarsWithin, type Shape } from '../../codec/record';
+import type { Write } from '../../records/script/buffers';
+import { describeScalar } from './differences';
+import { isPadding } from './names';
 
 // Whether what a script writes at a constant offset fits the members that a shader reads there.
 
@@ -85,9 +85,13 @@ export function writeProblem(
     );
   }
   // Nobody calls `set` with one number, which is all that the last lane has room for.
-  const isLastLane = element && offset > first.offset && offset + element.size === first.offset + first.shape.size;
+  const isLastLane =
+    element && offset > first.offset && offset + element.size === first.offset + first.shape.size;
   if (length === undefined && isLastLane)
-    return { clause: `starts at byte ${offset}, where only one number of ${printLeaf(first)} is left`, path: first.path };
+    return {
+      clause: `starts at byte ${offset}, where only one number of ${printLeaf(first)} is left`,
+      path: first.path,
+    };
   if (length) {
     const last = at(end - 1);
     const firstEnd = first.offset + first.shape.size;

@@ -1,8 +1,8 @@
-import type { ShaderSource } from '../records/vertex/descriptor';
-import type { Source } from '../syntax/source';
-import type { Contract, End, Ends } from './contract';
-import { fileNameOf } from './fileNames';
-import { byCloseness } from './recordFolders';
+import type { ShaderSource } from '../../records/vertex/descriptor';
+import type { Source } from '../../syntax/source';
+import type { Contract, End, Ends } from '../contract';
+import { fileNameOf } from '../fileNames';
+import { byCloseness } from './folders';
 
 // How host code finds the ends of the shaders that it loads.
 

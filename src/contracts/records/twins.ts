@@ -1,12 +1,12 @@
-import { place, type Placed } from '../records/place';
-import type { Rule } from '../records/rules';
-import type { Contract, Ends } from './contract';
-import { declaredPartners, isRejected, isSameEnd } from './pairing';
-import { firstDifference, matchCount, strideDifference, type Difference } from './recordDifferences';
-import type { RecordEnd } from './recordEnds';
-import { byCloseness, comparePaths, isHost, type Find } from './recordFolders';
-import { dataNames, matchNames, memberKeys, nameKey } from './recordNames';
-import { buffersHolding, candidatesOf } from './recordUses';
+import { place, type Placed } from '../../records/place';
+import type { Rule } from '../../records/rules';
+import type { Contract, Ends } from '../contract';
+import { declaredPartners, isRejected, isSameEnd } from '../pairing';
+import { firstDifference, matchCount, strideDifference, type Difference } from './differences';
+import type { RecordEnd } from './ends';
+import { byCloseness, comparePaths, isHost, type Find } from './folders';
+import { dataNames, matchNames, memberKeys, nameKey } from './names';
+import { buffersHolding, candidatesOf } from './uses';
 
 // Which host struct fills which shader's record.
 
@@ -37,7 +37,11 @@ export function compare(
   const difference =
     firstDifference(host.shape, shader.shape, unread) ??
     (repeats ? strideDifference(host.shape, shader.shape) : undefined);
-  return { host, shader, repeats, difference };
+  // A range of push constants that starts at an offset may be filled from a struct of its own.
+  const start = shader.declared.members.at(0)?.offset ?? 0;
+  const members = shader.shape.members.map((member) => ({ ...member, offset: member.offset - start }));
+  const fitsRange = start > 0 && !firstDifference(host.shape, { ...shader.shape, members }, unread);
+  return { host, shader, repeats, difference: fitsRange ? undefined : difference };
 }
 
 function best<Item>(items: readonly Item[], score: (item: Item) => number): Item[] {
@@ -111,8 +115,14 @@ export class TwinFinder {
     if (!isCalledAlike && (named < 2 || named * 2 < most)) return undefined;
     const twins = this.paired(host, shader);
     if (!twins) return undefined;
-    // Two common names are too little to say that one side is wrong, unless the shader has no others.
-    if (!isCalledAlike && named === 2 && read.length > 2 && twins.comparison.difference) return undefined;
+    // Two common names are too little to say that one side is wrong, unless one side has no others.
+    if (
+      !isCalledAlike &&
+      named === 2 &&
+      Math.min(written.length, read.length) > 2 &&
+      twins.comparison.difference
+    )
+      return undefined;
     const matches = Math.max(named, twins.matches);
     // A shader may declare only the first members of a block.
     const isPrefix = !twins.comparison.difference && named === read.length;

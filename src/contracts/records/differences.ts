@@ -7,9 +7,9 @@ import {
   type RecordShape,
   type ScalarShape,
   type Shape,
-} from '../codec/record';
-import { plainName } from './pairing';
-import { isPadding, matchNames } from './recordNames';
+} from '../../codec/record';
+import { plainName } from '../pairing';
+import { isPadding, matchNames } from './names';
 
 // How a host's record differs from a shader's, once each has been placed.
 

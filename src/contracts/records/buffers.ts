@@ -1,16 +1,16 @@
-import { openArrayOf, type Shape } from '../codec/record';
-import { roundUp } from '../program/cfamily/placement';
-import { shapeOf } from '../records/place';
-import { RULES } from '../records/rules';
-import { boundBuffers, type BoundBuffer } from '../records/script/buffers';
-import { scriptCodeOf } from '../records/script/code';
-import { isIgnored } from '../workspace/annotations';
-import type { Breach, Contract, End, Ends, Link, Place } from './contract';
-import { fileNameOf } from './fileNames';
-import { isRejected, isSameEnd, type NamedEnd } from './pairing';
-import { endsFrom } from './recordShaders';
-import { recordUses, type UseEnd } from './recordUses';
-import { writeProblem } from './recordWrites';
+import { openArrayOf, type Shape } from '../../codec/record';
+import { roundUp } from '../../program/cfamily/placement';
+import { shapeOf } from '../../records/place';
+import { RULES } from '../../records/rules';
+import { boundBuffers, type BoundBuffer } from '../../records/script/buffers';
+import { scriptCodeOf } from '../../records/script/code';
+import { isIgnored } from '../../workspace/annotations';
+import type { Breach, Contract, End, Ends, Link, Place } from '../contract';
+import { fileNameOf } from '../fileNames';
+import { isRejected, isSameEnd, type NamedEnd } from '../pairing';
+import { endsFrom } from './shaders';
+import { recordUses, type UseEnd } from './uses';
+import { writeProblem } from './writes';
 
 // A buffer that a script binds, against what its shader declares for that binding.
 

@@ -1,5 +1,5 @@
-import { namedMembers, type DeclaredStruct } from '../records/declared';
-import { distinctNames, plainName, wordsOf } from './pairing';
+import { namedMembers, type DeclaredStruct } from '../../records/declared';
+import { distinctNames, plainName, wordsOf } from '../pairing';
 
 // The names by which a record finds its twin. In a key, `host` says which side is looked for.
 

@@ -1,13 +1,13 @@
-import { groupBy } from '../infer/graph';
-import { typesWithin, type DeclaredStruct } from '../records/declared';
-import type { Breach, Link, Place, Verdict } from './contract';
-import { fileNameOf } from './fileNames';
-import { isSameEnd } from './pairing';
-import type { Difference, Side } from './recordDifferences';
-import type { RecordEnd } from './recordEnds';
-import { isHost } from './recordFolders';
-import { paddingFix } from './recordPadding';
-import type { Twins } from './recordTwins';
+import { groupBy } from '../../infer/graph';
+import { typesWithin, type DeclaredStruct } from '../../records/declared';
+import type { Breach, Link, Place, Verdict } from '../contract';
+import { fileNameOf } from '../fileNames';
+import { isSameEnd } from '../pairing';
+import type { Difference, Side } from './differences';
+import type { RecordEnd } from './ends';
+import { isHost } from './folders';
+import { paddingFix } from './padding';
+import type { Twins } from './twins';
 
 // The warnings and the lens that an end gets from its twins.
 

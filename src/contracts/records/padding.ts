@@ -1,10 +1,10 @@
-import { namedMembers, type DeclaredMember, type DeclaredStruct } from '../records/declared';
-import { place, type Placed } from '../records/place';
-import type { Breach } from './contract';
-import { isSameEnd } from './pairing';
-import type { RecordEnd } from './recordEnds';
-import { isHost } from './recordFolders';
-import { compare, type Twins } from './recordTwins';
+import { namedMembers, type DeclaredMember, type DeclaredStruct } from '../../records/declared';
+import { place, type Placed } from '../../records/place';
+import type { Breach } from '../contract';
+import { isSameEnd } from '../pairing';
+import type { RecordEnd } from './ends';
+import { isHost } from './folders';
+import { compare, type Twins } from './twins';
 
 /** More words than this are an array, which only a host can pack tightly. */
 const MOST_SCALARS = 3;

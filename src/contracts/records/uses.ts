@@ -1,11 +1,11 @@
-import { candidatesFor, type Candidate, type RuleEvidence } from '../records/candidates';
-import type { DeclaredStruct } from '../records/declared';
-import { recordsOf } from '../records/inModule';
-import { undefinedId, type Usage, type Use } from '../records/uses';
-import type { Module } from '../workspace/module';
-import type { Contract, Ends } from './contract';
-import { shaderKeys, type ShaderEnd } from './recordShaders';
-import { recordTargets } from './recordTargets';
+import { candidatesFor, type Candidate, type RuleEvidence } from '../../records/candidates';
+import type { DeclaredStruct } from '../../records/declared';
+import { recordsOf } from '../../records/inModule';
+import { undefinedId, type Usage, type Use } from '../../records/uses';
+import type { Module } from '../../workspace/module';
+import type { Contract, Ends } from '../contract';
+import { shaderKeys, type ShaderEnd } from './shaders';
+import { recordTargets } from './targets';
 
 /** A buffer that a shader declares. */
 export interface UseEnd extends ShaderEnd, Omit<Use, 'site' | 'structs'> {}
