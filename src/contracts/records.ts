@@ -1,6 +1,7 @@
 import type { RecordShape } from '../codec/record';
 import type { Contract, Ends, Place } from './contract';
 import { boundDeclarations, recordBuffers } from './records/buffers';
+import { hostCode } from './records/copies';
 import { recordOf } from './records/ends';
 import { records } from './records/structs';
 import { recordTargets } from './records/targets';
@@ -11,6 +12,7 @@ export const RECORD_CONTRACTS: readonly Contract[] = [
   records,
   recordTargets,
   recordUses,
+  hostCode,
   recordBuffers,
   boundDeclarations,
   vertexDescriptors,

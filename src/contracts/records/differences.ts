@@ -27,6 +27,16 @@ export interface Side {
   readonly value: number | string;
 }
 
+/** What a shader's own code does with some of its members. */
+export interface Reading {
+  /** It never uses these, so the host need not have them. */
+  readonly unread: readonly string[];
+  /** It casts the bits of these to another type. */
+  readonly recast: readonly string[];
+}
+
+export const NO_READING: Reading = { unread: [], recast: [] };
+
 /** Types are compared over this many bytes of a member, after which its elements only repeat. */
 const MOST_COMPARED = 256;
 
@@ -133,11 +143,11 @@ function byPlace(host: RecordShape, read: Member): Difference | undefined {
   return undefined;
 }
 
-/** A shader may leave out members, and either side may name its padding as it likes. What is `unread` need not be written. */
+/** A shader may leave out members, and either side may name its padding as it likes. */
 export function firstDifference(
   host: RecordShape,
   shader: RecordShape,
-  unread: readonly string[] = [],
+  { unread, recast }: Reading = NO_READING,
 ): Difference | undefined {
   const matched = matchNames(namesOf(host), namesOf(shader));
   const byName = new Map(host.members.map((member) => [member.name, member]));
@@ -153,7 +163,8 @@ export function firstDifference(
   for (const [index, read] of shader.members.entries()) {
     const written = byName.get(matched.get(read.name) ?? '');
     if (!written || isCoincidence(written, read)) {
-      if (!isPadding(read.name) && !unread.includes(read.name)) unnamed ??= byPlace(host, read);
+      if (!isPadding(read.name) && ![...unread, ...recast].includes(read.name))
+        unnamed ??= byPlace(host, read);
       continue;
     }
     if (written.offset !== read.offset)
@@ -168,7 +179,9 @@ export function firstDifference(
       next.offset < read.offset + read.shape.size &&
       !isPadding(next.name) &&
       !shader.members.slice(index + 1).some(({ name }) => matched.get(name) === next.name);
-    if (found && !isSplit) return within(found, written, read);
+    const isRecast =
+      found?.kind === 'type' && recast.includes(read.name) && written.shape.size === read.shape.size;
+    if (found && !isSplit && !isRecast) return within(found, written, read);
   }
   return unnamed;
 }

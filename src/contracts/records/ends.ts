@@ -14,6 +14,7 @@ import type { Module } from '../../workspace/module';
 import type { Analysed, End, Ends, Place } from '../contract';
 import { memberLayout } from '../memberLayout';
 import { commentKeys, type NamedEnd } from '../pairing';
+import { NO_READING, type Reading } from './differences';
 import { folderKeys, isHost } from './folders';
 import { dataNames, memberKeys, nameKey } from './names';
 import { candidatesOf, ruled, type Ruled } from './uses';
@@ -31,17 +32,35 @@ export interface RecordEnd extends End, NamedEnd, Ruled {
   /** The members that its own text declares, by name. */
   readonly members: ReadonlyMap<string, { readonly place: Place; readonly before?: Insertion }>;
   readonly afterLast?: Insertion;
-  /** The members that its shader is known not to use. */
-  readonly unread: readonly string[];
+  /** In host code: the variables and aliases that its own file declares with it. */
+  readonly instances: readonly string[];
+  readonly reading: Reading;
 }
 
 const HEADER = /\.(?:h|hh|hpp|hxx|inl|inc|hlsli|glsli|slangh|fxh|cginc|ush|wesl)$/;
 
-/** The names that stand only once in a shader which no other file includes. A member of such a name is never read. */
-function loneNames({ source: { id, text }, options }: Module): Set<string> {
-  if (options.view || HEADER.test(id)) return new Set();
-  const words = groupBy(text.match(/[\w$]+/g) ?? [], (word) => word);
-  return new Set(words.flatMap((same) => (same.length === 1 ? same : [])));
+const BIT_CAST =
+  /\b(?:as(?:float|u?int)|\w+BitsTo\w+|(?:bitcast|as_type|reinterpret)<[\w<>]+>)\s*\(\s*(?:\w+(?:\[[^\]]*\])?\.)*(\w+)/g;
+
+/** For all the names of a shader. One that stands only once is never read, if no other file includes this one. */
+function readingIn({ source: { id, text }, options }: Module): Reading {
+  const words = options.view || HEADER.test(id) ? [] : groupBy(text.match(/[\w$]+/g) ?? [], (word) => word);
+  return {
+    unread: words.flatMap((same) => (same.length === 1 ? same : [])),
+    recast: Array.from(text.matchAll(BIT_CAST), ([, name]) => name),
+  };
+}
+
+function readingOf(names: readonly string[], { unread, recast }: Reading): Reading {
+  return {
+    unread: names.filter((name) => unread.includes(name)),
+    recast: names.filter((name) => recast.includes(name)),
+  };
+}
+
+function instancesOf({ text }: Source, type: string): string[] {
+  const declarations = new RegExp(`\\b${type.replaceAll('$', '\\$')}>?[ \\t]+(\\w+)\\s*[;={[]`, 'g');
+  return [...new Set(Array.from(text.matchAll(declarations), ([, name]) => name))];
 }
 
 function separatorAt({ text }: Source, start: number): string {
@@ -79,10 +98,10 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
   const records = recordsOf(module);
   const host = isHost(source);
   const around = folderKeys(source);
-  let lone: Set<string> | undefined;
+  let used: Reading | undefined;
   for (const unit of records ? module.outline.units : []) {
     const written = records!.dataIn(unit);
-    for (const { declared, span, isInterface } of written) {
+    for (const { declared, span, aliases, isInterface } of written) {
       const named = { name: declared.name, place: placeOf(span) };
       const own = namedMembers(declared).filter((member) => member.span && member.file === source.id);
       const last = declared.members.at(-1)!;
@@ -98,7 +117,8 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
           ...around.splice(0),
         ],
         isInterface,
-        unread: host ? [] : dataNames({ declared }).filter((name) => (lone ??= loneNames(module)).has(name)),
+        instances: host ? [...aliases.map(({ name }) => name), ...instancesOf(source, declared.name)] : [],
+        reading: host ? NO_READING : readingOf(dataNames({ declared }), (used ??= readingIn(module))),
         members: new Map(
           own.map((member) => {
             const before = declared.members.includes(member) ? insertionBefore(source, member) : undefined;

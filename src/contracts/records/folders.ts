@@ -16,6 +16,10 @@ function foldersOf(file: string): string[] {
   return Array.from(file.matchAll(/[\\/]/g), ({ index }) => file.slice(0, index));
 }
 
+export function isInOneFolder(a: End, b: End): boolean {
+  return foldersOf(a.place.file).at(-1) === foldersOf(b.place.file).at(-1);
+}
+
 /** The names of a file's folders, and its own without its extensions. */
 function pathWords(file: string): string[] {
   return file.split(/[\\/]/).map((part) => part.replace(/\..*|[^a-z\d]/gi, '').toLowerCase());

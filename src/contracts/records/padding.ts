@@ -70,7 +70,7 @@ export function paddingFix(end: RecordEnd, twins: Twins): NonNullable<Breach['fi
     isHost(end) || isShared ? padded(host, filler, before) : host,
     !isHost(end) || isShared ? padded(shader, filler, before) : shader,
     repeats,
-    twins.shader.unread,
+    twins.shader.reading,
   );
   // What is left must be a later member that padding can mend too, and not the sign of another order or type.
   const left = after.difference;

@@ -2,9 +2,10 @@ import { place, type Placed } from '../../records/place';
 import type { Rule } from '../../records/rules';
 import type { Contract, Ends } from '../contract';
 import { declaredPartners, isRejected, isSameEnd } from '../pairing';
-import { firstDifference, matchCount, strideDifference, type Difference } from './differences';
+import { firstDifference, matchCount, strideDifference, type Difference, type Reading } from './differences';
+import { isNeverCopied } from './copies';
 import type { RecordEnd } from './ends';
-import { byCloseness, comparePaths, isHost, type Find } from './folders';
+import { byCloseness, comparePaths, isHost, isInOneFolder, type Find } from './folders';
 import { dataNames, matchNames, memberKeys, nameKey } from './names';
 import { buffersHolding, candidatesOf } from './uses';
 
@@ -28,19 +29,14 @@ export interface Twins {
   readonly matches: number;
 }
 
-export function compare(
-  host: Placed,
-  shader: Placed,
-  repeats: boolean,
-  unread: readonly string[],
-): Comparison {
+export function compare(host: Placed, shader: Placed, repeats: boolean, reading: Reading): Comparison {
   const difference =
-    firstDifference(host.shape, shader.shape, unread) ??
+    firstDifference(host.shape, shader.shape, reading) ??
     (repeats ? strideDifference(host.shape, shader.shape) : undefined);
   // A range of push constants that starts at an offset may be filled from a struct of its own.
   const start = shader.declared.members.at(0)?.offset ?? 0;
   const members = shader.shape.members.map((member) => ({ ...member, offset: member.offset - start }));
-  const fitsRange = start > 0 && !firstDifference(host.shape, { ...shader.shape, members }, unread);
+  const fitsRange = start > 0 && !firstDifference(host.shape, { ...shader.shape, members }, reading);
   return { host, shader, repeats, difference: fitsRange ? undefined : difference };
 }
 
@@ -91,7 +87,7 @@ export class TwinFinder {
           place(host.declared, abi.rule),
           place(shader.declared, rule),
           repeats,
-          shader.unread,
+          shader.reading,
         );
         if (!likeliest || !comparison.difference) likeliest = comparison;
       }
@@ -109,7 +105,13 @@ export class TwinFinder {
   private resembling(end: RecordEnd, other: RecordEnd): Twins | undefined {
     const [host, shader] = isHost(end) ? [end, other] : [other, end];
     const [written, read] = [host, shader].map(dataNames);
-    const named = matchNames(written, read).size;
+    const names = [...matchNames(written, read).keys()];
+    const named = names.length;
+    // Names such as `a` and `x` are everywhere.
+    const isVague =
+      [host.name, ...names].every(({ length }) => length === 1) ||
+      (!sharesName(host, shader) && names.every(({ length }) => length === 1));
+    if (isVague && !isInOneFolder(host, shader)) return undefined;
     const most = Math.max(written.length, read.length);
     const isCalledAlike = sharesName(host, shader);
     if (!isCalledAlike && (named < 2 || named * 2 < most)) return undefined;
@@ -121,6 +123,12 @@ export class TwinFinder {
       named === 2 &&
       Math.min(written.length, read.length) > 2 &&
       twins.comparison.difference
+    )
+      return undefined;
+    if (
+      !isCalledAlike &&
+      twins.comparison.difference &&
+      isNeverCopied(host.place.file, [host.name, ...host.instances], this.ends)
     )
       return undefined;
     const matches = Math.max(named, twins.matches);

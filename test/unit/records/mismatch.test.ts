@@ -133,6 +133,11 @@ describe('a host struct and its twin', () => {
 
   const sound: [string, string, string][] = [
     [
+      'a float whose bits the shader casts',
+      host('float limit, b;'),
+      `${block('uint limit; float b;')} float f() { return uintBitsToFloat(limit); }`,
+    ],
+    [
       'push constants that start at an offset',
       host('float a, b;'),
       'layout(push_constant) uniform Light { layout(offset = 64) float a; float b; };',
@@ -308,6 +313,33 @@ describe('finding a twin', () => {
   it('finds several shaders beside a file that is named after their folder', async () => {
     const files = { 'sky/src/sky.h': two.h, 'sky/src/a.frag': one.frag, 'sky/src/b.frag': one.frag };
     assert.equal((await warningsIn(files)).length, 3);
+  });
+
+  it('leaves alone a struct of another name that code never copies as bytes', async () => {
+    const files = {
+      'taa.h': 'struct { float alpha; bool antiFlicker; } controls;',
+      'taa.hlsl': cbuffer('float gAlpha; bool gAntiFlicker;'),
+    };
+    assert.deepEqual(
+      await warningsIn({ ...files, 'taa.cpp': 'void f() { var["gAlpha"] = controls.alpha; }' }),
+      [],
+    );
+    assert.equal((await warningsIn({ ...files, 'taa.cpp': 'void f() { upload(&controls); }' })).length, 2);
+    assert.equal(
+      (await warningsIn({ ...files, 'taa.cpp': 'void f() { reserve(sizeof(controls)); }' })).length,
+      2,
+    );
+  });
+
+  it('takes names of one letter for a sign only within a folder', async () => {
+    assert.deepEqual(
+      await warningsIn({ 'a/a.h': host('float a, b;', 'S'), 'b/b.frag': block('int a, b;', 'S') }),
+      [],
+    );
+    assert.equal(
+      (await warningsIn({ 'a.h': host('float a, b;', 'S'), 'b.frag': block('int a, b;', 'S') })).length,
+      2,
+    );
   });
 
   it('needs more than a name', async () => {
