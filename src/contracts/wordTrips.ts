@@ -7,6 +7,7 @@ import { contradiction, faultAgainst, keyOfLine, layoutComments } from './layout
 import { functionAt, pairsOf } from './roundTrips';
 import { messageFor, type Example } from './trips/examples';
 import { areAlike, fieldFault, meet } from './trips/fieldTrips';
+import { isHostLanguage } from './trips/sides';
 import { keyOfWord, usesOfWord, words, type WordUse } from './words';
 
 /** A file that may read or write stored words. Each use is an end of `words`. */
@@ -47,9 +48,15 @@ function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse;
   const [writes, reads] = (['write', 'read'] as const).map((own) =>
     uses.filter(({ direction }) => direction === own).slice(0, MOST_USES),
   );
+  // Shaders often have group-shared or private variables of one name. One that fills its own takes no other's.
+  const isApart = (write: WordUse, read: WordUse): boolean =>
+    !read.word.owner &&
+    write.word.file !== read.word.file &&
+    ![write, read].some(({ language }) => isHostLanguage(language)) &&
+    writes.some(({ word }) => word.file === read.word.file);
   const met = writes.flatMap((write) =>
     reads
-      .filter((read) => meet(write, read))
+      .filter((read) => meet(write, read) && !isApart(write, read))
       .map((read) => ({ write, read, example: fieldFault(write, read) })),
   );
   const settled = new Set(met.flatMap(({ write, read, example }) => (example ? [] : [write, read])));
