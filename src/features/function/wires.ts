@@ -1,6 +1,7 @@
 import { namingOf } from '../../contracts/trips/inverses';
 import { cutSide, type Side } from '../../contracts/trips/sides';
-import { wire, type Link } from '../../contracts/trips/wiring';
+import type { PortPair } from '../../contracts/trips/ports';
+import { wire } from '../../contracts/trips/wiring';
 import type { Routine } from '../../program/operations';
 import { lanesOfInput, lanesOfOutputs, type Lane } from './outputs';
 import type { Run } from './run';
@@ -46,7 +47,7 @@ export function wiresOf(writer: Run, reader: Run): Wires | undefined {
   const [written, read] = [writer, reader].map(sideOf);
   const wiring = written && read && wire(written, read);
   const byPosition = wiresByPosition(writer, reader);
-  const joined = (links: readonly Link[], { inputs }: Run): Map<string, string> | undefined => {
+  const joined = (links: readonly PortPair[], { inputs }: Run): Map<string, string> | undefined => {
     const labels = inputs.flatMap(lanesOfInput).map(({ label }) => label);
     const known = links.filter(([{ label }]) => labels.includes(label));
     return known.length ? new Map(known.map(([input, output]) => [input.label, output.label])) : undefined;
