@@ -77,7 +77,11 @@ export function rescaling(facts: Facts, misfit: Misfit): Repair[] {
   const largest = 2 ** fitting - 1;
   const change = rewriteNumber(
     literal!,
-    isReciprocal ? Number((1 / largest).toPrecision(9)) : largest,
+    isReciprocal
+      ? Number(
+          (1 / largest).toPrecision(literal!.type.width > 32 && misfit.stage.term.type.width > 32 ? 17 : 9),
+        )
+      : largest,
     facts.trace.routine?.site,
   );
   const examples = sharing.map((each) => readExample(each, largest, 1));
