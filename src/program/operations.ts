@@ -94,6 +94,8 @@ export type Edge =
   | 'wrap'
   /** A float saturates as it becomes an integer, bit positions are cut to the word, x / 0 is x, and x % 0 is 0. */
   | 'clamp'
+  /** Only for a float that becomes an integer: it stops at the last one that its own type holds. */
+  | 'clampInFloat'
   /** Overflow, a count past the width, a float past the integer's range and a NaN from numbers have no result. */
   | 'undefined'
   /** As `undefined`, and so is a negative operand: GLSL's `%`, and `pow` in shaders. */

@@ -154,7 +154,8 @@ function checkCast(facts: Facts, cast: Term): Report[] {
     edge,
   } = cast;
   if (op !== 'convert' || type.kind !== 'int' || type.width >= 32 || cast.value !== undefined) return [];
-  if (!isOwn(cast) || !isReachable(cast) || (edge === 'clamp' && integer.type.kind === 'float')) return [];
+  if (!isOwn(cast) || !isReachable(cast) || (edge.startsWith('clamp') && integer.type.kind === 'float'))
+    return [];
   const { graph } = facts;
   const { min, max } = graph.boundsOf(integer);
   const room = type.width;

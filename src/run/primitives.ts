@@ -50,7 +50,8 @@ function floatToInteger(value: number, from: ScalarType, type: ScalarType, edge:
   const min = type.signed ? ~max : 0n;
   const whole = Math.trunc(value);
   if (whole >= min && whole <= max) return BigInt(whole);
-  if (edge !== 'clamp') return undefined;
+  if (edge === 'clampInFloat' && from.width === 32 && whole > max) return max & ~lowBits(bitLength(max) - 24);
+  if (!edge.startsWith('clamp')) return undefined;
   // Languages disagree on the largest result when the float's type can't hold it.
   const exactTop = BigInt(Math.min(integerToFloat(max, from), Number.MAX_VALUE)) === max;
   return Number.isNaN(value) ? 0n : whole < min ? min : exactTop || from.width === 32 ? max : undefined;

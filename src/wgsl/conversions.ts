@@ -60,8 +60,8 @@ function wideTo(writer: Writer, code: Code, from: ScalarType, type: ScalarType):
 }
 
 /** WGSL's conversion stops at the last integer that an f32 holds, and gives anything for a NaN. */
-export function mustSaturate(from: Type, type: Type, edge: Edge, inWgsl: boolean): boolean {
-  return edge === 'clamp' && !inWgsl && scalarOf(from)?.kind === 'float' && scalarOf(type)?.kind === 'int';
+export function mustSaturate(from: Type, type: Type, edge: Edge): boolean {
+  return edge === 'clamp' && scalarOf(from)?.kind === 'float' && scalarOf(type)?.kind === 'int';
 }
 
 export function convertScalar(

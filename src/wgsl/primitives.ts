@@ -73,14 +73,14 @@ function positional(writer: Writer, name: Primitive, operands: readonly Code[], 
 
 /** As one of WGSL's own operations, on scalars or vectors of 32-bit types. */
 function builtIn(writer: Writer, operation: Operation, operands: readonly Code[]): Code | undefined {
-  const { name, edge, type, site } = operation;
+  const { name, edge, type } = operation;
   const [a, b, c] = operands;
   const { kind, signed } = scalarOf(a.type)!;
   const lanes = (): Code[] => operands.map((operand) => writer.spread(operand, type));
   const like = (value: bigint): Code => writer.spread(writer.literal(value, scalarOf(a.type)!), type);
   switch (name) {
     case 'convert':
-      return mustSaturate(a.type, type, edge, site.file.language === 'wgsl')
+      return mustSaturate(a.type, type, edge)
         ? undefined
         : cast(writer, writer.spread(a, type), scalarOf(type)!);
     case 'select':
@@ -143,12 +143,11 @@ function onNarrowBits(writer: Writer, operation: Operation, a: Code): Code | und
 }
 
 function onScalars(writer: Writer, operation: Operation, operands: readonly Code[]): Code {
-  const { name, edge, site } = operation;
+  const { name, edge } = operation;
   const type = operation.type as ScalarType;
   const [a, b] = operands;
   const from = a.type as ScalarType;
-  if (name === 'convert')
-    return convertScalar(writer, a, type, mustSaturate(from, type, edge, site.file.language === 'wgsl'));
+  if (name === 'convert') return convertScalar(writer, a, type, mustSaturate(from, type, edge));
   if (name === 'select') return builtIn(writer, operation, operands)!;
   if (isWide(from)) return widePrimitive(writer, name, operands, type);
   const special = from.kind === 'int' && from.width < 32 && onNarrowBits(writer, operation, a);

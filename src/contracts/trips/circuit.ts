@@ -71,7 +71,7 @@ export class Cutter {
     const { type, value, coding, lane, id } = term;
     const op = value !== undefined && !args.length ? 'constant' : term.op;
     // A float past an integer's range is outside the writer's range, whatever the language makes of it.
-    const edge = op === 'convert' && term.edge === 'clamp' ? 'undefined' : term.edge;
+    const edge = op === 'convert' && term.edge.startsWith('clamp') ? 'undefined' : term.edge;
     const literal = op === 'constant' ? this.literalOf(term) : undefined;
     const operands = op === 'input' ? id : args.map(({ index }) => index).join();
     const key = [

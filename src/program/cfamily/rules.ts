@@ -99,7 +99,7 @@ const RULES: Readonly<Record<Language, Rules>> = {
     language: 'wgsl',
     divide: 'clamp',
     remainder: 'clamp',
-    floatToInteger: 'clamp',
+    floatToInteger: 'clampInFloat',
     floatArithmetic: 'undefined',
     bitRange: 'clamp',
     checksConstants: true,
