@@ -43,10 +43,15 @@ function areFormatsOfOneFile(write: WordUse, read: WordUse): boolean {
   );
 }
 
+/** `w | BIT` says nothing of what else the word holds: it may be a float's hidden bit. */
+function setsOneBit({ direction, fields }: WordUse): boolean {
+  return direction === 'write' && fields.length === 1 && fields[0].field.width === 1;
+}
+
 /** A word may hold one of several formats, so a write and a read are at fault only if one of them fits no other. */
 function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse; example: Example }[] {
   const [writes, reads] = (['write', 'read'] as const).map((own) =>
-    uses.filter(({ direction }) => direction === own).slice(0, MOST_USES),
+    uses.filter((use) => use.direction === own && use.telling && !setsOneBit(use)).slice(0, MOST_USES),
   );
   // Shaders often have group-shared or private variables of one name. One that fills its own takes no other's.
   const isApart = (write: WordUse, read: WordUse): boolean =>
@@ -54,15 +59,18 @@ function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse;
     write.word.file !== read.word.file &&
     ![write, read].some(({ language }) => isHostLanguage(language)) &&
     writes.some(({ word }) => word.file === read.word.file);
+  const elsewhere = uses.flatMap(({ direction, fields }) =>
+    direction === 'read' ? fields.map(({ field }) => field) : [],
+  );
   const met = writes.flatMap((write) =>
     reads
       .filter((read) => meet(write, read) && !isApart(write, read))
-      .map((read) => ({ write, read, example: fieldFault(write, read) })),
+      .map((read) => ({ write, read, example: fieldFault(write, { ...read, elsewhere }) })),
   );
   const settled = new Set(met.flatMap(({ write, read, example }) => (example ? [] : [write, read])));
   return met.flatMap(({ write, read, example }) => {
     const lonely = [write, read].filter((use) => !settled.has(use)).length;
-    const isMeant = areAlike(write, read) ? lonely > 0 : lonely === 2 && writes.length === 1 && read.telling;
+    const isMeant = areAlike(write, read) ? lonely > 0 : lonely === 2 && writes.length === 1;
     return example && isMeant && !areFormatsOfOneFile(write, read) ? { write, read, example } : [];
   });
 }

@@ -5,7 +5,6 @@ import type { Course } from './course';
 import { valuesOf, type Group } from './groups';
 import type { Lane } from './lanes';
 import { isWhole } from './gates';
-import { vectorsOf } from './ports';
 import type { Range } from './ranges';
 
 // The inputs that a pair is tried on. They are seeded, so a verdict never changes by itself.
@@ -63,14 +62,15 @@ export class Draws {
 
   /** Each vector among the lanes has length 1. */
   directions(group: Group): Family {
-    const vectors = vectorsOf(group.lanes.map(({ input }) => input));
+    // A vector may be taken or given as separate scalars.
+    const vectorOf = ({ input, output }: Lane): string =>
+      (input.lane === undefined && output.lane !== undefined ? output : input).vector;
     const draw = (): number[][] =>
       this.family(group, ({ whole }) => (whole ? Math.round(this.next()) : this.between(-1, 1)));
     return [...draw(), ...draw()].map((values) =>
-      group.lanes.map(({ input, whole }, index) => {
-        const fellows = vectors.find((vector) => vector.includes(input))!;
-        const own = values.filter((_, other) => fellows.includes(group.lanes[other].input));
-        return whole || own.length < 2 ? values[index] : values[index] / Math.hypot(...own);
+      group.lanes.map((lane, index) => {
+        const own = values.filter((_, other) => vectorOf(group.lanes[other]) === vectorOf(lane));
+        return lane.whole || own.length < 2 ? values[index] : values[index] / Math.hypot(...own);
       }),
     );
   }

@@ -17,6 +17,8 @@ import { isAt } from './ports';
 export interface Fields extends Pick<Access, 'fields' | 'width' | 'ordered'> {
   /** A comment gives all of them, exactly. */
   readonly stated?: boolean;
+  /** The fields that other places read from the same word. */
+  readonly elsewhere?: readonly Field[];
 }
 
 /** A writer that truncates, or a reader that takes the middle of a step, is off by up to this many steps. */
@@ -157,7 +159,11 @@ function exampleFor(read: AccessedField, writer: Fields, reader: Fields): Exampl
           (each.field.offset >= b.offset && isLoose(each, writer, each.field)),
       );
     const isPart = !(own & ~rangeBits(a));
-    const isTiled = !(rangeBits(a) & ~reader.fields.reduce((bits, { field }) => bits | rangeBits(field), 0n));
+    const pieces = [
+      ...reader.fields.map(({ field }) => field),
+      ...(reader.elsewhere ?? []).filter(({ width }) => width < a.width),
+    ];
+    const isTiled = !(rangeBits(a) & ~pieces.reduce((bits, field) => bits | rangeBits(field), 0n));
     const isSlip = isAt(b, a) && !looseWrite;
     // A field of flags, or one that is itself a packed word, is read piece by piece.
     const isPiece =
