@@ -5,7 +5,13 @@ import { codeOf } from '../features/function/code';
 import type { FunctionCode } from '../protocol/functionCode';
 import type { FromWebview, ToWebview } from '../protocol/messages';
 import { LIMITS } from '../syntax/limits';
-import { fullAnalysisOf, onDidChangeContext, rangeOf, snapshotOfDocument } from './documents';
+import {
+  fullAnalysisOf,
+  onDidChangeContext,
+  onDidChangeOthers,
+  rangeOf,
+  snapshotOfDocument,
+} from './documents';
 
 /** A burst of typing is sent once. */
 const EDIT_DELAY_MS = 120;
@@ -30,6 +36,15 @@ export class FunctionFeed implements vscode.Disposable {
       if (contentChanges.length) this.changed(document);
     }),
     onDidChangeContext((document) => this.changed(document)),
+    onDidChangeOthers((document) => this.changed(document)),
+    // With its tab closed, a document would no longer hear of edits to what it includes.
+    vscode.workspace.onDidCloseTextDocument(({ uri, isUntitled }) => {
+      if (isUntitled || !this.watched.has(uri.toString())) return;
+      documentOf(uri.toString()).then(
+        (document) => this.changed(document),
+        (error: Error) => this.post({ type: 'notice', text: error.message, problem: true }),
+      );
+    }),
   );
 
   constructor(private readonly post: (message: ToWebview) => void) {}

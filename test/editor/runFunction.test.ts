@@ -42,8 +42,9 @@ describe('Run This Function', () => {
     await replace(document, '4u', '8u');
     await showsText(result(panel), /^10$/);
     const included = await vscode.workspace.openTextDocument(header);
+    await vscode.window.showTextDocument(included, { viewColumn: vscode.ViewColumn.One, preview: false });
     await replace(included, '15u', '');
-    await panel.getByText('stale', { exact: true }).waitFor();
+    await showsText(panel.getByRole('region', { name: 'Results' }), /stale[^]*\b10\b/);
     await showsText(panel.getByRole('alert').first(), /Running stops on line 1/);
     await replace(included, ';', '3u;');
     await showsText(result(panel), /^2$/);
