@@ -141,6 +141,9 @@ describe('GPU check', () => {
   describe('on every route', () => {
     it('finds no mismatch in any format', () => assertNoMismatch(formats().map(({ id }) => id)));
 
+    it('finds no mismatch in octahedral vectors of other widths', () =>
+      assertNoMismatch([2, 5, 10, 17, 24, 32].map((bits) => `oct2x${bits}`)));
+
     it('finds no mismatch in seeded layouts', () => assertNoMismatch(sampleLayoutTexts(60)));
 
     it('finds a mismatch in a corrupted read-back, for every format and direction', async () => {

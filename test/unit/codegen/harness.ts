@@ -23,7 +23,10 @@ export const HOSTILE_LAYOUT: Layout = {
 export function testLayouts(randomCount: number): [string, Layout][] {
   return [
     ...formats().map((entry): [string, Layout] => [entry.id, entry]),
-    ...sampleLayoutTexts(randomCount).map((text): [string, Layout] => [text, layoutOf(text)]),
+    ...['oct2x10', 'oct2x20', ...sampleLayoutTexts(randomCount)].map((text): [string, Layout] => [
+      text,
+      layoutOf(text),
+    ]),
     ['hostile names', HOSTILE_LAYOUT],
   ];
 }
