@@ -105,7 +105,7 @@ function isCalleesOwn({ trace }: Facts, surroundings: Surroundings, term: Term):
 
 function report(facts: Facts, loss: Loss): Report {
   const { observed, trial, sample, cause } = loss;
-  const message = `${causeOf(facts, loss)}, so ${describe(facts, sample)} ${outcomeOf(loss)}.`;
+  const message = `Here ${describe(facts, sample)} ${outcomeOf(loss)}. ${causeOf(facts, loss)}.`;
   const at = isOwn(observed) && observed.op !== 'use' ? observed : isOwn(trial.term) ? trial.term : observed;
   const repairs = (): Repair[] =>
     cause !== 'precision' ? [] : [...rounding(facts, loss), ...raising(facts, loss)];

@@ -14,7 +14,7 @@ function fixed(id: string, text: string) {
 
 /** The two numbers of "gives … where … was meant", and the inputs before them. */
 function exampleIn(message: string) {
-  const [, inputs, given, meant] = /, so (.*) gives? (-?\d+) where (\d+) was meant/.exec(message)!;
+  const [, inputs, given, meant] = /^Here (.*) gives? (-?\d+) where (\d+) was meant/.exec(message)!;
   return { inputs: inputs.match(/(?<== )\d+/g)!.map(Number), given: Number(given), meant: Number(meant) };
 }
 
@@ -39,7 +39,7 @@ describe('lost-precision', () => {
 
   it('gives what a half holds, which from 2048 on is only even numbers', () => {
     assert.deepEqual(messages('metal', 'half f(uint w) { return half(w & 0xFFF); }'), [
-      'A half has 11 significant bits and ends at 65504, so w = 2049 gives 2048 where 2049 was meant.',
+      'Here w = 2049 gives 2048 where 2049 was meant. A half has 11 significant bits and ends at 65504.',
     ]);
   });
 
