@@ -14,15 +14,23 @@ import { keyOfWord, usesOfWord, words, type WordUse } from './words';
 interface UsingFile extends End {
   /** The routines in which another rule has reported a fault. */
   readonly explained: readonly Span[];
+  /** The names of its variables that no other shader can reach. */
+  readonly unshared: readonly string[];
 }
 
 /** A word with more uses than this on one side is compared by its first. */
 const MOST_USES = 64;
+const UNSHARED =
+  /^[ \t]*(?:(?:groupshared|shared|static)\s+(?:\w+\s+)+|var<\s*(?:workgroup|private)\s*>\s*)(\w+)\s*[[;:=]/gm;
 
 function isExplained({ place }: WordUse, ends: Ends): boolean {
   return ends
     .find(wordTrips, place.file)
     .some(({ explained }) => explained.some((span) => contains(span, place)));
+}
+
+function isUnshared({ owner, name, file }: WordUse['word'], ends: Ends): boolean {
+  return !owner && ends.find(wordTrips, file).some(({ unshared }) => unshared.includes(name));
 }
 
 /** They stand in a pair of functions, which has been run. */
@@ -53,7 +61,7 @@ function faultsAmong(uses: readonly WordUse[]): { write: WordUse; read: WordUse;
   const [writes, reads] = (['write', 'read'] as const).map((own) =>
     uses.filter((use) => use.direction === own && use.telling && !setsOneBit(use)).slice(0, MOST_USES),
   );
-  // Shaders often have group-shared or private variables of one name. One that fills its own takes no other's.
+  // Shaders often have unrelated buffers of one name. One that fills its own takes no other's.
   const isApart = (write: WordUse, read: WordUse): boolean =>
     !read.word.owner &&
     write.word.file !== read.word.file &&
@@ -89,7 +97,9 @@ function breachAt(own: WordUse, other: WordUse, example: Example): Breach {
 
 function breachesOn(own: readonly WordUse[], ends: Ends): Breach[] {
   const [{ word, part, place }] = own;
-  const all = usesOfWord(ends, word).filter((use) => use.part === part);
+  const isReached = (use: WordUse): boolean =>
+    use.word.file === word.file || ![use.word, word].some((each) => isUnshared(each, ends));
+  const all = usesOfWord(ends, word).filter((use) => use.part === part && isReached(use));
   // A comment on the declaration settles which end is wrong.
   const [comment] = all.flatMap(({ word: { place: declared } }) =>
     ends.find(layoutComments, keyOfLine(declared.file, declared.from.line)),
@@ -112,12 +122,13 @@ function breachesOn(own: readonly WordUse[], ends: Ends): Breach[] {
 export const wordTrips: Contract<UsingFile> = {
   *gather({ module, traced, faults, placeOf }) {
     if (!traced.length) return;
-    const { offset = 0, id, language } = module.source;
+    const { offset = 0, id, language, text } = module.source;
     const explained = traced
       .map(({ trace }) => trace.routine!)
       .filter(({ site, kind }) => kind !== 'topLevel' && faults.some((fault) => contains(site, fault)))
       .map(({ site }) => ({ start: site.start + offset, end: site.end + offset }));
-    yield { place: placeOf({ start: 0, end: 0 }), language, keys: [id], explained };
+    const unshared = isHostLanguage(language) ? [] : Array.from(text.matchAll(UNSHARED), ([, name]) => name);
+    yield { place: placeOf({ start: 0, end: 0 }), language, keys: [id], explained, unshared };
   },
   check({ place: { file, start } }, ends) {
     // The shaders in a script's strings are checked with the first of them.

@@ -105,7 +105,10 @@ export class GroupTrial {
     const wrong = trips.filter(
       (trip) => this.fails(trip) && Math.abs(trip.sent[at] - trip.back[at]) !== range.period,
     );
-    return isCommon(wrong, trips) || (whole && range.max < 4) ? wrong.at(0) : undefined;
+    if (isCommon(wrong, trips) || (whole && range.max < 4)) return wrong.at(0);
+    // A scale that is too large by one spoils only the very top of a clamp to 1.
+    const top = !whole && !this.group.curved && Math.abs(range.max - 1) < 0.01 ? this.send([1]) : undefined;
+    return top && this.fails(top) && top.back[at] <= 0 ? top : undefined;
   }
 
   /** If the reader gives only unit vectors, the writer takes any that lies on a side which the reader can reach. */
