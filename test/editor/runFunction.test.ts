@@ -25,6 +25,8 @@ async function run(): Promise<FrameLocator> {
 }
 
 describe('Run This Function', () => {
+  // Playwright takes a webview that is loading as it connects for a navigation that never ends.
+  before(workbench);
   afterEach(closeEditors);
 
   it("opens a call's function from an included file, and follows edits of both", async () => {
