@@ -76,13 +76,15 @@ async function inspectorScene(): Promise<void> {
   await saveAbove('inspector', (await workbench()).locator('.part.editor'), view.locator('details').first());
 }
 
-async function functionScene(): Promise<void> {
+async function roundTripScene(): Promise<void> {
   await openExample('normals.glsl', 'packNormal(vec3');
   await executeCommand('shaderBits.runFunction');
   const view = await webview();
   await view.getByRole('button', { name: 'Sweep', exact: true }).click();
   await view.getByText(/^Tried/).waitFor();
-  await saveAbove('function', view.locator('main'), view.locator('.plot figcaption'));
+  const caption = view.locator('.plot figcaption');
+  await caption.scrollIntoViewIfNeeded();
+  await saveAbove('round-trip', view.getByRole('region', { name: 'Round trip' }), caption);
 }
 
 async function bufferScene(): Promise<void> {
@@ -130,6 +132,7 @@ const SCENES = [
   converterScene,
   inspectorScene,
   functionScene,
+  roundTripScene,
   bufferScene,
   sweepScene,
 ];
