@@ -7,6 +7,7 @@ import { sourceOf } from '../features/converter/source';
 import { MAX_PASTED_LENGTH } from '../features/paste/read';
 import type { InspectRequest } from '../protocol/inspectRequest';
 import { inspectRequestAt, languageAt } from './documents';
+import type { OfferedLayout } from '../protocol/offeredLayout';
 import { offeredIn } from './offeredLayouts';
 import { namedLayouts } from './settings';
 
@@ -79,7 +80,8 @@ function labelledLayoutAt({ document, selection }: vscode.TextEditor): Layout | 
 function showConverter(): void {
   const editor = vscode.window.activeTextEditor;
   const named = namedLayouts(editor?.document);
-  const offered = offeredIn(editor?.document);
+  let offered: readonly OfferedLayout[] = [];
+  let isOpen = true;
   const selection = selectedLine(editor);
   const selected = editor && selection ? labelledLayoutAt(editor) : undefined;
   const insertButton = { iconPath: new vscode.ThemeIcon('insert'), tooltip: 'Insert at the cursor' };
@@ -125,7 +127,15 @@ function showConverter(): void {
     picker.hide();
     await (button === insertButton ? insert(editor!, item.row!) : inspect(item.row!));
   });
-  picker.onDidHide(() => picker.dispose());
+  picker.onDidHide(() => {
+    isOpen = false;
+    picker.dispose();
+  });
+  // The workspace's names take a while to gather in a large engine, and typing need not wait for them.
+  void offeredIn(editor?.document).then((found) => {
+    offered = found;
+    if (isOpen && found.length) update(picker.value);
+  });
   update((picker.value = selection));
   picker.show();
 }

@@ -25,7 +25,9 @@ export class InspectorPanel {
   readonly functions = new FunctionFeed((message) => this.post(message));
   private language: Target | undefined;
   private following = false;
-  private offered: OfferedLayout[] | undefined;
+  private offered: OfferedLayout[] = [];
+  /** Counts the gatherings of those, so that one that has been overtaken is dropped. */
+  private offers = 0;
   private records: vscode.Disposable | undefined;
   /** There is no active text editor while the panel has the focus, so the last one is kept. */
   private editor = vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0];
@@ -47,6 +49,7 @@ export class InspectorPanel {
       this.sources,
       this.functions,
       { dispose: () => this.records?.dispose() },
+      { dispose: () => this.offers++ },
       onSettingChange('layouts', () => this.postSettings()),
       onDidChangeSummaries(() => panel.active && this.postSettings()),
       panel.onDidChangeViewState(() => panel.active && this.postSettings()),
@@ -81,8 +84,16 @@ export class InspectorPanel {
   private postSettings(): void {
     const document = this.editor?.document;
     // Gathering them takes too long to repeat while the user is typing somewhere else.
-    if (!this.offered || this.panel.active) this.offered = offeredIn(document);
+    if (!this.offers || this.panel.active) void this.offer(document);
     this.post({ type: 'settings', layouts: namedLayouts(document), offered: this.offered });
+  }
+
+  private async offer(document: vscode.TextDocument | undefined): Promise<void> {
+    const turn = ++this.offers;
+    const offered = await offeredIn(document);
+    if (turn !== this.offers || JSON.stringify(offered) === JSON.stringify(this.offered)) return;
+    this.offered = offered;
+    this.post({ type: 'settings', layouts: namedLayouts(document), offered });
   }
 
   /** Unless `always`, a language picked in the page stays until the cursor enters another. */

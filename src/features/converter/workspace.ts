@@ -45,7 +45,7 @@ function declaredMeanings(known: KnownConstants, group: ConstantGroup): Meaning[
   return isSet ? meaningsOn(known, { file: group.place.file, uses }) : [];
 }
 
-function* setsIn(ends: Ends, known: KnownConstants, file: string): Iterable<Found> {
+function* setsIn(ends: Ends, known: KnownConstants, file: string): Iterable<Found | undefined> {
   const seen = new Set<string>();
   const candidates = [...ends.all(constantUses), ...ends.all(constantGroups)];
   for (const end of nearestFirst(file, candidates)) {
@@ -53,6 +53,7 @@ function* setsIn(ends: Ends, known: KnownConstants, file: string): Iterable<Foun
     const uses = isWord ? end.uses : valuesIn(end).map((member) => useOf(member, 'sets'));
     const fresh = uses.filter((use) => !seen.has(keyOfConstant(use)));
     if (fresh.length * 2 <= uses.length) continue;
+    yield undefined;
     const meanings = isWord ? setOf(known, end) : declaredMeanings(known, end);
     const keys = meanings.map(({ constant }) => keyOfConstant(constant));
     if (keys.length < 2 || keys.every((key) => seen.has(key))) continue;
@@ -87,18 +88,22 @@ function isFree(name: string): boolean {
   );
 }
 
-/** The workspace's layouts and sets of constants, each under a name that nothing else has. `file` is the open file's id. */
-export function offeredLayouts(
+/** The workspace's layouts and sets of constants, each under a name that nothing else has. `file` is the open file's id. `pause` is awaited between them. */
+export async function offeredLayouts(
   ends: Ends,
   file: string,
   named: Readonly<Record<string, string>>,
-): OfferedLayout[] {
+  pause: () => Promise<unknown> = async () => undefined,
+): Promise<OfferedLayout[]> {
   const known = constantsIn(ends);
   const taken = new Set(Object.keys(named));
   const seen = new Set<string>();
-  const offer = (found: Iterable<Found>, isSet: boolean): OfferedLayout[] => {
+  const offer = async (found: Iterable<Found | undefined>, isSet: boolean): Promise<OfferedLayout[]> => {
     const offered: OfferedLayout[] = [];
-    for (const { name: written, layout, place } of found) {
+    for (const each of found) {
+      await pause();
+      if (!each) continue;
+      const { name: written, layout, place } = each;
       const text = printLayout(layout);
       if (seen.size === seen.add(`${written} ${text}`).size || 'error' in parseLayout(text)) continue;
       const fileName = fileNameOf(place.file);
@@ -112,5 +117,8 @@ export function offeredLayouts(
     }
     return offered;
   };
-  return [...offer(setsIn(ends, known, file), true), ...offer(layoutsIn(ends, known, file), false)];
+  return [
+    ...(await offer(setsIn(ends, known, file), true)),
+    ...(await offer(layoutsIn(ends, known, file), false)),
+  ];
 }

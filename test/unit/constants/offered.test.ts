@@ -29,7 +29,8 @@ export const WINDOW_WIDTH = 512, WINDOW_HEIGHT = 256;`,
 describe('the workspace’s layouts, by name', () => {
   let offered;
   before(
-    async () => (offered = offeredLayouts((await checkedWorkspace(FILES)).summaries, '/host/types.h', {})),
+    async () =>
+      (offered = await offeredLayouts((await checkedWorkspace(FILES)).summaries, '/host/types.h', {})),
   );
   const labels = (text, selected) =>
     convert(text, {}, { offered, selected }).rows.map(({ label }) => label.replace('\u2003', ' '));
