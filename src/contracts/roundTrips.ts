@@ -2,6 +2,7 @@ import { groupBy } from '../infer/graph';
 import type { Breach, Contract, Ends, Link } from './contract';
 import { fileNameOf } from './fileNames';
 import { heldToBuiltin } from './trips/builtinSides';
+import { withinRuns } from './trips/circuit';
 import { messageFor } from './trips/examples';
 import { fixesFor } from './trips/fixes';
 import { gatherFunctions, keyOfFile, type FunctionEnd } from './trips/functionEnds';
@@ -44,7 +45,7 @@ function breachAt(end: FunctionEnd, wiring: Wiring, otherName: string, where: st
     related: [],
     // Finding one takes many runs, so it waits until the user asks.
     get fixes() {
-      return witness ? fixesFor(wiring, side, witness, otherName) : [];
+      return (witness && withinRuns(() => fixesFor(wiring, side, witness, otherName))) ?? [];
     },
   };
 }

@@ -105,8 +105,15 @@ export class Cutter {
   }
 }
 
+/** How many gates one side may visit, over all its runs for one verdict. */
+const MOST_VISITS = 6_000_000;
+
+/** Ends a search that has used up its runs. */
+class OutOfRuns extends Error {}
+
 /** Runs a circuit by the interpreter's own primitives. Most runs change few inputs, so it reuses its last one. */
 export class Runner {
+  private visits = 0;
   private last: Run | undefined;
   private lastSet: readonly (Scalar | undefined)[] = [];
 
@@ -114,6 +121,7 @@ export class Runner {
 
   /** `set` gives the inputs by their indexes, and may force any other gate. */
   run(set: readonly (Scalar | undefined)[]): Run {
+    if ((this.visits += this.circuit.length) > MOST_VISITS) throw new OutOfRuns();
     const { last, lastSet } = this;
     const values: (Scalar | undefined)[] = [];
     const valueOf = ({ index }: Gate): Scalar | undefined => values[index];
@@ -127,6 +135,16 @@ export class Runner {
     }
     [this.last, this.lastSet] = [values, set];
     return values;
+  }
+}
+
+/** Undefined if the search uses up its runs. */
+export function withinRuns<Result>(search: () => Result): Result | undefined {
+  try {
+    return search();
+  } catch (error) {
+    if (error instanceof OutOfRuns) return undefined;
+    throw error;
   }
 }
 

@@ -49,20 +49,22 @@ export function rounds({ op, type, args }: Gate): boolean {
   return op === 'shiftRight' || op === 'and' ? type.kind === 'int' : ROUNDINGS.has(op) && !isWhole(args[0]);
 }
 
-function isPlaced(gate: Gate): boolean {
-  const { op, args } = gate;
-  if (op === 'convert') return isPlaced(args[0]);
+/** One of the terms of a sum is shifted, or multiplied by a place value. */
+function isPlaced(sum: Gate): boolean {
   const isPlaceValue = ({ value }: Gate): boolean => Number.isInteger(Number(value)) && Number(value) >= 2;
-  return (
-    op === 'shiftLeft' || (op === 'multiply' ? args.some(isPlaceValue) : op === 'add' && args.some(isPlaced))
-  );
+  const terms = new Set([sum]);
+  for (const { op, args } of terms) {
+    if (op === 'shiftLeft' || (op === 'multiply' && args.some(isPlaceValue))) return true;
+    if (op === 'add' || op === 'convert') for (const arg of args) terms.add(arg);
+  }
+  return false;
 }
 
 /** It puts values side by side, so that each can come back whatever the others are. */
 export function joins(gate: Gate): boolean {
   const { op, type, args, coding } = gate;
   if (op === 'encode') return !coding!.layout.step;
-  if (op === 'add') return args.some(isPlaced);
+  if (op === 'add') return isPlaced(gate);
   if (op !== 'select') return type.kind === 'int' && (op === 'or' || op === 'xor' || op === 'insert');
   const setsFlag = (set: Gate, clear: Gate): boolean =>
     (set.op === 'or' || set.op === 'add') && varying(set).length === 1 && set.args.includes(clear);

@@ -1,4 +1,5 @@
 import { overlaps } from '../../codec/bits';
+import { withinRuns } from './circuit';
 import { exampleOf, type Example } from './examples';
 import { areAlike, fieldFault, type Fields } from './fieldTrips';
 import { judge, type Judgement } from './judge';
@@ -81,7 +82,7 @@ function compared(wiring: Wiring): Outcome {
 
 export function outcomeOf(wiring: Wiring): Outcome {
   const key = [wiring.writer, wiring.reader].map(fingerprintOf).join('\n\n');
-  const outcome = kept.get(key) ?? compared(wiring);
+  const outcome = kept.get(key) ?? withinRuns(() => compared(wiring)) ?? { agreed: 0 };
   kept.delete(key);
   kept.set(key, outcome);
   if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value!);
