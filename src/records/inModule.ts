@@ -28,14 +28,17 @@ export interface Written {
   around(offset: number): { readonly conditions: readonly Condition[]; readonly declared: DeclaredStruct };
 }
 
+/** How many of a file's structs, and of its buffers, its summary holds. */
+const MOST_RECORDS = 2000;
+
 // Only units with one of these are parsed. A macro in capitals may stand for any of them.
 const DECLARES =
-  /\b(?:struct|class|union|[ct]buffer|uniform|buffer)\b[^;(){}]*(?:\([^;{}]*)?\{|\b[A-Z][A-Z\d_]+\b(?:\([^;{}]*\))?[\s\w]*\{/;
-const HOST_DECLARES = /\b(?:struct|class|union)\b[^;{}]*\{/;
-const HOST_STRUCT = /\bstruct\b[^;{}]*\{/;
+  /\b(?:struct|class|union|[ct]buffer|uniform|buffer)\b[^;(){}]{0,400}(?:\([^;{}]{0,400})?\{|\b[A-Z][A-Z\d_]+\b(?:\([^;{}]{0,400}\))?[\s\w]{0,200}\{/;
+const HOST_DECLARES = /\b(?:struct|class|union)\b[^;{}]{0,400}\{/;
+const HOST_STRUCT = /\bstruct\b[^;{}]{0,400}\{/;
 const HOST_ONLY = /\b(?:virtual|override|std::(?:vector|string|\w+_ptr|\w*map|function|mutex))\b/;
 const USES =
-  /Buffer|Load\w*\s*<|Store\s*<|\b(?:[ct]?buffer|uniform|storage|push_constant|immediate|device|constant|ParameterBlock)\b|\*\s*\w+\s*;|^\s*[A-Z][A-Z\d_]+\b/m;
+  /Buffer|Load\w*\s*<|Store\s*<|\b(?:[ct]?buffer|uniform|storage|push_constant|immediate|device|constant|ParameterBlock)\b|\*\s*\w+\s*;|^[ \t]*[A-Z][A-Z\d_]+\b/m;
 const STAGE_ATTRIBUTE =
   /^(?:location|builtin|position|attribute|color|user|point_size|SV_\w+|[A-Z][A-Z_\d]+)$/;
 
@@ -64,8 +67,27 @@ export class ModuleRecords {
     return pattern.test(this.module.source.text.slice(unit.start, unit.end));
   }
 
+  /** What each unit gives in turn, up to the limit. */
+  private *upToLimit<Item>(itemsIn: (unit: Unit) => readonly Item[]): Generator<readonly Item[]> {
+    let count = 0;
+    for (const unit of this.module.outline.units) {
+      if (count >= MOST_RECORDS)
+        return this.module.options.onLimit(
+          `Lenses and checks of records stop after ${MOST_RECORDS.toLocaleString('en')} structs or buffers in one file.`,
+        );
+      const items = itemsIn(unit);
+      count += items.length;
+      if (items.length) yield items;
+    }
+  }
+
+  /** The records for a summary, one unit's at a time. */
+  summarised(): Iterable<readonly Written[]> {
+    return this.upToLimit((unit) => this.dataIn(unit));
+  }
+
   /** Those that may be copied to a GPU. Host code's other classes are passed over before their types are looked up. */
-  dataIn(unit: Unit): readonly Written[] {
+  private dataIn(unit: Unit): readonly Written[] {
     if (this.module.source.language !== 'cpp') return this.writtenIn(unit);
     if (!this.data.has(unit)) {
       const mayHold =
@@ -87,6 +109,7 @@ export class ModuleRecords {
       const blocks = this.module.withinLimits(() =>
         opened.flatMap((block) => this.present(unit, block) ?? []),
       );
+      if (!own && !opened.length) return [];
       this.written.set(unit, [...(own || []), ...(blocks ?? [])]);
     }
     return this.written.get(unit)!;
@@ -106,9 +129,13 @@ export class ModuleRecords {
     const { module, program } = this;
     const usesIn = (unit: Unit): Use[] =>
       program.topsIn(unit).flatMap((top) => this.finder.usesIn(program.lowering.host.scopeOf(top), top.node));
-    const units = module.source.language === 'cpp' ? [] : module.outline.units;
+    if (module.source.language === 'cpp') return [];
     return (this.allUses ??= [
-      ...units.flatMap((unit) => (this.matches(unit, USES) && module.withinLimits(() => usesIn(unit))) || []),
+      ...[
+        ...this.upToLimit(
+          (unit) => (this.matches(unit, USES) && module.withinLimits(() => usesIn(unit))) || [],
+        ),
+      ].flat(),
       ...this.unityBlocks().flatMap(
         ({ scope, node }) => module.withinLimits(() => this.finder.usesIn(scope.parent!, node)) ?? [],
       ),

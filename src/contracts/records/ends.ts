@@ -1,5 +1,5 @@
 import type { RecordShape } from '../../codec/record';
-import { groupBy } from '../../infer/graph';
+import { addTo, groupBy } from '../../infer/graph';
 import {
   namedMembers,
   structsWithin,
@@ -58,14 +58,17 @@ function readingOf(names: readonly string[], { unread, recast }: Reading): Readi
   };
 }
 
-function instancesOf({ text }: Source, type: string): string[] {
-  const declarations = new RegExp(`\\b${type.replaceAll('$', '\\$')}>?[ \\t]+(\\w+)\\s*[;={[]`, 'g');
-  return [...new Set(Array.from(text.matchAll(declarations), ([, name]) => name))];
+/** The names that a file declares with each type. */
+function instancesIn({ text }: Source): Map<string, string[]> {
+  const instances = new Map<string, string[]>();
+  for (const [, type, name] of text.matchAll(/\b(\w+)>?[ \t]+(\w+)\s*[;={[]/g)) addTo(instances, type, name);
+  return instances;
 }
 
 function separatorAt({ text }: Source, start: number): string {
-  const before = text.slice(lineAt(text, start).start, start);
-  return /^[ \t]*$/.test(before) ? (text.includes('\r\n') ? '\r\n' : '\n') + before : ' ';
+  const line = lineAt(text, start).start;
+  const before = text.slice(line, start);
+  return /^[ \t]*$/.test(before) ? (text[line - 2] === '\r' ? '\r\n' : '\n') + before : ' ';
 }
 
 /** Undefined for a name that shares its declaration, as `b` does in `float a, b`. */
@@ -98,9 +101,9 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
   const records = recordsOf(module);
   const host = isHost(source);
   const around = folderKeys(source);
+  let instances: Map<string, string[]> | undefined;
   let used: Reading | undefined;
-  for (const unit of records ? module.outline.units : []) {
-    const written = records!.dataIn(unit);
+  for (const written of records?.summarised() ?? []) {
     for (const { declared, span, aliases, isInterface } of written) {
       const named = { name: declared.name, place: placeOf(span) };
       const own = namedMembers(declared).filter((member) => member.span && member.file === source.id);
@@ -117,7 +120,12 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
           ...around.splice(0),
         ],
         isInterface,
-        instances: host ? [...aliases.map(({ name }) => name), ...instancesOf(source, declared.name)] : [],
+        instances: host
+          ? [
+              ...aliases.map(({ name }) => name),
+              ...new Set((instances ??= instancesIn(source)).get(declared.name)),
+            ]
+          : [],
         reading: host ? NO_READING : readingOf(dataNames({ declared }), (used ??= readingIn(module))),
         members: new Map(
           own.map((member) => {
@@ -128,7 +136,6 @@ export function* recordEndsIn({ module, placeOf }: Analysed): Iterable<RecordEnd
         afterLast: own.includes(last) ? insertionAfter(source, last) : undefined,
       };
     }
-    if (written.length) yield undefined;
   }
 }
 

@@ -314,6 +314,15 @@ describe("a record's lens", () => {
     assert.equal(titlesIn('ts', `const code = \`${text}\`;`).length, 2);
   });
 
+  it('stops at a limit, which is named', () => {
+    const analysis = analysed(
+      'glsl',
+      Array.from({ length: 2100 }, (_, at) => `uniform B${at} { float a${at}; };`).join('\n'),
+    );
+    assert.equal(analysis.findings().length, 2000);
+    assert.match(analysis.limitNote()!, /2,000 structs or buffers/);
+  });
+
   it('is on a host struct only if it has a twin', async () => {
     const header = '§struct Light { glm::vec4 a, b; };\nstruct Other { glm::vec4 c; };';
     const { analysis } = await hoverIn({ 'a.h': header, 'a.frag': 'uniform Light { vec4 a, b; };' });
