@@ -182,7 +182,16 @@ describe('the findings in all the test data', () => {
           (line) => found.includes(line) || !(losesHints && BY_NAME.test(line)),
         );
         compared += expected.length;
-        return difference(changed, expected, found);
+        // A fault that another rule no longer finds by its names is left to round-trip.
+        const isHandedOver = (line: string) =>
+          expected.length < original[index].length &&
+          line.endsWith(' round-trip') &&
+          !expected.includes(line);
+        return difference(
+          changed,
+          expected,
+          found.filter((line) => !isHandedOver(line)),
+        );
       });
       assert.deepEqual(differences, []);
       assert.ok(compared > 1000);
