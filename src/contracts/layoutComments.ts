@@ -1,4 +1,7 @@
 import type { Layout } from '../codec/layout';
+import type { Facts } from '../infer/facts';
+import { addTo } from '../infer/graph';
+import { indexAt } from '../syntax/outline';
 import { contains } from '../syntax/source';
 import type { Analysed, Breach, Contract, End, Place } from './contract';
 import { describedOn, type Described } from './trips/commentedCode';
@@ -78,12 +81,19 @@ function breachesOf(
 /** Code must do what its own `@bits` comment says. */
 export const layoutComments: Contract<LayoutComment> = {
   *gather(analysed) {
-    const { module, placeOf } = analysed;
+    const { module, placeOf, traced } = analysed;
+    const { units } = module.outline;
+    const byUnit = new Map<number, Facts[]>();
+    for (const facts of module.annotationsOf().all.length ? traced : [])
+      addTo(byUnit, indexAt(units, facts.trace.routine!.site.start), facts);
     for (const { layout, target, start, end } of module.annotationsOf().all) {
       if (!layout) continue;
       const place = placeOf({ start, end });
       const { line } = placeOf(target).from;
-      const breaches = breachesOf(analysed, layout, target, place);
+      const near: Facts[] = [];
+      for (let unit = indexAt(units, target.start); unit <= indexAt(units, target.end); unit++)
+        near.push(...(byUnit.get(unit) ?? []));
+      const breaches = breachesOf({ ...analysed, traced: near }, layout, target, place);
       yield {
         place,
         language: module.source.language,

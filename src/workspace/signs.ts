@@ -32,11 +32,13 @@ function matchesAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
+/** The 2 of `2 ** n` or of `pow(2, n)`. */
+const POWER_OF_TWO = /(?<=pow\(\s*)(?:0x0*)?2\b|(?:0x0*)?2[.0n]*\s*\*\*/iy;
+
 /** A word, a scale or its reciprocal, a place value, or what WGSL may refuse as a constant. */
 function isTelling({ text, start, end, script }: Scanner): boolean {
   if (text[start - 1] === '-' && matchesAt(/(?<=u32(?:\(|\s*=\s*)-)/y, text, start)) return true;
-  if (end - start < 4 && text[start] === '2' && matchesAt(/(?<=pow\(\s*)2|2\s*\*\*/y, text, start))
-    return true;
+  if ((text[start] === '2' || text[start] === '0') && matchesAt(POWER_OF_TWO, text, start)) return true;
   if (end - start < 3) return text[start] === '0' && matchesAt(/(?<=\/ ?)0/y, text, start);
   const written = text.slice(start, end);
   const inHex = written[1] === 'x' || written[1] === 'X';

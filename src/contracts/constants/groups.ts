@@ -49,6 +49,7 @@ type Valued = DeclaredConstant & { readonly member: Member; readonly isFloat: bo
 
 /** A larger enum is a table of some API's. */
 const MOST_MEMBERS = 512;
+const MOST_CONSTANTS = 10_000;
 
 /** `1 << 31` is negative in a script, and as an `int`. */
 export function unsigned(value: bigint): bigint {
@@ -281,6 +282,12 @@ function isWanted({ holder, name }: DeclaredConstant): boolean {
 export function* groupsIn(analysed: Analysed): Iterable<ConstantGroup | undefined> {
   const all: Valued[] = [];
   for (const found of declaredConstants(analysed.module.outline)) {
+    if (all.length >= MOST_CONSTANTS) {
+      analysed.module.options.onLimit(
+        `Only the first ${MOST_CONSTANTS.toLocaleString('en')} constants of a file are gathered into sets.`,
+      );
+      break;
+    }
     const declared = found.filter(isWanted);
     for (const each of declared.length ? valued(analysed, declared) : []) all.push(each);
     if (declared.length) yield undefined;

@@ -112,9 +112,13 @@ class Overlaps {
       isWrittenInBits(member) ||
       namesFlag(member.name) ||
       this.usesOf(member).some(({ use }) => use.how === 'masks');
+    const [own, other] = [earlier, flag].map((member) =>
+      this.usesOf(member).filter(({ use }) => use.how === 'sets'),
+    );
+    const areSetTogether = own.some(({ word }) => other.some((each) => each.word === word));
     const before = members[members.indexOf(flag) - 1];
     return (
-      (namesFlag(name) || isFlag(earlier) || isFlag(flag)) &&
+      (namesFlag(name) || isFlag(earlier) || isFlag(flag) || areSetTogether) &&
       before.value !== 0n &&
       before.derived !== 'combination'
     );

@@ -55,6 +55,10 @@ export function summary(finding: Finding | undefined): string {
       return `call ${finding.name}`;
     case 'record':
       return finding.member ? `offset ${finding.member.offset}` : `record ${finding.record.name}`;
+    case 'digits':
+      return `digits in base ${finding.radices.join()}`;
+    case 'word':
+      return `word ${finding.words.map(({ layout }) => nameOf(layout)).join(' ; ')}`;
     case 'invalid':
       return 'invalid';
   }
