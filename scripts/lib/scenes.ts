@@ -102,8 +102,9 @@ async function sweepScene(): Promise<void> {
 
 async function functionScene(): Promise<void> {
   await executeCommand('workbench.action.closeSidebar');
-  await openExample('calls.glsl', 'decodeNormal(0x');
+  const editor = await openExample('calls.glsl', 'decodeNormal(0x');
   await executeCommand('shaderBits.runFunction');
+  editor.revealRange(new vscode.Range(2, 0, 2, 0), vscode.TextEditorRevealType.AtTop);
   const view = await webview();
   await view
     .getByRole('status')

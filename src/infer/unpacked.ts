@@ -225,6 +225,7 @@ function recover(
       lane ??
       maskName(read) ??
       laneName(graph, read) ??
+      givenName(graph, read, false) ??
       `field${reads.filter(({ offset }) => offset < read.offset).length}`
     );
   });
