@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { Batch, type BatchWatcher } from '../features/batch';
 import { counted } from '../features/lists/list';
+import type { Problem } from '../features/report';
 import { WorkspaceCheck } from '../features/workspaceCheck';
 import type { Language } from '../syntax/language';
 import { listFiles, reachablePaths } from '../workspace/files';
@@ -50,13 +51,9 @@ async function read(
   await workspace.read(batch, { id: uri.toString(), read: () => currentText(uri) }, language);
 }
 
-async function diagnosticsOf(
-  { uri }: WorkspaceFile,
-  workspace: WorkspaceCheck,
-  batch: Batch,
-): Promise<vscode.Diagnostic[]> {
+function diagnosticsOf({ uri }: WorkspaceFile, problems: readonly Problem[]): vscode.Diagnostic[] {
   const disabled = disabledFaults(uri);
-  return (await workspace.check(batch, uri.toString())).problems
+  return problems
     .filter(({ code }) => !disabled.includes(code))
     .map(({ start, end, code, message, related }) =>
       diagnosticAt(rangeBetween(start, end), { kind: code, message, related }),
@@ -90,29 +87,36 @@ async function check(
   const batches = new Map([...hosts].map(([folder, host]) => [folder, new Batch(host, watcher)]));
   const workspaces = new Map(folders.map(({ uri }) => [uri, new WorkspaceCheck()]));
   const later = { note: () => undefined, proceed: pacer(() => false) };
-  let done = 0;
-  let problems = 0;
-  for (const file of files) {
-    if (isCancelled()) break;
-    progress.report({
-      message: `${done + 1} of ${counted(files.length, 'file')}`,
-      increment: 100 / files.length,
-    });
-    await read(file, workspaces.get(file.folder)!, batches.get(file.folder)!);
-    if (!isCancelled()) done++;
-  }
-  // After a cancellation the second pass stops at once, and leaves only what each file shows by itself.
-  for (const file of files.slice(0, done)) {
+  const counts = new Map<WorkspaceFile, number>();
+  const list = (file: WorkspaceFile, problems: readonly Problem[]): void => {
     const workspace = workspaces.get(file.folder)!;
-    const diagnostics = await diagnosticsOf(file, workspace, batches.get(file.folder)!);
+    const diagnostics = diagnosticsOf(file, problems);
+    counts.set(file, diagnostics.length);
     checked.add(file.uri, diagnostics, async () => {
       const batch = new Batch({ ...hosts.get(file.folder)!, settings: readingSettings(file.folder) }, later);
       await read(file, workspace, batch);
-      return diagnosticsOf(file, workspace, batch);
+      return diagnosticsOf(file, (await workspace.check(batch, file.uri.toString())).problems);
     });
-    problems += diagnostics.length;
+  };
+  for (const file of files) {
+    if (isCancelled()) break;
+    progress.report({
+      message: `${counts.size + 1} of ${counted(files.length, 'file')}`,
+      increment: 100 / files.length,
+    });
+    const workspace = workspaces.get(file.folder)!;
+    await read(file, workspace, batches.get(file.folder)!);
+    if (isCancelled()) break;
+    list(file, workspace.problemsAlone(file.uri.toString()));
   }
-  const found = `${counted(problems, 'problem')} in ${counted(done, 'file')}.`;
+  // With some files unread, the ends of the rest could pair up wrongly.
+  for (const file of isCancelled() ? [] : files)
+    list(
+      file,
+      (await workspaces.get(file.folder)!.check(batches.get(file.folder)!, file.uri.toString())).problems,
+    );
+  const problems = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  const found = `${counted(problems, 'problem')} in ${counted(counts.size, 'file')}.`;
   return { summary: isCancelled() ? `The check was cancelled after ${found}` : found, notes: [...notes] };
 }
 

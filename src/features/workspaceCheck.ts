@@ -23,11 +23,16 @@ export class WorkspaceCheck {
     this.own.set(file.id, analysed ? problemsIn(analysed) : []);
   }
 
+  /** What the first pass found in a file. */
+  problemsAlone(id: string): readonly Problem[] {
+    return this.own.get(id) ?? [];
+  }
+
   /** The second pass, once every file has been read. */
   async check(batch: Batch, id: string): Promise<Checked> {
     const steps = checkEnds(id, this.summaries.of(id) ?? new Map(), this.summaries);
     const { breaches = [], links = [] } = (await batch.finish(id, steps)) ?? {};
-    const problems = [...(this.own.get(id) ?? []), ...breaches.map(problemOf)];
+    const problems = [...this.problemsAlone(id), ...breaches.map(problemOf)];
     return {
       problems: problems.sort(({ start: a }, { start: b }) => a.line - b.line || a.column - b.column),
       links,

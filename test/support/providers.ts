@@ -25,6 +25,6 @@ export async function lensTitles({ uri }: vscode.TextDocument): Promise<string[]
     uri,
   );
   return lenses
-    .filter((lens) => lens.command?.command !== 'shaderBits.runFunction')
+    .filter((lens) => lens.command?.title !== 'Run')
     .map((lens) => `${lens.range.start.line}: ${lens.command?.title}`);
 }

@@ -79,7 +79,7 @@ function ownerOf({ site }: Routine): string {
 }
 
 /** A writer gives fewer values than it takes, or makes integers of fractions. */
-function roleByTypes({ inputs, outputs }: Side): Role | undefined {
+function roleByTypes({ inputs, outputs }: Side, byCount: boolean = true): Role | undefined {
   const taken = inputs.filter(({ gates, root }) => gates.length && root === 'parameter');
   if (!outputs.length) return undefined;
   const givesWholes = outputs.every(({ gates }) => isWhole(gates[0]));
@@ -87,7 +87,11 @@ function roleByTypes({ inputs, outputs }: Side): Role | undefined {
     ({ type, cuts }) => type.kind !== 'float' || (type.width === 64 && cuts.length),
   );
   if (givesWholes !== takesWholes) return givesWholes ? 'writer' : 'reader';
-  return taken.length === outputs.length ? undefined : taken.length > outputs.length ? 'writer' : 'reader';
+  return !byCount || taken.length === outputs.length
+    ? undefined
+    : taken.length > outputs.length
+      ? 'writer'
+      : 'reader';
 }
 
 /** The size of a float matters only where a word is converted to one. */
@@ -132,7 +136,10 @@ function endFor(analysed: Analysed, routine: Routine, facts: Facts | undefined):
     !side?.inputs.some(({ gates, cuts }) => gates.length > 0 || cuts.length > 0) &&
     !side?.outputs.some(({ cuts }) => cuts.length);
   if (isIdle && (!isMeant || kind === 'macro')) return undefined;
-  const handlesWords = side?.circuit.some(worksOnBits) === true || (side && roleByTypes(side)) !== undefined;
+  // Host code is full of conversions between floats, such as map projections, which hold only in some range.
+  const byCount = !isHostLanguage(module.source.language);
+  const handlesWords =
+    side?.circuit.some(worksOnBits) === true || (side && roleByTypes(side, byCount)) !== undefined;
   const scope = naming?.local ? ` ${ownerOf(routine) || module.source.id}` : '';
   const namings = [
     naming && (!naming.weak || handlesWords) && naming.key + scope,

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { checkedWorkspace } from '../workspace/memory';
 import {
   commentKeys,
   declaredPartners,
@@ -78,5 +79,16 @@ describe('pairing comments', () => {
   it('asks for a missing name, and passes over prose', () => {
     assert.match(commentsIn('// @bits-pair\nstruct A').all[0].error, /Name the other end/);
     assert.deepEqual(commentsIn('// Try @bits-unpair here\nstruct A').all, []);
+  });
+});
+
+describe('conversions between floats in host code', () => {
+  it('are no writer and reader, though a shader beside them makes the workspace count', async () => {
+    const { problems, links } = await checkedWorkspace({
+      'a.wgsl': 'fn f() {}',
+      'zones.js': `export function toLonLat(east, north, zone) { return [east / 6378137 + zone * 6, Math.min(north / 6378137, 1.4)]; }
+        export function fromLonLat(lon, lat, zone) { return [(lon - zone * 6) * 6378137, (lat + lat * lat) * 6378137]; }`,
+    });
+    assert.deepEqual([problems, links], [[], []]);
   });
 });
