@@ -10,6 +10,7 @@ import { dependenciesIn, snapshotOf, type Snapshot } from '../workspace/snapshot
 import { analysisChanged, indexFor, onDidChangeIndex } from './folderIndex';
 import { onDidChangeSummaries, summariesFor, summariseOpenedWith } from './folderSummaries';
 import { IncludeLoader, fileChanged } from './includes';
+import { nextSlice, sliceEnd } from './pacer';
 import { onSettingChange, readingSettings } from './settings';
 
 interface Entry {
@@ -84,8 +85,6 @@ export function snapshotOfDocument(document: vscode.TextDocument): Snapshot | un
   return entry && snapshotOf(entry.loader.source(), entry.loader.surroundings, entry.settings);
 }
 
-const SLICE_MS = 5;
-
 /**
  * The analysis, once its findings and faults are ready. The work is done in slices, so that a hover never
  * waits for it. If the document changes meanwhile, it starts again on the new text.
@@ -94,11 +93,10 @@ export async function fullAnalysisOf(
   document: vscode.TextDocument,
   token?: vscode.CancellationToken,
 ): Promise<Analysis | undefined> {
-  while (!token?.isCancellationRequested) {
+  for (let deadline = sliceEnd(); !token?.isCancellationRequested; deadline = await nextSlice()) {
     const analysis = analysisOf(document);
-    for (const deadline = performance.now() + SLICE_MS; performance.now() < deadline;)
-      if (!analysis?.advance()) return analysis;
-    await new Promise((resolve) => setTimeout(resolve));
+    do if (!analysis?.advance()) return analysis;
+    while (performance.now() < deadline);
   }
   return undefined;
 }

@@ -6,6 +6,7 @@ import { hoverText } from '../features/hover/hover';
 import { commandLink, paragraphs } from '../features/hover/markdown';
 import { obstacleText, OPEN_SETTINGS_COMMAND } from '../features/hover/obstacle';
 import { analysisOf, fullAnalysisOf, inspectRequestAt, rangeOf } from './documents';
+import { giveWayToHover } from './pacer';
 import { ALL_LANGUAGES } from './selectors';
 
 /** The mouse tends to come back to the same place, so each analysis keeps its latest hover. */
@@ -56,6 +57,7 @@ function provideHover(
   const { finding, lacks } = analysis.glance(offset);
   if (lacks === 'finding' || (lacks && document.getText().length <= LARGEST_AWAITED))
     return fullAnalysisOf(document, token).then((full) => full && provideHover(document, position, token));
+  giveWayToHover();
   if (finding?.role === 'invalid' && isDiagnosed(document, position)) return undefined;
   const kept = latest.get(analysis);
   if (finding && kept?.finding === finding) return kept.hover;

@@ -61,12 +61,15 @@ function constructorsIn({ trace }: Facts): Map<object, Term[]> {
  */
 function isWidened({ site }: Term, operand: Term): boolean {
   const { file, start, brackets } = operand.site;
-  if (operand.op === 'constant') return operand.type.kind === 'float' && !operand.site.implicit && /f$/i.test(textOf(operand.site));
+  if (operand.op === 'constant')
+    return operand.type.kind === 'float' && !operand.site.implicit && /f$/i.test(textOf(operand.site));
   const end = brackets?.start ?? start;
   const [, called, cast] = CAST_BEFORE.exec(file.text.slice(Math.max(end - LONGEST_CAST, 0), end)) ?? [];
   const name = called ?? cast;
   const own = site.operator && site.file.text.slice(site.operator.start, site.operator.end);
-  return name !== undefined && name !== own && !precisionOfType(name) && (site.file !== file || site.start < start);
+  return (
+    name !== undefined && name !== own && !precisionOfType(name) && (site.file !== file || site.start < start)
+  );
 }
 
 function levelInHlsl(term: Term, inherited: Level): Level {
@@ -75,7 +78,9 @@ function levelInHlsl(term: Term, inherited: Level): Level {
     return site.implicit && inherited === 'none'
       ? 'none'
       : (!site.implicit && precisionOfType(CAST.exec(textOf(site))?.[1] ?? '')) || 'full';
-  return typeof inherited === 'object' && args.some((operand) => isWidened(term, operand)) ? 'full' : inherited;
+  return typeof inherited === 'object' && args.some((operand) => isWidened(term, operand))
+    ? 'full'
+    : inherited;
 }
 
 /** An operation has the highest precision of its operands, and a shift has that of what is shifted. */

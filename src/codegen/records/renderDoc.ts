@@ -113,7 +113,11 @@ function spell(shape: Shape, context: Context): Spelled {
 function spellUnaligned(shape: Shape, context: Context): Spelled {
   const comment = 'not aligned, so RenderDoc cannot show it by its type';
   if (shape.kind !== 'array' || shape.count !== undefined) return rawBytes(shape, comment);
-  return { type: declareStruct(context, shape.stride, [`[[hex]] ubyte bytes[${shape.stride}];`]), dimension: '[]', comment };
+  return {
+    type: declareStruct(context, shape.stride, [`[[hex]] ubyte bytes[${shape.stride}];`]),
+    dimension: '[]',
+    comment,
+  };
 }
 
 function memberLines(record: RecordShape, size: number, declarations: Declarations): string[] {

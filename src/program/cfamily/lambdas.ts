@@ -16,7 +16,7 @@ export function lowerLambda(
   { captures, declared, definition, site }: Extract<Node, { kind: 'lambda' }>,
 ): Expression {
   if (!definition.body) return opaque('this lambda could not be read', 'anything', [], UNKNOWN, site);
- const own = outer.child({ names: new Map(), configured: false });
+  const own = outer.child({ names: new Map(), configured: false });
   const steps: Statement[] = declared.flatMap((node) => declareLocal(own, node));
   const meaningsOf = (name: string, at: Site): readonly Meaning[] => {
     const written = { kind: 'name', name, qualifiers: [], site: at } as const;

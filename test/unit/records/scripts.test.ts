@@ -174,8 +174,14 @@ export const frame = (pass, tint) => {
 
   it('is followed into nested functions', async () => {
     assert.deepEqual(await warningsIn({ 'a.js': tutorial('kTurn + 2', '8') }), []);
-    assert.match((await warningsIn({ 'a.js': tutorial('kTurn + 1', '8') }))[1], /starts at byte 20, in the padding before scale/);
-    assert.match((await warningsIn({ 'a.js': tutorial('6', '7') }))[1], /Dot needs 32 bytes, but the buffer that is bound to it has 28/);
+    assert.match(
+      (await warningsIn({ 'a.js': tutorial('kTurn + 1', '8') }))[1],
+      /starts at byte 20, in the padding before scale/,
+    );
+    assert.match(
+      (await warningsIn({ 'a.js': tutorial('6', '7') }))[1],
+      /Dot needs 32 bytes, but the buffer that is bound to it has 28/,
+    );
   });
 
   it('is followed through module variables and views of one memory', async () => {
@@ -185,6 +191,7 @@ export const frame = (pass, tint) => {
 
   it('survives being cut off anywhere', async () => {
     for (const text of [tutorial('5', '7'), views(4)])
-      for (let end = text.indexOf('createBindGroup'); end < text.length; end += 23) await warningsIn({ 'a.js': text.slice(0, end) });
+      for (let end = text.indexOf('createBindGroup'); end < text.length; end += 23)
+        await warningsIn({ 'a.js': text.slice(0, end) });
   });
 });
