@@ -1,10 +1,11 @@
+import { lowBits } from './bits';
 import { decodeFloat } from './floats';
 import { codeValue, codingOf, isSigned } from './integers';
 import type { BitRange, Field, Layout } from './layout';
 import { expandOctahedral, sharedExponentUnit } from './steps';
 
 export function fieldBits(field: BitRange, word: bigint): bigint {
-  return BigInt.asUintN(field.width, word >> BigInt(field.offset));
+  return (field.offset ? word >> BigInt(field.offset) : word) & lowBits(field.width);
 }
 
 /** Only the low `field.width` bits of `bits` are used, so a negative code may be passed. */

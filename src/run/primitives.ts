@@ -17,6 +17,8 @@ export function roundFloat(value: number, type: ScalarType): number {
 }
 
 function wrapped(value: bigint, { width, signed }: ScalarType): bigint {
+  // The engine does without a BigInt's digits only when the width is a literal.
+  if (width === 32) return signed ? BigInt.asIntN(32, value) : BigInt.asUintN(32, value);
   return signed ? BigInt.asIntN(width, value) : BigInt.asUintN(width, value);
 }
 
@@ -215,7 +217,18 @@ const FUNCTIONS: Partial<Record<Primitive, (a: number, b: number, c: number) => 
   copySign: withSignOf,
 };
 
+/** Most steps are one of these. Each has a closure of its own, which the engine can compile to one instruction. */
 function floatKernel(name: Primitive, type: ScalarType, edge: Edge): Kernel<number> {
+  const general = anyFloatKernel(name, type, edge);
+  if (type.width !== 32 || edge === 'nonNegative') return general;
+  const finite = (result: number, a: number, b: number): Scalar | undefined =>
+    Number.isFinite(result) ? result : general(a, b);
+  if (name === 'add') return (a, b) => finite(Math.fround(a + b), a, b);
+  if (name === 'subtract') return (a, b) => finite(Math.fround(a - b), a, b);
+  return name === 'multiply' ? (a, b) => finite(Math.fround(a * b), a, b) : general;
+}
+
+function anyFloatKernel(name: Primitive, type: ScalarType, edge: Edge): Kernel<number> {
   const exact = FUNCTIONS[name];
   if (!exact) return () => undefined;
   // Only scripts say what the smaller of a number and a NaN is.

@@ -6,7 +6,9 @@ import {
   openFile,
   screenshot,
   showHover,
+  showsText,
   until,
+  workbench,
   workspaceUri,
   writeFile,
 } from '../support/editor';
@@ -37,6 +39,7 @@ describe('one word, one layout', () => {
       `${INCLUDE}const uint WET = 1u << 30;\nvoid soak(inout Decal d) { d.bits |= WET; }\n`,
     );
     await shows('kind 0–7 · id 8–29 · WET 30 · 2 writes');
+    await showsText((await workbench()).locator('.codelens-decoration').first(), /WET\s30/);
     const hover = await hoverOn(document, 'bits;');
     assert.match(hover, /offset 12 · size 4/);
     assert.match(hover, /Written at \[fill\.comp:2\]\(command:shaderBits\.goTo.*\[soak\.comp:3\]/);
