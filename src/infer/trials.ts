@@ -43,6 +43,8 @@ export interface Trial {
 }
 
 export const EXACT_IN_F32 = 2 ** 24;
+/** A sum whose largest place value is less than this, as in `x + width * 2`, is arithmetic. */
+const LEAST_REACH = 16;
 /** The scales of the textures' channels that hold integers. */
 const CHANNEL_SCALES = [255, 1023, 65535];
 /** Halves, so that the value itself is not what is rounded. */
@@ -87,6 +89,9 @@ function readTrials(facts: Facts, reads: readonly FieldRead[]): Trial[] {
     const { word, term, offset, width, open, chain } = read;
     // The top bit of a signed word is only its sign.
     if (term.type.kind !== 'int' || term.guard?.unreachable || (word.type.signed && offset >= 31)) return [];
+    // A quotient that is cast to a narrower type is a count, and the type shows nothing of how large it gets.
+    const isCut = ({ op }: Term): boolean => op !== 'convert' && op !== 'divide';
+    if (read.operations.at(-1)?.op === 'convert' && !read.operations.some(isCut) && width >= 32) return [];
     const field = open ? facts.meaningOf(read)?.field : undefined;
     const bounded = chain.some((each) => isCompared(facts.graph, each));
     const shown = bounded
@@ -262,7 +267,7 @@ export function trialsOf(facts: Facts): Trial[] {
       ...packedTrial(facts, term),
       ...unpackedTrial(facts, term),
     ]),
-    ...sums.map(sumTrial),
+    ...sums.filter(({ reach }) => reach >= LEAST_REACH).map(sumTrial),
     ...facts.reads.flatMap((reads) => readTrials(facts, reads)),
     ...splitsOf(facts).flatMap((split) => splitTrials(facts, split)),
     ...fractionTrials(facts),

@@ -87,11 +87,9 @@ function roleByTypes({ inputs, outputs }: Side, byCount: boolean = true): Role |
     ({ type, cuts }) => type.kind !== 'float' || (type.width === 64 && cuts.length),
   );
   if (givesWholes !== takesWholes) return givesWholes ? 'writer' : 'reader';
-  return !byCount || taken.length === outputs.length
-    ? undefined
-    : taken.length > outputs.length
-      ? 'writer'
-      : 'reader';
+  // A method's object is a setting that both directions share, as a frame's axes are.
+  const given = taken.filter(({ label }) => !label.startsWith('this.')).length || taken.length;
+  return !byCount || given === outputs.length ? undefined : given > outputs.length ? 'writer' : 'reader';
 }
 
 /** The size of a float matters only where a word is converted to one. */

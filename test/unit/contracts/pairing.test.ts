@@ -82,6 +82,20 @@ describe('pairing comments', () => {
   });
 });
 
+describe('arithmetic that packs nothing', () => {
+  it('gives no warning for a change of frame, a count or an offset', async () => {
+    const { problems } = await checkedWorkspace({
+      'frame.slang': `struct Frame { float3 T; float3 B; float3 N;
+        float3 toLocal(float3 v) { return float3(dot(v, T), dot(v, B), dot(v, N)); }
+        float3 fromLocal(float3 v) { return T * v.x + B * v.y + N * v.z; } };`,
+      'a.cpp': `float count(uint64_t size) { uint32_t n = size / 4; return float(n); }
+        float place(uint32_t width, uint32_t height) { uint32_t extent = width / 3 < height ? width / 3 : height;
+          uint32_t x = (width - extent * 3) / 2; return float(x + extent * 2) + float(width >> 4); }`,
+    });
+    assert.deepEqual(problems, []);
+  });
+});
+
 describe('conversions between floats in host code', () => {
   it('are no writer and reader, though a shader beside them makes the workspace count', async () => {
     const { problems, links } = await checkedWorkspace({
