@@ -65,7 +65,7 @@ function isPutBack({ graph }: Facts, { term, position, offset }: FieldRead): boo
 }
 
 export function readsOfWord(facts: Facts, reads: readonly FieldRead[]): [FieldRead, Found][] {
-  const ways = facts.unpacked.filter((way) => reads.includes(way.reads[0]));
+  const ways = facts.unpacked.filter((way) => way.reads.every((read) => reads.includes(read)));
   const rest = reads.filter(
     (read) =>
       !read.within &&
@@ -97,10 +97,33 @@ export function readsOfWord(facts: Facts, reads: readonly FieldRead[]): [FieldRe
   return [...ways.map((way): [FieldRead, Found] => [way.reads[0], whole(way, !way.slight)]), ...lone];
 }
 
+/** How far a field's value is followed to see whether anything keeps it. */
+const MOST_FOLLOWED = 64;
+
+/** A helper may unpack a whole word of which its caller keeps one lane, as in `unpackHalf4(w).w`. */
+function isDiscarded({ graph }: Facts, term: Term): boolean {
+  const keeps = ({ op, frame, label }: Term): boolean =>
+    op === 'use' ||
+    (label!.how === 'write' &&
+      (!frame || (label!.storage !== undefined && !label!.storage.declared?.struct))) ||
+    (label!.how === 'part' && !frame);
+  const reached = new Set([term]);
+  for (const each of reached) {
+    if (reached.size > MOST_FOLLOWED || graph.labelsOn(each).some(keeps)) return false;
+    for (const user of graph.usersOf(each)) reached.add(user);
+  }
+  return term.frame !== undefined;
+}
+
 function reading(facts: Facts): Access[] {
   return facts.reads
     .filter((reads) => reads.some(({ word }) => loadsOf(word).length))
-    .flatMap((reads) => readsOfWord(facts, reads))
+    .flatMap((reads) =>
+      readsOfWord(
+        facts,
+        reads.filter(({ term }) => !isDiscarded(facts, term)),
+      ),
+    )
     .filter(([{ term }]) => !term.guard?.unreachable)
     .flatMap(([{ word }, found]) => loadsOf(word).map((load) => accessAt(load, 'read', found)));
 }

@@ -46,6 +46,12 @@ describe('one word, one layout', () => {
       'idOf 0–11 · lodOf 12–15 · 2 reads',
     ],
     [
+      'only the lanes that a caller keeps',
+      'a.hlsl',
+      'struct S { uint w; }; float2 un(uint w) { float2 v; v.x = (w & 0xFFFF) / 65535.0; v.y = (w >> 16) / 65535.0; return v; }\n float2 ha(uint w) { float2 v; v.x = f16tof32(w); v.y = f16tof32(w >> 16); return v; }\n float f(S s) { float pos = un(s.w).x; return pos; }\n float g(S s) { float size = ha(s.w).y; return size; }',
+      'pos 0–15 · size 16–31 · 2 reads',
+    ],
+    [
       'a built-in',
       'a.wgsl',
       'struct S { colour: u32 } fn f(s: S) -> vec4f { return unpack4x8unorm(s.colour); }',
