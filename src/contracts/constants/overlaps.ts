@@ -160,7 +160,14 @@ class Overlaps {
       (wordsOf(mask.name).includes('mask') || mask.value > 64n) &&
       !this.areApart(flag, mask);
     const declared = holdsFlags(group) ? group.members.filter(isField) : [];
-    const read = this.usesOf(flag).flatMap(({ word, use }) => (use.shift ? [] : (word.fields ?? [])));
+    const named = group.members
+      .map(({ value }) => unsigned(value))
+      .filter(isOneBit)
+      .reduce((all, bit) => all | bit, 0n);
+    // Bits that are all flags are being tested together, as in `(flags & BOTH) == BOTH`.
+    const read = this.usesOf(flag)
+      .flatMap(({ word, use }) => (use.shift ? [] : (word.fields ?? [])))
+      .filter(({ bits }) => bits & ~named);
     return [
       ...declared.map(({ name, value, place }) => ({
         name,

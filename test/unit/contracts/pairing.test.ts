@@ -96,6 +96,19 @@ describe('arithmetic that packs nothing', () => {
   });
 });
 
+describe('flags that are tested together', () => {
+  it('are no field', async () => {
+    const { problems } = await checkedWorkspace({
+      'a.glsl': 'void main() {}',
+      'a.cpp': `enum : uint16_t { kHasPosition = 0x001, kHasNormal = 0x002, kHasTangent = 0x004, kHasUV = 0x008 };
+        int pick(uint16_t flags) { uint16_t needed = kHasPosition | kHasNormal; if ((flags & needed) != needed) fail();
+          return (flags & kHasTangent ? 1 : 0) + (flags & kHasUV ? 2 : 0); }
+        bool isLit(uint16_t flags) { return flags & kHasNormal; }`,
+    });
+    assert.deepEqual(problems, []);
+  });
+});
+
 describe('conversions between floats in host code', () => {
   it('are no writer and reader, though a shader beside them makes the workspace count', async () => {
     const { problems, links } = await checkedWorkspace({
