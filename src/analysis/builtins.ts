@@ -4,11 +4,12 @@ import { decodings, layoutAfterSwizzle } from '../infer/readings';
 import type { Term } from '../run/terms';
 import type { Source } from '../syntax/source';
 import type { BuiltinFinding, ValueFinding } from './findings';
+import { ownerOf } from './layouts';
 import { locatedAt, offsetIn } from './places';
 
 /** `words` has the lanes of each word that one call in the text decodes, or the word that it encodes. */
 function present(
-  { graph, trace: { routine } }: Facts,
+  facts: Facts,
   source: Source,
   words: readonly (readonly Term[])[],
 ): BuiltinFinding | ValueFinding {
@@ -16,9 +17,9 @@ function present(
   const [{ op, coding, site, args }] = lanes;
   const { name = '', rounding } = coding!;
   const located = locatedAt(source, site.operator!);
-  const owner = routine?.kind === 'topLevel' ? undefined : routine?.name;
+  const owner = ownerOf(facts);
   const encodes = op === 'encode';
-  const layout = encodes ? coding!.layout : layoutAfterSwizzle(graph, lanes);
+  const layout = encodes ? coding!.layout : layoutAfterSwizzle(facts.graph, lanes);
   const [word, ...others] = words.map(([term]) => (encodes ? term : term.args[0]).value);
   if (typeof word !== 'bigint' || others.some((other) => other !== word) || words.length > 1)
     return { role: 'builtin', ...located, name, direction: encodes ? 'encode' : 'decode', layout, owner };

@@ -3,13 +3,12 @@ import { groupBy } from '../infer/graph';
 import type { Span } from '../syntax/language';
 import type { Source } from '../syntax/source';
 import type { DigitsFinding } from './findings';
-import { spansOf } from './layouts';
+import { ownerOf, spansOf } from './layouts';
 import { locatedAt } from './places';
 
 /** The numbers in a routine's own text whose digits are not the bits of a word, each with the spans that show it. */
 export function digitsIn(facts: Facts, source: Source): { finding: DigitsFinding; spans: readonly Span[] }[] {
-  const { kind, name } = facts.trace.routine ?? {};
-  const owner = kind === 'topLevel' ? undefined : name;
+  const owner = ownerOf(facts);
   const all = facts.digits.flatMap(({ number, origin, digits, radices, bits, whole, overlapping, sites }) => {
     const spans = spansOf(source, sites);
     if ((bits && whole) || !spans.length) return [];
@@ -21,7 +20,7 @@ export function digitsIn(facts: Facts, source: Source): { finding: DigitsFinding
       overlapping,
       subject,
       owner,
-      runs: kind === 'function',
+      runs: facts.trace.routine?.kind === 'function',
       layout: bits?.layout,
     };
     return { finding: { role: 'digits' as const, ...locatedAt(source, spans[0]), ...details }, spans };

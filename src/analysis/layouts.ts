@@ -86,13 +86,17 @@ function agreed(all: readonly PlacedLayout[]): PlacedLayout[] {
   });
 }
 
+/** The function or macro that a routine is. Code outside any has no owner. */
+export function ownerOf({ trace: { routine } }: Facts): string | undefined {
+  return routine?.kind === 'topLevel' ? undefined : routine?.name;
+}
+
 const found = new WeakMap<Facts, PlacedLayout[]>();
 
 /** The layouts that a routine's own text packs and unpacks. */
 export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[] {
   if (found.has(facts)) return found.get(facts)!;
-  const { kind, name } = facts.trace.routine ?? {};
-  const owner = kind === 'topLevel' ? undefined : name;
+  const owner = ownerOf(facts);
   const packed = facts.packed.flatMap((word): PlacedLayout[] => {
     if (!word.recovered) return [];
     const { layout, notes } = word.recovered;
@@ -165,7 +169,7 @@ export function layoutsIn(facts: Facts, source: Source): readonly PlacedLayout[]
   const placed = agreed(
     [...packed, ...unpacked, ...accessors, ...inFloats, ...inDigits].filter(({ spans }) => spans.length),
   );
-  const runs = kind === 'function';
+  const runs = facts.trace.routine?.kind === 'function';
   found.set(
     facts,
     placed.map(({ details, spans }) => ({ details: { ...details, runs }, spans })),

@@ -3,14 +3,8 @@ import type { Analysis, IncludedFile } from '../analysis/findings';
 import type { Language } from '../syntax/language';
 import { whyUnreadable } from '../workspace/files';
 import type { FoundFile, Host } from '../workspace/host';
-import {
-  dependenciesIn,
-  importedFiles,
-  loadSurroundings,
-  NO_SURROUNDINGS,
-  snapshotOf,
-  type Dependencies,
-} from '../workspace/snapshot';
+import { importedFiles } from '../workspace/imports/load';
+import { loadSurroundings, NO_SURROUNDINGS, snapshotOf, type Surroundings } from '../workspace/snapshot';
 
 /** Included and imported files are kept, with their parsed code, for the next file that needs them. */
 const KEPT_CHARACTERS = 12_000_000;
@@ -18,7 +12,7 @@ const KEPT_CHARACTERS = 12_000_000;
 export interface Analysed {
   readonly text: string;
   readonly analysis: Analysis;
-  readonly dependencies: Dependencies;
+  readonly surroundings: Surroundings;
 }
 
 export interface BatchWatcher {
@@ -110,12 +104,12 @@ export class Batch {
       });
       this.imports = surroundings.imports;
       for (const [key, included] of surroundings.files) this.keep(key, included);
-      for (const imported of importedFiles(surroundings))
+      for (const imported of importedFiles(surroundings.imports))
         if (imported.text) this.keep(imported.id!, imported);
       const analysis = analyse(snapshotOf(source, surroundings, host.settings), undefined, { alone: true });
       while (analysis.advance()) if (watcher.proceed && !(await watcher.proceed())) return undefined;
       for (const note of [surroundings.limitNote, analysis.limitNote()]) if (note) watcher.note(id, note);
-      return { text, analysis, dependencies: dependenciesIn(surroundings) };
+      return { text, analysis, surroundings };
     });
   }
 }

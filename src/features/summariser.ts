@@ -2,7 +2,7 @@ import type { Summary } from '../contracts/contract';
 import { Summaries } from '../contracts/summaries';
 import type { Language } from '../syntax/language';
 import { nameOf, type Host, type IndexedFile } from '../workspace/host';
-import type { Dependencies } from '../workspace/snapshot';
+import { dependenciesIn, type Dependencies } from '../workspace/snapshot';
 import { Batch } from './batch';
 
 export interface Summarised {
@@ -82,6 +82,11 @@ export class Summariser {
     const language = this.languages.get(id);
     const file = language && (await host.files.open(id));
     const analysed = file && (await batch.analyse(file, language));
-    return analysed && { summary: analysed.analysis.summary(), dependencies: analysed.dependencies };
+    return (
+      analysed && {
+        summary: analysed.analysis.summary(),
+        dependencies: dependenciesIn(analysed.surroundings),
+      }
+    );
   }
 }

@@ -3,7 +3,7 @@ import type { Source } from '../syntax/source';
 import { dependenciesOf } from './dependencies';
 import type { Host } from './host';
 import type { Imports } from './imports/links';
-import { loadImports, NO_IMPORTS } from './imports/load';
+import { importedFiles, loadImports, NO_IMPORTS, withIncludes } from './imports/load';
 import { loadIncluders, NO_INCLUDERS, type Includers } from './includers';
 import { loadIncludeTree, NO_INCLUDES, type IncludeTree } from './includeTree';
 import type { Settings } from './settings';
@@ -73,13 +73,8 @@ export interface Dependencies {
   readonly missing: readonly string[];
 }
 
-export function importedFiles({ imports }: Pick<Surroundings, 'imports'>): IncludedFile[] {
-  return [...imports.values()].flatMap((byPath) => [...byPath.values()].filter((file) => 'text' in file));
-}
-
 export function dependenciesIn({ includes, imports, includers, missing }: Surroundings): Dependencies {
-  const files = new Set([...includes.values(), ...importedFiles({ imports })]);
-  for (const file of files) for (const included of file.includes.values()) files.add(included);
+  const files = withIncludes([...includes.values(), ...importedFiles(imports)]);
   return {
     used: new Set([...files].flatMap(({ id }) => id ?? [])),
     includers: new Set(includers.files.keys()),

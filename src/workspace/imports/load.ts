@@ -24,10 +24,14 @@ interface Waiting {
 }
 
 /** These files and all that they include. */
-function withIncludes(files: Iterable<IncludedFile>): Set<IncludedFile> {
+export function withIncludes(files: Iterable<IncludedFile>): Set<IncludedFile> {
   const all = new Set(files);
   for (const file of all) for (const included of file.includes.values()) all.add(included);
   return all;
+}
+
+export function importedFiles(imports: Imports): IncludedFile[] {
+  return [...imports.values()].flatMap((paths) => [...paths.values()].filter((file) => 'text' in file));
 }
 
 function areEqual(a: Imports, b: Imports): boolean {
@@ -55,10 +59,7 @@ class ImportLoader {
     previous: Imports,
     private readonly kept: Kept,
   ) {
-    const files = [...previous.values()].flatMap((paths) =>
-      [...paths.values()].filter((file) => 'text' in file),
-    );
-    this.known = new Map([...withIncludes(files)].map((file) => [file.id!, file]));
+    this.known = new Map([...withIncludes(importedFiles(previous))].map((file) => [file.id!, file]));
   }
 
   async load(root: Source, includes: IncludedFile['includes']): Promise<void> {
